@@ -1,0 +1,1 @@
+"""Real data; README.md beside this file gives credits and licences."""

@@ -1,0 +1,23 @@
+"""Array types, and the block size that keeps a pass over the points inside the cache."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg_gui.core.interrupt import checkpoint
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+BLOCK = 8192
+
+
+def blocks(count: int, size: int = BLOCK) -> Iterator[slice]:
+    """Slices that cover `count` items. Work that was cancelled stops between two of them."""
+    for start in range(0, count, size):
+        if start:
+            checkpoint()
+        yield slice(start, min(start + size, count))

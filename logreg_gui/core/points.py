@@ -1,0 +1,77 @@
+"""Labelled points in the plane."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.arrays import Bools, Floats, Ints
+from logreg_gui.core.lazy import lazy
+
+MAX_POINTS = 2_000_000
+MAX_CLASSES = 30
+MAX_COORDINATE = 1e150  # its square still fits a float
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Never changed in place, so runs, undo and worker threads can share one.
+
+    `X` is (m, 2) with each column contiguous, and `y` holds indices into `classes`. A class may have no
+    points. `styles` gives each class a number that survives renaming: its colour, marker and identity.
+    """
+
+    X: Floats
+    y: Ints
+    classes: tuple[Any, ...]
+    axes: tuple[str, str] = ("x₁", "x₂")
+    styles: tuple[int, ...] = ()
+    held_out: Bools | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.y) > MAX_POINTS:
+            raise ValueError(f"{len(self.y):,} points are more than the limit of {MAX_POINTS:,}.")
+        if len(self.classes) > MAX_CLASSES:
+            raise ValueError(f"{len(self.classes):,} classes are more than the limit of {MAX_CLASSES}.")
+        object.__setattr__(self, "X", np.asfortranarray(self.X, dtype=np.float64))
+        object.__setattr__(self, "y", np.asarray(self.y, dtype=np.uint8))
+        object.__setattr__(self, "styles", self.styles or tuple(range(len(self.classes))))
+        self.X.flags.writeable = self.y.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @lazy
+    def names(self) -> tuple[str, ...]:
+        """The classes as text."""
+        return tuple(map(str, self.classes))
+
+    @lazy
+    def counts(self) -> Ints:
+        return count_classes(self.y, len(self.classes))
+
+    @lazy
+    def labels(self) -> np.ndarray[Any, Any]:
+        """`classes` as an array, to be indexed by `y`."""
+        alike = len({type(label) for label in self.classes}) == 1 and np.isscalar(self.classes[0])
+        if alike:
+            return np.array(self.classes)
+        return np.fromiter(self.classes, dtype=object, count=len(self.classes))
+
+    def split(self, fraction: float, seed: int) -> "Points":
+        """Hold out this share of each class, always leaving it a point to train on."""
+        if fraction == 0:
+            return self if self.held_out is None else replace(self, held_out=None)
+        rng = np.random.default_rng([seed, 1])
+        held_out = np.zeros(len(self), dtype=bool)
+        for index, count in enumerate(self.counts.tolist()):
+            if count > 1:
+                chosen = rng.choice(count, min(round(fraction * count), count - 1), replace=False, shuffle=False)
+                held_out[np.flatnonzero(self.y == index)[chosen]] = True
+        return replace(self, held_out=held_out)
+
+
+def count_classes(y: Ints, classes: int) -> Ints:
+    if len(y) > 5000 and classes <= 8:  # bincount would first widen every byte
+        return np.array([np.count_nonzero(y == index) for index in range(classes)], dtype=np.intp)
+    return np.bincount(y, minlength=classes)

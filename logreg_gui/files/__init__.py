@@ -1,0 +1,1 @@
+"""Reading and writing tables, projects and scripts."""

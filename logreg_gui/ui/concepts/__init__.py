@@ -1,0 +1,1 @@
+"""Views that each explain one idea."""

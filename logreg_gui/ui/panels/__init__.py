@@ -1,0 +1,1 @@
+"""The cards and tabs around the plane."""

@@ -1,0 +1,1 @@
+"""The (x₁, x₂) plane: its view, layers and mouse tools."""

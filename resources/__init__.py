@@ -1,0 +1,1 @@
+"""Icons, style sheet, font and lessons."""
