@@ -1,1 +1,18 @@
-"""The one reader of users' tables."""
+"""Reads tables as people save them: text or workbook, from a file, standard input or the clipboard."""
+
+from logreg_gui.files.tables.choice import Choice
+from logreg_gui.files.tables.columns import Column
+from logreg_gui.files.tables.reader import NumberTable, Source, read_number_table, read_numbers, read_table
+from logreg_gui.files.tables.table import Loaded, Table
+
+__all__ = [
+    "Choice",
+    "Column",
+    "Loaded",
+    "NumberTable",
+    "Source",
+    "Table",
+    "read_number_table",
+    "read_numbers",
+    "read_table",
+]

@@ -1,0 +1,221 @@
+"""Tells the title, the header and the units from the data, by the first rows of a table."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from logreg_gui.files.tables.cells import column_name, is_missing, is_number, is_text
+from logreg_gui.files.tables.labels import is_label_name, loosely
+from logreg_gui.files.tables.limits import MAX_COLUMNS, Unreadable
+from logreg_gui.files.tables.separators import Row
+
+COMMENT_MARKS = ("#", "%", "//")
+
+_TYPES = "continuous discrete string time numeric categorical nominal text float double int integer real factor c d s t"
+_ROLES = frozenset({"class", "target", "meta", "ignore", "weight", "c", "m", "i", "w"})
+_UNITS = (
+    "mm cm m km in ft µm um nm g kg mg lb lbs ms sec min h hr hrs hours days yr years ml l k v hz pa kpa bar mmhg "
+    "eur usd pts points ppm unit units none"
+)
+_UNITS_AND_TYPES = frozenset(f"{_TYPES} {_UNITS}".split())
+_UNIT_PATTERN = re.compile(r"[(\[<{].*[)\]>}]|[\W_]+|°.*|\w{1,4}[/^]\S{1,6}|\w{1,2}[²³]")
+
+
+class Layout(NamedTuple):
+    start: int  # how many rows stand above the data
+    names: list[str]  # one for each column; empty where it has none
+    numeric: frozenset[int]
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row).strip()
+
+
+def is_comment(row: Row, width: int, numeric: frozenset[int]) -> bool:
+    """A row that starts like a comment is still data if it is shaped like data: a label may be #1."""
+    first = row[0].strip()
+    if not first.startswith(COMMENT_MARKS) or is_missing(first):
+        return False
+    stands_apart = first.split()[0] in COMMENT_MARKS and 0 in numeric
+    return stands_apart or len(row) != width or not any(is_number(row[column]) for column in numeric)
+
+
+def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
+    """`spaced` says that spaces separate the cells, so that any line of prose falls into many."""
+    body = _Body(rows, spaced)
+    above = [index for index in range(body.first) if not is_blank(rows[index])]
+    header = body.find_header(above)
+    if header is None:
+        body.check_no_header_was_missed(above)
+        start = next((index for index in above if body.is_flawed_data(rows[index])), body.first)
+        return Layout(start, [""] * body.width, body.numeric)
+    start = header + 1
+    while start < body.first and body.is_annotation(rows[start], rows[header]):
+        start += 1
+    names = body.names_in(rows[header]) or []
+    return Layout(start, names + [""] * (body.width - len(names)), body.numeric)
+
+
+def _filled(row: Row) -> Row:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def _length(row: Row) -> int:
+    """The number of cells, without the empty ones at the end."""
+    return max((index + 1 for index, cell in enumerate(row) if cell.strip()), default=0)
+
+
+def _starts_as_comment(row: Row) -> bool:
+    return row[0].lstrip().startswith(COMMENT_MARKS) and not is_missing(row[0])
+
+
+class _Body:
+    """What the plain data rows look like, against which the rows above them are judged."""
+
+    def __init__(self, rows: Sequence[Row], spaced: bool) -> None:
+        self.rows, self.spaced = rows, spaced
+        numbers = [{column for column, cell in enumerate(row) if is_number(cell)} for row in rows]
+        data = self._likely_data(numbers)
+        self.width = Counter(len(rows[index]) for index in reversed(data)).most_common(1)[0][0]
+        if self.width > MAX_COLUMNS:
+            raise Unreadable(f"its {self.width:,} columns are more than the limit of {MAX_COLUMNS:,}.")
+        data = [index for index in data if len(rows[index]) == self.width]
+        self.used = max(_length(rows[index]) for index in data)
+        self.cells = list(zip(*(rows[index] for index in data), strict=True))
+        counts = Counter(column for index in data for column in numbers[index])
+        self.numeric = frozenset(
+            column
+            for column, count in counts.items()
+            if 2 * count >= sum(not is_missing(cell) for cell in self.cells[column])
+        )
+        self.first = next((index for index in data if not self._texts_among_numbers(rows[index])), data[0])
+        if self.first == data[0] and self._is_numbered_header(rows[self.first]):
+            self.first += 1
+            self.numbered_header: int | None = self.first - 1
+        else:
+            self.numbered_header = None
+
+    def _likely_data(self, numbers: Sequence[set[int]]) -> list[int]:
+        prose = {index for index, row in enumerate(self.rows) if row and row[0].strip().split(" ")[0] in COMMENT_MARKS}
+        with_one = [index for index, found in enumerate(numbers) if found and index not in prose]
+        with_two = [index for index in with_one if len(numbers[index]) > 1]
+        if with_one:
+            return with_two if 4 * len(with_two) >= len(with_one) else with_one
+        if all(map(is_blank, self.rows)):
+            raise Unreadable("it is empty.")
+        raise Unreadable("it has no rows of numbers. A table needs two columns of numbers and one of labels.")
+
+    def _texts_among_numbers(self, row: Row) -> Row:
+        return [cell for column, cell in enumerate(row) if column in self.numeric and is_text(cell)]
+
+    def _numbers(self, row: Row) -> Row:
+        return [cell for column, cell in enumerate(row) if column in self.numeric and is_number(cell)]
+
+    def _has_a_known_label(self, row: Row) -> bool:
+        return any(
+            column not in self.numeric and is_text(cell) and loosely(cell) in map(loosely, self.cells[column])
+            for column, cell in enumerate(row[: self.width])
+        )
+
+    def _is_numbered_header(self, row: Row) -> bool:
+        """Names that are numbers: 0,1,2 as pandas writes an unnamed frame, or 2019,2020,result."""
+        *leading, last = _filled(row)
+        if len(leading) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in leading):
+            return False
+        below = [_filled(list(cells[1:])) for cells in self.cells[: _length(row)]]
+        if len(below[-1]) < 3 or last in below[-1]:
+            return False
+        if is_label_name(last):
+            return True
+        counts_from_zero = [*leading, last] == [str(count) for count in range(len(leading) + 1)]
+        unlike_the_data = not row[0].strip() or not any(cell.isdecimal() for cell in below[0])
+        return counts_from_zero and unlike_the_data
+
+    def names_in(self, row: Row) -> list[str] | None:
+        """The row as one name for each column, if it has that shape."""
+        if _starts_as_comment(row) and not re.fullmatch(r"%.*|#|# of .*", row[0].strip()):
+            row = [row[0].lstrip("#/ "), *row[1:]]
+            if _length(row) == 1 and len(words := row[0].replace(",", " ").split()) == self.used:
+                row = words
+        elif self.spaced and row[0] in COMMENT_MARKS and len(row) > self.width:
+            row = row[1:]
+        if len(row) == self.used - 1 and self._has_row_names():
+            row = ["", *row]  # R writes no name above its row names
+        fits = len(row) == self.width if self.spaced else len(row) >= self.used
+        in_use = sum(any(map(str.strip, cells)) for cells in self.cells)
+        if not fits or len(_filled(row)) < max(2, in_use // 2 + 1) or len(row) > MAX_COLUMNS:
+            return None
+        return [column_name(cell) for cell in row[: max(_length(row), self.width)]]
+
+    def _has_row_names(self) -> bool:
+        names = _filled(list(self.cells[0]))
+        are_measurements = 0 in self.numeric and not all(name.isdecimal() for name in names)
+        return self.used > 3 and len(set(names)) == len(names) and not are_measurements
+
+    def _could_be_header(self, row: Row) -> bool:
+        names = self.names_in(row)
+        if names is None:
+            return False
+        cells = names if _starts_as_comment(row) or len(row) < len(names) else row
+        texts = self._texts_among_numbers(cells)
+        is_known, is_mistyped = self._has_a_known_label(cells), any(map(_is_mistyped, texts))
+        if self._numbers(cells):  # a header such as age,2020,label
+            named = len(texts) > 1 or any(map(is_label_name, names))
+            return bool(texts) and named and not is_known and not is_mistyped
+        return bool(texts) and not (is_known and is_mistyped)
+
+    def find_header(self, above: Sequence[int]) -> int | None:
+        """The lowest row that could name the columns, unless it only annotates the one above it."""
+        candidates = [index for index in above if self._could_be_header(self.rows[index])]
+        candidates = [index for index in candidates if not _starts_as_comment(self.rows[index])] or candidates
+        if not candidates:
+            return self.numbered_header
+        if self.numbered_header is not None:
+            self.first = self.numbered_header  # under real names it is a row like any other
+        header = candidates.pop()
+        while candidates and candidates[-1] == header - 1:
+            row, upper = self.rows[header], self.rows[header - 1]
+            if not (self.is_annotation(row, upper) or self._has_a_known_label(row) or self._numbers(row)):
+                break
+            header = candidates.pop()
+        return header
+
+    def is_annotation(self, row: Row, header: Row) -> bool:
+        """Whether a row under the header gives units, types or roles, or is a rule or a comment."""
+        if is_blank(row) or is_comment(row, self.width, self.numeric):
+            return True
+        if self._numbers(row) or self._has_a_known_label(row):
+            return False
+        cells = [cell.casefold() for cell in _filled(row)]
+        if len(cells) < len(_filled(header)) and _ROLES.issuperset(cells):
+            return True
+        if not self._texts_among_numbers(row) or any(map(is_label_name, cells)):
+            return False
+        units = sum(cell in _UNITS_AND_TYPES or _UNIT_PATTERN.fullmatch(cell) is not None for cell in cells)
+        if 2 * units >= len(cells):
+            return True
+        names_less = sum(any(map(str.isalnum, cell)) for cell in cells) < len(_filled(header))
+        return (names_less or any(map(is_label_name, header))) and not any(map(_is_mistyped, cells))
+
+    def is_flawed_data(self, row: Row) -> bool:
+        """Whether a row above the first sound one is data with a gap or a typo, and no title."""
+        if is_comment(row, self.width, self.numeric):
+            return False
+        if not self._texts_among_numbers(row):
+            return bool(self._numbers(row)) or len(row) == self.width
+        return len(row) == self.width and bool(self._numbers(row) or self._has_a_known_label(row))
+
+    def check_no_header_was_missed(self, above: Sequence[int]) -> None:
+        row = self.rows[above[-1]] if above else []
+        single_words = all(len(cell.split()) == 1 and is_text(cell) for cell in row)
+        if not self.spaced and 3 <= len(row) < self.used and single_words:
+            raise Unreadable(
+                f"its header names {len(row)} columns, but its rows have {self.used} values. "
+                "A value that contains the separator needs quotes around it."
+            )
+
+
+def _is_mistyped(cell: str) -> bool:
+    """Whether text looks like an attempt at a number, such as 3.4.5, 12cm or ~7."""
+    return re.match(r"[^\w']*\d", cell) is not None

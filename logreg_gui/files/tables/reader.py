@@ -1,0 +1,149 @@
+"""The one way in, for a file, standard input or pasted text."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.files.tables.columns import Column, build_column
+from logreg_gui.files.tables.decimals import decimal_marks
+from logreg_gui.files.tables.grid import Grid
+from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_size, quoted
+from logreg_gui.files.tables.table import Table
+from logreg_gui.files.tables.text import detect_encoding, read_text
+from logreg_gui.files.tables.workbook import is_workbook, read_workbook
+
+Source = Path | bytes | str  # a file, standard input, or pasted text
+Progress = Callable[[float], None]
+
+_SPLITTING_SHARE = 0.4  # of the time that a read takes; the rest goes on turning text into numbers
+_NEEDS = "A table needs two columns of numbers and one of labels."
+
+
+class NumberTable(NamedTuple):
+    values: Floats  # (rows, columns)
+    names: tuple[str, ...]  # empty text for a column that has none
+
+
+def read_table(
+    source: Source,
+    *,
+    name: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """Read a table of points. Every problem is a ValueError that names the file and the cause.
+
+    `progress` is told the share that is done, from 0 to 1.
+    """
+    table = _read(source, name, encoding, sheet, progress or _ignore)
+    if len(table.columns) < 3:
+        found = "one column" if len(table.columns) == 1 else "two columns"
+        raise ValueError(f"{table.name}: it has only {found}. {_NEEDS}")
+    if sum(column.numeric for column in table.columns) < 2:
+        raise ValueError(f"{table.name}: {_why_not_numeric(table)}. {_NEEDS}")
+    _ = table.guess  # worked out here, on the reading thread
+    return table
+
+
+def read_number_table(source: Source, *, name: str | None = None) -> NumberTable:
+    """Read a table in which every cell is a finite number."""
+    table = _read(source, name, None, None, _ignore)
+    values = np.column_stack([table.complete_numbers(column) for column in table.columns])
+    return NumberTable(values, tuple(column.name if column.has_name else "" for column in table.columns))
+
+
+def read_numbers(source: Source, *, name: str | None = None) -> Floats:
+    return read_number_table(source, name=name).values
+
+
+def _ignore(share: float) -> None:
+    """Nobody is watching the progress."""
+
+
+def _why_not_numeric(table: Table) -> str:
+    column = next((c for c in table.columns if not c.numeric and c.faults), None)
+    if column is None:
+        return "it has only one column with values"
+    row, text = column.fault_among(np.flatnonzero(np.isinf(column.numbers())))
+    return f"row {table.row_numbers[row]:,}, {column.name}: {quoted(text)} is not a number"
+
+
+def _read(source: Source, name: str | None, encoding: str | None, sheet: str | None, progress: Progress) -> Table:
+    if name is None:
+        kind = "standard input" if isinstance(source, bytes) else "pasted text"
+        name = (source.name or str(source)) if isinstance(source, Path) else kind
+
+    def splitting(share: float) -> None:
+        checkpoint()
+        progress(_SPLITTING_SHARE * share)
+
+    sheets: tuple[str, ...] = ()
+    try:
+        data = _bytes_of(source)
+        if isinstance(source, str):
+            grid, encoding, sheet = read_text(data, "utf-8", splitting), None, None
+        elif is_workbook(data):
+            (sheet, sheets, grid), encoding = read_workbook(data, sheet, splitting), None
+        else:
+            encoding, sheet = encoding or detect_encoding(data), None
+            grid = read_text(data, encoding, splitting)
+        del data
+        columns, preview = _convert(grid, lambda share: progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share))
+    except Unreadable as cause:
+        raise ValueError(f"{name}: {cause}") from cause.__cause__
+    progress(1.0)
+    return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet)
+
+
+def _bytes_of(source: Source) -> bytes:
+    content = _file_content(source) if isinstance(source, Path) else source
+    check_size(len(content))
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def _file_content(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read() if path.is_file() else file.read(MAX_BYTES + 1)  # a pipe has no size
+    except FileNotFoundError:
+        raise Unreadable("there is no such file.") from None
+    except IsADirectoryError:
+        raise Unreadable("it is a folder, not a file.") from None
+    except OSError as error:
+        raise Unreadable(f"it cannot be read: {error.strerror}.") from None
+
+
+def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[tuple[str, ...], ...]]:
+    """The grid's columns and preview, without the blank margins. It uses the grid up."""
+    names = grid.layout.names
+    used = [place for place, chunks in enumerate(grid.chunks) if names[place] or any(map(_has_content, chunks))]
+    if not grid.rows or not used:
+        raise Unreadable("it has no rows of data.")
+    inside = slice(used[0], used[-1] + 1)
+    texts = grid.chunks[inside]
+    decimals = decimal_marks(texts, grid.separator.character if grid.separator else None)
+    columns: list[Column] = []
+    ticks = 0
+
+    def tick() -> None:
+        nonlocal ticks
+        checkpoint()
+        ticks += 1
+        if ticks % 8 == 0:
+            progress((len(columns) + min(1, ticks / len(texts[len(columns)]))) / len(texts))
+
+    for name, chunks, decimal in zip(names[inside], texts, decimals, strict=True):
+        ticks = 0
+        columns.append(build_column(name, len(columns) + 1, chunks, grid.rows, decimal, tick))
+        chunks.clear()
+    return tuple(columns), tuple(row[inside] for row in grid.preview)
+
+
+def _has_content(chunk: str) -> bool:
+    return bool(chunk.strip("\0 \t"))

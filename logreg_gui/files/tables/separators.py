@@ -1,0 +1,72 @@
+"""Finds what separates the cells of a text table, and splits lines by it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from logreg_gui.files.tables.cells import is_number
+
+Row = list[str]
+
+
+class Separator(NamedTuple):
+    character: str
+    run: str | None = None  # a pattern that counts as one separator, in a table aligned for the eye
+
+    def split(self, lines: Iterable[str]) -> Iterator[Row]:
+        """A row for each line, or for several where a quoted cell spans them."""
+        if self.run:
+            substitute = re.compile(self.run).sub
+            lines = (substitute(self.character, line.strip()) + "\n" for line in lines)
+        return csv.reader(lines, delimiter=self.character, skipinitialspace=True)
+
+    def split_line(self, line: str) -> Row:
+        with suppress(csv.Error):
+            return next(self.split([line.rstrip("\n")]), [])
+        return []
+
+
+TAB, SEMICOLON, BAR, COMMA = map(Separator, "\t;|,")
+TABS = Separator("\t", r"\s*\t\s*")
+GAPS = Separator("\t", r"\s{2,}|\t")
+SPACES = Separator(" ", r"\s+")
+
+
+class _Trial(NamedTuple):
+    data_rows: int  # rows with two numbers or more
+    digits: int  # the length of those numbers
+    even_rows: int  # rows of the commonest width
+
+
+def find_separator(lines: Sequence[str]) -> Separator:
+    """The separator that lays bare the most numbers. Of several, the one least likely to be inside a cell."""
+    if declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', lines[0], re.IGNORECASE):
+        return Separator(declared[1])
+    text = "".join(lines)
+    present = [separator for separator in (TAB, SEMICOLON, BAR, COMMA) if separator.character in text]
+    trials = {separator: _try(separator, lines) for separator in [*present, SPACES]}
+    most = max(trial.data_rows for trial in trials.values())
+    if most == 0:
+        return max(trials, key=lambda separator: trials[separator].even_rows)
+    best = next(separator for separator, trial in trials.items() if 2 * trial.data_rows >= most)
+    if best == COMMA and trials[SPACES].digits > trials[COMMA].digits:
+        best = SPACES  # the commas are decimal commas
+    aligned = {TAB: TABS, SPACES: GAPS}.get(best)
+    if aligned:
+        trial = _try(aligned, lines)
+        if trial.even_rows > trials[best].even_rows and trial.data_rows >= trials[best].data_rows - 1:
+            return aligned
+    return best
+
+
+def _try(separator: Separator, lines: Sequence[str]) -> _Trial:
+    rows = [separator.split_line(line) for line in lines if not line.startswith("# ")]
+    numbers = [[cell for cell in row if is_number(cell)] for row in rows]
+    data = [cells for cells in numbers if len(cells) >= 2]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return _Trial(
+        len(data), sum(len(cell.strip()) for cells in data for cell in cells), max(widths.values(), default=0)
+    )

@@ -1,0 +1,161 @@
+"""From the bytes of a text table to its grid."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import TextIO
+
+import numpy as np
+
+from logreg_gui.files.tables.cells import JOINER, is_number
+from logreg_gui.files.tables.grid import MOST_ROWS_ABOVE, SAMPLE_CELLS, SAMPLE_ROWS, Grid
+from logreg_gui.files.tables.layout import COMMENT_MARKS, find_layout
+from logreg_gui.files.tables.limits import MAX_LINE, Unreadable, quoted
+from logreg_gui.files.tables.separators import SPACES, Row, Separator, find_separator
+
+_BLOCK = 1 << 17  # characters; a few milliseconds' work, after which another thread gets its turn
+_BINARY = "it is a binary file, not a text table or a workbook (xlsx, xls or ods)."
+_END_MARKS = "\x1a\ufeff"  # DOS's end of file, and the byte-order mark of a file that was appended
+
+
+def detect_encoding(data: bytes) -> str:
+    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    telling = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+    if telling is None:
+        return "utf-8"
+    import chardet  # costs as much as numpy, and ASCII has no need of it
+
+    found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"]
+    if found is None:
+        raise Unreadable(_BINARY)
+    return found.lower()
+
+
+def read_text(data: bytes, encoding: str, progress: Callable[[float], None]) -> Grid:
+    raw = io.BytesIO(data)
+    try:
+        stream = io.TextIOWrapper(raw, encoding=encoding)
+    except LookupError:
+        raise Unreadable(f"{quoted(encoding)} is not a known encoding.") from None
+    try:
+        lines = _Lines(stream)
+        grid = _read_top(lines)
+        while block := lines.block():
+            _add_block(grid, block, lines)
+            progress(raw.tell() / len(data))
+    except UnicodeError:
+        raise Unreadable(f"it is not all {encoding} text. Choose another encoding, or save it as UTF-8.") from None
+    return grid
+
+
+class _Lines:
+    """The text in whole lines, which it counts. Every line ends in a newline."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+        self.count = 0
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(lambda: self.block(0), "")
+
+    def block(self, size: int = _BLOCK) -> str:
+        start, rest = self.stream.read(size), self.stream.readline(MAX_LINE + 1)
+        text = start + rest
+        if JOINER in text:
+            raise Unreadable(_BINARY)
+        if len(rest) > MAX_LINE:
+            raise Unreadable(f"it has a line longer than the limit of {MAX_LINE:,} characters.")
+        if text and not text.endswith("\n"):
+            text += "\n"
+        for mark in _END_MARKS:
+            text = text.replace(mark, "")
+        self.count += text.count("\n")
+        return text
+
+
+def _read_top(lines: _Lines) -> Grid:
+    """Learn the separator and the layout from the first lines, and start the grid with them."""
+    sample: list[str] = []
+    telling: list[str] = []
+    size = 0
+    for line in lines:
+        sample.append(line)
+        if not line.startswith("# ") and re.search(r"\d", line):
+            telling.append(line)
+            size += len(line)
+        enough = len(telling) >= SAMPLE_ROWS or (len(telling) > 4 and size > 4 * SAMPLE_CELLS)
+        if enough or len(sample) >= MOST_ROWS_ABOVE:
+            break
+    filled = [line for line in sample if line.strip()]
+    if not filled:
+        raise Unreadable(
+            "it is empty." if len(sample) < MOST_ROWS_ABOVE else "it starts with thousands of blank lines."
+        )
+    if filled[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<!doctype", "<html", "{")):
+        raise Unreadable("it holds HTML, XML or JSON, not a table. Save the table as CSV or xlsx.")
+    separator = find_separator(filled)
+    numbered = list(_split(sample, 1, separator, lines))
+    layout = find_layout([row for _, row in numbered], spaced=separator == SPACES)
+    grid = Grid(layout, separator)
+    grid.add_rows(numbered[layout.start :])
+    return grid
+
+
+def _add_block(grid: Grid, block: str, lines: _Lines) -> None:
+    assert grid.separator is not None
+    count = block.count("\n")
+    first = lines.count - count + 1
+    if columns := _split_regular(block, count, grid.separator, grid.width):
+        grid.add_columns(columns, np.arange(first, first + count))
+    elif block.strip():
+        grid.add_rows(_split(io.StringIO(block).readlines(), first, grid.separator, lines))
+
+
+def _split_regular(block: str, count: int, separator: Separator, width: int) -> list[Row] | None:
+    """The columns of a block in which every line is a plain row. This is several times as fast as `csv`."""
+    between = separator.character
+    if '"' in block:
+        pieces = block.split('"')
+        inside = "".join(pieces[1::2])
+        openings = block.count(between + '"') + block.count('\n"') + block.startswith('"')
+        if len(pieces) != 2 * openings + 1 or between in inside or "\n" in inside:
+            return None
+        block = "".join(pieces)
+    with_ends = block.replace("\n", between + JOINER + between)
+    cells = with_ends.split() if separator.run else with_ends.split(between)[:-1]
+    if len(cells) != count * (width + 1) or cells[width :: width + 1].count(JOINER) != count:
+        return None
+    columns = [cells[column :: width + 1] for column in range(width)]
+    starts = "".join(columns[0])
+    if any(mark in starts for mark in COMMENT_MARKS) or not all(map(str.strip, columns[0])):
+        return None
+    return columns
+
+
+def _split(own: list[str], first: int, separator: Separator, following: _Lines) -> Iterator[tuple[int, Row]]:
+    """Rows with their line numbers. The last row takes further lines if a quoted cell runs on."""
+    taken = 0
+
+    def counted() -> Iterator[str]:
+        nonlocal taken
+        for line in chain(own, following):
+            taken += 1
+            yield line.replace('"', "") if line.startswith("# ") else line  # a comment's quotes open nothing
+
+    rows = separator.split(counted())
+    while taken < len(own):
+        before = taken
+        try:
+            row = next(rows)
+        except csv.Error:
+            raise Unreadable(f"row {first + before:,} has a huge cell, or a quote that is never closed.") from None
+        if taken > before + 1 and _swallowed_rows(row, separator):
+            raise Unreadable(f"row {first + before:,} has a quote that is never closed.")
+        yield first + before, row
+
+
+def _swallowed_rows(row: Row, separator: Separator) -> bool:
+    inner_lines = (line for cell in row for line in islice(cell.split("\n"), 1, None))
+    return any(sum(map(is_number, line.split(separator.character))) >= 2 for line in inner_lines)

@@ -1,0 +1,123 @@
+"""From the bytes of an xlsx, xls or ods workbook to the grid of one sheet."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from logreg_gui.core.interrupt import Cancelled
+from logreg_gui.files.tables.cells import JOINER
+from logreg_gui.files.tables.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid
+from logreg_gui.files.tables.layout import find_layout, is_blank
+from logreg_gui.files.tables.limits import Unreadable, check_size, quoted
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MAX_CELLS = 50_000_000
+
+
+class Sheet(NamedTuple):
+    name: str
+    all_names: tuple[str, ...]
+    grid: Grid
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OFFICE))
+
+
+def read_workbook(data: bytes, wanted: str | None, progress: Callable[[float], None]) -> Sheet:
+    """The sheet of that name or number, or else the first that holds a table, hidden ones last."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with _explained():
+        if data.startswith(_ZIP):
+            _check_unpacked_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in sheets)
+    visible_first = [sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
+    too_narrow: Sheet | None = None
+    problems: list[Unreadable] = []
+    for name in visible_first if wanted is None else [_find(wanted, names)]:
+        with _explained():
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = Sheet(name, names, _read_sheet(cells, progress))
+        except Unreadable as problem:
+            problems.append(Unreadable(f"sheet {quoted(name)}: {problem}"))
+            continue
+        if sheet.grid.width >= 3 and len(sheet.grid.layout.numeric) >= 2:
+            return sheet
+        too_narrow = too_narrow or sheet
+    if too_narrow is None:
+        raise problems[0] if problems else Unreadable("it has no sheets.")
+    return too_narrow
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """A damaged workbook raises all sorts, even a Rust panic, which is no `Exception`."""
+    try:
+        yield
+    except (Unreadable, Cancelled, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        raise Unreadable("it is damaged, protected by a password, or not an xlsx, xls or ods workbook.") from error
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_size(sum(member.file_size for member in archive.infolist()), "unpacked, it")
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+                with archive.open(member) as file:
+                    _check_extent(file.read(4096))
+
+
+def _check_extent(sheet_start: bytes) -> None:
+    """Room is taken for every cell between the corners, so one stray cell far away could exhaust the memory."""
+    if found := re.search(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"', sheet_start):
+        columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(found[1])))
+        if columns * int(found[2]) > _MAX_CELLS:
+            corner = (found[1] + found[2]).decode()
+            raise Unreadable(f"a sheet reaches to cell {corner}, past the limit of {_MAX_CELLS:,} cells.")
+
+
+def _find(wanted: str, names: tuple[str, ...]) -> str:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    known = by_number | {name.casefold(): name for name in names}
+    if wanted.casefold() not in known:
+        raise Unreadable(f"it has no sheet {quoted(wanted)}. Its sheets are {', '.join(map(quoted, names))}.")
+    return known[wanted.casefold()]
+
+
+def _read_sheet(sheet: "CalamineSheet", progress: Callable[[float], None]) -> Grid:
+    if sheet.end is None:
+        raise Unreadable("it is empty.")
+    spelled = (list(map(_spell, row)) for row in sheet.iter_rows(preserve_errors=True))
+    rows = ((number, row) for number, row in enumerate(spelled, 1) if not is_blank(row))
+    at_a_time = max(10, SAMPLE_CELLS // sheet.width)
+    top = list(islice(rows, min(at_a_time, 2 * SAMPLE_ROWS)))
+    layout = find_layout([row for _, row in top], spaced=False)
+    grid = Grid(layout, None)
+    grid.add_rows(top[layout.start :])
+    while block := list(islice(rows, at_a_time)):
+        grid.add_rows(block)
+        progress(block[-1][0] / (sheet.end[0] + 1))
+    return grid
+
+
+def _spell(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    is_error = type(cell).__name__ == "CellError"
+    return "#N/A" if is_error else str(cell).replace(JOINER, "")
