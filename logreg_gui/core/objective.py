@@ -1,0 +1,134 @@
+"""J(θ): a model's mean loss over the training points, plus the penalty."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.losses import loss_for
+from logreg_gui.core.models import Model
+
+
+@dataclass(slots=True)
+class Value:
+    """J at one θ. `cost` includes any L1 penalty; the derivatives leave it out, as it has none at 0."""
+
+    cost: float
+    gradient: Floats  # (rows, terms); None at order 0
+    hessian: Floats  # over the flattened θ; None below order 2
+    parts: Floats | None  # each Jₖ, for one-vs-rest
+
+
+@dataclass(frozen=True, eq=False)
+class Penalty:
+    """½‖θ @ ridge‖² + Σ lasso·|θ|. The matrix lets a penalty on one basis be carried to another."""
+
+    ridge: Floats | None = None
+    lasso: Floats | None = None
+
+    @lazy
+    def curvature(self) -> Floats:
+        assert self.ridge is not None
+        return self.ridge @ self.ridge.T
+
+    def row_costs(self, theta: Floats) -> Floats:
+        costs = np.zeros(len(theta)) if self.lasso is None else np.abs(theta) @ self.lasso
+        if self.ridge is not None:
+            costs += 0.5 * np.add.reduce(np.square(theta @ self.ridge), 1)
+        return costs
+
+    def add_gradient(self, theta: Floats, gradient: Floats) -> None:
+        if self.ridge is not None:
+            gradient += (theta @ self.ridge) @ self.ridge.T
+
+    def shrink(self, theta: Floats, lr: float) -> Floats:
+        """The proximal step for L1: move each θⱼ towards 0, and stop there."""
+        if self.lasso is None:
+            return theta
+        reach = lr * self.lasso
+        return theta - np.minimum(np.maximum(theta, -reach), reach)
+
+
+class Objective:
+    """Takes over `design`, a (terms, points) array."""
+
+    def __init__(self, model: Model, design: Floats, y: Ints, penalty: Penalty | None) -> None:
+        self.model, self.design, self.y, self.penalty = model, design, y, penalty
+        self.loss = loss_for(model)
+        self.count = len(y)
+        self.shape = (model.rows, len(design))
+        self.blocks: list[tuple[Floats, Any]] = []
+        for block in blocks(self.count, min(BLOCK, max(1024, 4 * BLOCK // model.rows))):
+            self.loss.prepare(design[:, block], y[block])
+            self.blocks.append((design[:, block], self.loss.marks(y[block])))
+
+    @np.errstate(all="ignore")
+    def evaluate(self, theta: Floats, order: int = 1) -> Value:
+        """J, with its gradient from order 1 and its Hessian at order 2."""
+        loss, gradient, hessian = self.loss.sums(theta, *self.blocks[0], order)
+        for A, marks in self.blocks[1:]:
+            checkpoint()
+            more = self.loss.sums(theta, A, marks, order)
+            loss += more[0]
+            if order > 0:
+                gradient += more[1]
+            if order > 1:
+                hessian += more[2]
+        share = 1 / self.count
+        loss *= share
+        if order > 0:
+            gradient *= share
+        if order > 1:
+            hessian = hessian * share
+        by_row = type(loss) is not float
+        if self.penalty is not None:
+            costs = self.penalty.row_costs(theta)
+            loss += costs if by_row else float(np.add.reduce(costs))
+            if order > 0:
+                self.penalty.add_gradient(theta, gradient)
+            if order > 1 and self.penalty.ridge is not None:
+                np.einsum("kakb->kab", hessian.reshape(self.shape * 2))[...] += self.penalty.curvature
+        if by_row:
+            return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
+        return Value(loss, gradient, hessian, None)
+
+    def cost(self, theta: Floats) -> float:
+        return self.evaluate(theta, 0).cost
+
+    @np.errstate(all="ignore")
+    def batch_gradient(self, theta: Floats, batch: Ints) -> Floats:
+        """The gradient as a few of the points see it."""
+        gradient: Floats = self.loss.sums(theta, self.design.take(batch, 1), self.loss.marks(self.y[batch]), 1)[1]
+        gradient /= len(batch)
+        if self.penalty is not None:
+            self.penalty.add_gradient(theta, gradient)
+        return gradient
+
+    def shrink(self, theta: Floats, lr: float) -> Floats:
+        return theta if self.penalty is None else self.penalty.shrink(theta, lr)
+
+    def wrongness(self, *thetas: Floats) -> Iterator[tuple[Floats, ...]]:
+        """Block by block: the design, then each θ's rival scores minus the own class's."""
+        for A, marks in self.blocks:
+            checkpoint()
+            yield A, *(self.loss.wrongness(theta, A, marks) for theta in thetas)
+
+    @lazy
+    def gram(self) -> Floats:
+        """AAᵀ/m: the mean of xxᵀ."""
+        return sum((A @ A.T / self.count for A, _ in self.blocks), np.zeros(2 * self.shape[1:]))
+
+    @lazy
+    def bounding_hessian(self) -> Floats:
+        """At no θ does J curve more than this, along any row."""
+        bound = self.loss.curvature * self.gram
+        return bound if self.penalty is None or self.penalty.ridge is None else bound + self.penalty.curvature
+
+    @lazy
+    def curvature_bound(self) -> float:
+        """L: gradient descent with α < 2/L lowers J at every step."""
+        return float(np.linalg.eigvalsh(self.bounding_hessian)[-1])

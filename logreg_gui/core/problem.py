@@ -1,0 +1,213 @@
+"""What is to be minimised: the training points with a model, a degree and a penalty."""
+
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from logreg_gui.core import scaling
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.basis import Basis, change_of_basis, powers
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.lazy import is_known, lazy
+from logreg_gui.core.models import Model
+from logreg_gui.core.objective import Objective, Penalty
+from logreg_gui.core.optimum import SAMPLE_ABOVE, Descent, descend
+from logreg_gui.core.points import MAX_COORDINATE, Points, count_classes
+
+if TYPE_CHECKING:
+    from logreg_gui.core.options import Options
+
+_BINARY = Model("binary", 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """`descents` has one entry for each one-vs-rest classifier, and a single one for any other model.
+
+    Under separation `cost` is the value that J tends to, and `classifier` only a θ on the way there.
+    """
+
+    classifier: Classifier
+    cost: float
+    descents: list[Descent]
+
+    @property
+    def separable(self) -> bool:
+        return any(descent.separable for descent in self.descents)
+
+    @property
+    def exists(self) -> bool:
+        return all(descent.kind == "finite" for descent in self.descents)
+
+
+class Problem:
+    """Cheap to make: everything is computed when first needed. A class with no training points takes no part."""
+
+    def __init__(self, points: Points, options: "Options") -> None:
+        self.points = points
+        self.settings = self._settings(options)
+        model, self.degree, self.l2, self.l1, self.standardize = self.settings
+        held_out = points.held_out
+        self.counts = points.counts if held_out is None else count_classes(points.y[~held_out], len(points.classes))
+        self.active: tuple[int, ...] = tuple(index for index, count in enumerate(self.counts.tolist()) if count)
+        if len(self.active) < 2:
+            found = f"every point is in the class {points.names[self.active[0]]!r}" if self.active else "there are none"
+            raise ValueError(f"A fit needs points of at least two classes, but {found}.")
+        self.count = len(points) if held_out is None else int(self.counts.sum())
+        self.model = Model.choose(model, len(self.active))
+        self.shape = (self.model.rows, len(powers(self.degree)))
+        if self.degree > 1 and not self.standardize:
+            largest = max(-points.X.min(), points.X.max())
+            if largest > MAX_COORDINATE ** (1 / self.degree):
+                raise ValueError(f"{largest:.3g} to the power {self.degree} is too large. Turn standardize on.")
+
+    @staticmethod
+    def _settings(options: "Options") -> tuple[str, int, float, float, bool]:
+        return options.model, options.degree, options.l2, options.l1, options.standardize
+
+    def revised(self, points: Points, options: "Options") -> "Problem":
+        """This same problem, with all it has worked out, if only the solver's settings differ."""
+        same = points.X is self.points.X and points.y is self.points.y and points.held_out is self.points.held_out
+        if not same or self._settings(options) != self.settings:
+            return Problem(points, options)
+        if points is self.points:
+            return self
+        renamed = Problem(points, options)
+        vars(renamed).update(vars(self) | vars(renamed))
+        return renamed
+
+    @property
+    def penalised(self) -> bool:
+        return self.l2 > 0 or self.l1 > 0
+
+    @property
+    def work(self) -> int:
+        """Roughly the multiplications in one pass over the points."""
+        return self.count * self.shape[0] * (self.shape[1] + 10)
+
+    @lazy
+    def codes(self) -> Ints:
+        """Every point's class, counted among the active ones; 255 for a class that takes no part."""
+        if len(self.active) == len(self.points.classes):
+            return self.points.y
+        table = np.full(len(self.points.classes), 255, np.uint8)
+        table[list(self.active)] = range(len(self.active))
+        return table[self.points.y]
+
+    @lazy
+    def X(self) -> Floats:
+        """The training points."""
+        held_out = self.points.held_out
+        return self.points.X if held_out is None else self.points.X.T.compress(~held_out, axis=1).T
+
+    @lazy
+    def y(self) -> Ints:
+        return self.codes if self.points.held_out is None else self.codes[~self.points.held_out]
+
+    @lazy
+    def test(self) -> tuple[Floats, Ints] | None:
+        """The held-out points and their classes, if there are any."""
+        if self.points.held_out is None:
+            return None
+        chosen = self.points.held_out & (self.codes != 255)
+        return (self.points.X.T.compress(chosen, axis=1).T, self.codes[chosen]) if chosen.any() else None
+
+    @lazy
+    def basis(self) -> Basis:
+        """The working coordinates: those that the solver and the penalty see."""
+        return scaling.standardised(self.X, self.degree) if self.standardize else Basis(self.degree)
+
+    @lazy
+    def objective(self) -> Objective:
+        """J in the working coordinates."""
+        return self.objective_in(self.basis)
+
+    @lazy
+    def frame(self) -> Basis:
+        """Coordinates in which Newton's method loses nothing to rounding."""
+        if not self.l1:
+            return scaling.robust(self.X, self.degree)
+        # L1 survives the centring and scaling of single terms, but not their mixing.
+        return self.basis if self.standardize else scaling.with_standard_terms(self.basis, self.X)
+
+    @lazy
+    def framed_objective(self) -> Objective:
+        return self.objective_in(self.frame)
+
+    def objective_in(self, basis: Basis, chosen: Ints | None = None, row: int | None = None) -> Objective:
+        """J with θ in any basis; on request for the `chosen` points only, or one `row` of one-vs-rest."""
+        X, y = (self.X, self.y) if chosen is None else (self.X.T.take(chosen, axis=1).T, self.y[chosen])
+        if row is None:
+            return Objective(self.model, basis.design(X), y, self._penalty_in(basis))
+        return Objective(_BINARY, basis.design(X), y == row, self._penalty_in(basis))
+
+    def _penalty_in(self, basis: Basis) -> Penalty | None:
+        if not self.penalised:
+            return None
+        to_working = np.eye(basis.terms) if basis is self.basis else change_of_basis(basis, self.basis)
+        to_working[:, 0] = 0  # the intercept is never penalised
+        return Penalty(
+            ridge=to_working * sqrt(self.l2 / self.count) if self.l2 else None,
+            lasso=to_working.diagonal() * (self.l1 / self.count) if self.l1 else None,
+        )
+
+    def sample(self, size: int) -> Ints:
+        """Indices of about `size` training points, always the same ones, with every class among them."""
+        if size >= self.count:
+            return np.arange(self.count)
+        starts = np.arange(size) * self.count // size
+        chosen = starts + np.random.default_rng(0).integers(self.count // size, size=size)
+        seen = count_classes(self.y[chosen], self.model.classes)
+        missing = [np.flatnonzero(self.y == code)[:1] for code in np.flatnonzero(seen == 0)]
+        return np.concatenate([chosen, *missing])
+
+    @property
+    def separation_slack(self) -> float:
+        """How near to its limit J has to come for a separable run to end."""
+        return min(0.001, 0.5 / self.count)
+
+    @lazy
+    def optimum(self) -> Optimum:
+        rows: list[int | None] = [*range(self.model.rows)] if self.model.name == "ovr" else [None]
+        descents = [self._descend(row, self.separation_slack / len(rows)) for row in rows]
+        theta = descents[0].theta if len(rows) == 1 else np.concatenate([descent.theta for descent in descents])
+        cost = sum(descent.cost for descent in descents)
+        return Optimum(Classifier(self.model, self.frame, theta), max(cost, 0.0), descents)
+
+    @property
+    def known_optimum(self) -> Optimum | None:
+        """The optimum if it has been found already. It never blocks."""
+        return self.optimum if is_known(self, "optimum") else None
+
+    def _descend(self, row: int | None, slack: float) -> Descent:
+        def sample() -> Objective:
+            size = min(self.count // 5, max(8192, 100 * self.shape[0] * self.shape[1]))
+            return self.objective_in(self.frame, self.sample(size), row)
+
+        return descend(self.objective_in(self.frame, row=row), slack, sample if self.count > SAMPLE_ABOVE else None)
+
+    def start(self, options: "Options") -> Classifier:
+        """The θ that `init` asks for."""
+        if options.init == "zeros":
+            return Classifier(self.model, Basis(self.degree), np.zeros(self.shape))
+        if options.init == "random":
+            # Drawn around the points, so that the boundary is in sight whatever their units.
+            frame = scaling.robust(self.X, self.degree)
+            sizes = [0.5 ** max(first + second - 1, 0) for first, second in powers(self.degree)]
+            theta = np.random.default_rng([options.seed, 0]).normal(size=self.shape) * sizes
+            theta[:, list(frame.constant)] = 0
+            return Classifier(self.model, replace(frame, constant=()), theta)
+        theta = np.array(options.init)
+        if theta.shape != self.shape and (1 not in theta.shape or theta.size != self.shape[0] * self.shape[1]):
+            raise ValueError(
+                f"init has {theta.shape[0]} × {theta.shape[1]} numbers, but the {self.model.name} model at degree "
+                f"{self.degree} needs {self.shape[0]} × {self.shape[1]}."
+            )
+        return Classifier(self.model, Basis(self.degree), theta.reshape(self.shape))
+
+    def release(self) -> None:
+        """Free the arrays that can be made again."""
+        for name in ("objective", "framed_objective", "X", "y", "test", "codes"):
+            vars(self).pop(name, None)

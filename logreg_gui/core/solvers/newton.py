@@ -1,0 +1,77 @@
+"""Newton's method: θ −= H⁺g, shortened where the full step fails to lower J enough."""
+
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.basis import Basis
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.newton_step import newton_direction, take_step
+from logreg_gui.core.objective import Objective, Value
+from logreg_gui.core.solvers.base import Memory, State
+from logreg_gui.core.solvers.searching import SearchingSolver
+
+_NOT_COMPUTED: Any = None
+_ON_PATH: Memory = (np.zeros(0),)
+
+
+class Newton(SearchingSolver):
+    """From θ = 0 the search for the optimum has taken these very steps, so they are read from its path."""
+
+    title = "Newton's method"
+    about = "Jumps to the bottom of the bowl that fits J here."
+
+    @property
+    def basis(self) -> Basis:
+        return self.problem.frame
+
+    @property
+    def objective(self) -> Objective:
+        return self.problem.framed_objective
+
+    def start(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
+        if not theta.any():
+            return self._on_path(0)
+        return State(theta, self.objective.evaluate(theta, 0), memory, age)
+
+    def step(self, state: State, index: int) -> State:
+        if state.memory and state.age + 1 < self._path_length:
+            return self._on_path(state.age + 1)
+        return super().step(State(state.theta, state.value, (), state.age), index)
+
+    @lazy
+    def _path_length(self) -> int:
+        return max(len(descent.thetas) for descent in self.problem.optimum.descents)
+
+    def _on_path(self, age: int) -> State:
+        descents = self.problem.optimum.descents
+        if len(descents) == 1:
+            theta, cost, parts = descents[0].thetas[age], descents[0].costs[age], None
+        else:
+            theta = np.concatenate([descent.thetas[: age + 1][-1] for descent in descents])
+            parts = np.array([descent.costs[: age + 1][-1] for descent in descents])
+            cost = float(parts.sum())
+        return State(theta, None if isnan(cost) else Value(cost, _NOT_COMPUTED, _NOT_COMPUTED, parts), _ON_PATH, age)
+
+    def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
+        if self.problem.model.name != "ovr":
+            found = _newton_step(self.objective, theta, value)
+            return None if found is None else (*found, ())
+        # The classifiers are independent, so each shortens its own step.
+        moved = theta.copy()
+        for row in range(len(theta)):
+            found = _newton_step(self.problem.objective_in(self.basis, row=row), theta[row : row + 1])
+            if found is not None:
+                moved[row] = found[0][0]
+        return None if np.array_equal(moved, theta) else (moved, self.objective.evaluate(moved, 0), ())
+
+
+def _newton_step(objective: Objective, theta: Floats, value: Value | None = None) -> tuple[Floats, Value] | None:
+    if value is None or value.hessian is None:
+        value = objective.evaluate(theta, 2)
+    direction = newton_direction(objective, theta, value.gradient, value.hessian)
+    if direction.gain < 1e-28 and value.cost <= objective.cost(0 * theta):
+        return None
+    return take_step(objective, theta, value.cost, direction)

@@ -1,0 +1,132 @@
+"""Solvers that find their own step length. Throughout, g is ∇J(θ)."""
+
+from math import inf
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.newton_step import ENOUGH
+from logreg_gui.core.objective import Value
+from logreg_gui.core.solvers.base import Memory, Solver, State
+
+_TRIES = 60
+
+
+class SearchingSolver(Solver):
+    """Once no step lowers J any more, it stays put without searching again."""
+
+    _stuck_at: Floats | None = None
+
+    def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
+        raise NotImplementedError
+
+    def step(self, state: State, index: int) -> State:
+        value = state.value or self.objective.evaluate(state.theta)
+        if state.theta is not self._stuck_at:
+            found = self.search(state.theta, value, state.memory)
+            if found is None and state.memory:
+                found = self.search(state.theta, value, ())
+            if found is not None:
+                return State(*found, state.age + 1)
+            self._stuck_at = state.theta
+        return State(state.theta, value, (), state.age + 1)
+
+
+class LineSearch(SearchingSolver):
+    title = "Line search"
+    about = "Goes downhill, halving the step until J falls."
+    takes_l1 = True
+
+    def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
+        objective, g = self.objective, value.gradient
+        length = memory[0].item() if memory else 4 / objective.curvature_bound
+        for _ in range(_TRIES):
+            moved = objective.shrink(theta - length * g, length)
+            s = (moved - theta).ravel()
+            distance = float(s.dot(s))
+            if distance == 0:
+                break
+            after = objective.evaluate(moved)
+            if after.cost < value.cost - ENOUGH * distance / length:
+                # Next time, first try the length that suits the curvature just met (Barzilai and Borwein).
+                bend = float(s.dot((after.gradient - g).ravel()))
+                guess = distance / bend if bend > 0 else 2 * length
+                return moved, after, (np.array([min(guess, 1e6 * length)]),)
+            length /= 2
+        return None
+
+
+class QuasiNewton(SearchingSolver):
+    """Learns H⁻¹ from each step s and the change y in the gradient along it."""
+
+    def apply(self, memory: Memory, g: Floats) -> Floats:
+        """The estimate of H⁻¹g."""
+        raise NotImplementedError
+
+    def learn(self, memory: Memory, s: Floats, y: Floats) -> Memory:
+        raise NotImplementedError
+
+    def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
+        g = value.gradient.ravel()
+        step = self.apply(memory, g) if memory else g / self.objective.curvature_bound
+        found = self._wolfe(theta, value, step.reshape(theta.shape))
+        if found is None:
+            return None
+        moved, after = found
+        s, y = (moved - theta).ravel(), after.gradient.ravel() - g
+        usable = s.dot(y) > 1e-150 and y.dot(y) > 1e-300
+        return moved, after, self.learn(memory, s, y) if usable else memory
+
+    def _wolfe(self, theta: Floats, value: Value, step: Floats) -> tuple[Floats, Value] | None:
+        """A length at which J has fallen enough and the slope has eased."""
+        slope = float(np.vdot(step, value.gradient))
+        short, long, length, best = 0.0, inf, 1.0, None
+        for _ in range(_TRIES if slope > 0 else 0):
+            moved = theta - length * step
+            after = self.objective.evaluate(moved)
+            if after.cost < value.cost - ENOUGH * length * slope:
+                best, short = (moved, after), length
+                if np.vdot(step, after.gradient) <= 0.9 * slope:
+                    break
+            else:
+                long = length
+            length = 4 * length if long == inf else (short + long) / 2
+        return best
+
+
+class BFGS(QuasiNewton):
+    title = "BFGS"
+    about = "Learns J's curvature from its own steps."
+
+    def apply(self, memory: Memory, g: Floats) -> Floats:
+        return memory[0] @ g
+
+    def learn(self, memory: Memory, s: Floats, y: Floats) -> Memory:
+        sy = s.dot(y)
+        inverse = memory[0] if memory else np.eye(len(s)) * (sy / y.dot(y))
+        Hy = inverse @ y
+        # The estimate starts from the steepest part of J. Growing it where it proves too small saves many steps.
+        growth = max(1.0, sy / y.dot(Hy)) if y.dot(Hy) > 0 else 1.0
+        inverse, Hy = growth * inverse, growth * Hy
+        half = np.outer(s, ((sy + y.dot(Hy)) / (2 * sy) * s - Hy) / sy)
+        return (inverse + half + half.T,)
+
+
+class LBFGS(QuasiNewton):
+    title = "L-BFGS"
+    about = "BFGS that remembers only its last ten steps."
+
+    def apply(self, memory: Memory, g: Floats) -> Floats:
+        pairs = [(s, y, s.dot(y)) for s, y in zip(memory[::2], memory[1::2], strict=True)]
+        q, shares = g, []
+        for s, y, sy in reversed(pairs):
+            shares.append(s.dot(q) / sy)
+            q = q - shares[-1] * y
+        _, y, sy = pairs[-1]
+        q = q * (sy / y.dot(y))
+        for (s, y, sy), share in zip(pairs, reversed(shares), strict=True):
+            q = q + (share - y.dot(q) / sy) * s
+        return q
+
+    def learn(self, memory: Memory, s: Floats, y: Floats) -> Memory:
+        return (*memory[-18:], s, y)
