@@ -1,1 +1,59 @@
-"""The command line."""
+"""The command line.
+
+A command is a row of COMMANDS and a module of that name, which has `EXAMPLES`, `add_arguments(parser)` and
+`run(arguments) -> int`. For bad input `run` raises ValueError or OSError.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from logreg_gui import __version__
+from logreg_gui.cli import terminal
+from logreg_gui.cli.parser import PROGRAM, Parser
+
+COMMANDS = {
+    "fit": "fit a model and print its summary",
+    "datasets": "list the bundled datasets and generated shapes",
+}
+
+BAD_INPUT = 2
+CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    terminal.prepare()
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            terminal.flush()
+    except KeyboardInterrupt:
+        terminal.complain("Interrupted.")
+        return terminal.INTERRUPTED
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except ValueError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else error.strerror or str(error)
+    except MemoryError:
+        cause = "There is not enough memory. Try fewer points, fewer steps or a lower degree."
+    terminal.complain(f"{PROGRAM}: {cause}")
+    return BAD_INPUT
+
+
+def _run(words: list[str]) -> int:
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        command = import_module(f"{__name__}.{name}")
+        parser = Parser(f"{PROGRAM} {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.", command.EXAMPLES)
+    else:
+        command = import_module(f"{__name__}.window")
+        about = "A playground for logistic regression. With no command, it opens the window."
+        parser = Parser(PROGRAM, about, command.EXAMPLES, COMMANDS)
+    command.add_arguments(parser)
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    status: int = command.run(parser.read(words))
+    return status

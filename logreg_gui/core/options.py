@@ -74,11 +74,11 @@ class Options:
     def for_fit(cls, **values: Any) -> "Options":
         """`fit` uses Newton's method unless told otherwise, or unless L1 rules it out."""
         if values.get("solver") is None:
-            values["solver"] = "line-search" if _checked("l1", values.get("l1", 0)) else "newton"
+            values["solver"] = "line-search" if checked("l1", values.get("l1", 0)) else "newton"
         return _DEFAULTS if values == {"solver": "newton"} else _DEFAULTS.changed(**values)
 
     def changed(self, **values: Any) -> "Options":
-        options = replace(self, **{name: _checked(name, value) for name, value in values.items()})
+        options = replace(self, **{name: checked(name, value) for name, value in values.items()})
         if options.l1 and not options.solver_type.takes_l1:
             able = ", ".join(name for name, solver in SOLVERS.items() if solver.takes_l1)
             raise ValueError(f"The solver {options.solver_name} cannot take an L1 penalty. These can: {able}.")
@@ -106,12 +106,19 @@ _DEFAULTS = Options()
 
 def nearest(word: object, valid: Iterable[str]) -> str:
     """The end of a message about a word that is not among the valid ones."""
+    valid = list(valid)
+    guess = closest(word, valid)
+    return (f"Did you mean {guess!r}? " if guess else "") + f"Choose from: {', '.join(valid)}."
+
+
+def closest(word: object, valid: Iterable[str]) -> str | None:
+    """The valid word that was most likely meant, if any is near."""
     from difflib import get_close_matches
 
-    valid = list(valid)
-    text = str(word).lower()
-    guesses = [_OTHER_NAMES[text]] if _OTHER_NAMES.get(text) in valid else get_close_matches(text, valid, 1, 0.4)
-    return "".join(f"Did you mean {guess!r}? " for guess in guesses) + f"Choose from: {', '.join(valid)}."
+    valid, text = list(valid), str(word).lower()
+    if _OTHER_NAMES.get(text) in valid:
+        return _OTHER_NAMES[text]
+    return next(iter(get_close_matches(text, valid, 1, 0.5)), None)
 
 
 # What courses and other libraries call the same things; spelling alone would suggest the wrong one.
@@ -126,7 +133,8 @@ _OTHER_NAMES = {
 }
 
 
-def _checked(name: str, value: Any) -> Any:
+def checked(name: str, value: Any, called: str | None = None) -> Any:
+    """The value as the option stores it. A refusal speaks of the option as `called`, such as by its flag."""
     if name not in SPECS:
         raise UnknownOption(f"There is no option {name!r}. {nearest(name, SPECS)}")
     spec = SPECS[name]
@@ -142,10 +150,11 @@ def _checked(name: str, value: Any) -> Any:
         if not isinstance(value, bool | np.bool_ | int) or value not in (0, 1):
             raise ValueError(f"{name} must be True or False, not {value!r}.")
         return bool(value)
-    return _checked_number(name, value, spec)
+    return _checked_number(name, value, called or name)
 
 
-def _checked_number(name: str, value: Any, spec: Spec) -> float:
+def _checked_number(name: str, value: Any, called: str) -> float:
+    spec = SPECS[name]
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
@@ -157,9 +166,9 @@ def _checked_number(name: str, value: Any, spec: Spec) -> float:
             span = f"from {spec.low:g} to {spec.high:,}" if whole else f"from {spec.low:g} to {spec.high:g}"
         else:
             span = "above 0" if name == "lr" else f"of {spec.low:g} or more"
-        raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value}.")
+        raise ValueError(f"{called} must be a {'whole ' * whole}number {span}, not {value}.")
     if whole:
-        return value if type(value) is int else int(number)
+        return int(value) if str(value).isdecimal() else int(number)  # a float would round a long seed
     return number
 
 

@@ -1,11 +1,13 @@
 """Numbers and equations as people read them. The window and the command share these."""
 
+import re
 from math import floor, isfinite, log10
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.basis import term_names
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -48,3 +50,8 @@ def polynomial(row: Floats, degree: int, most_terms: int | None = None) -> str:
     for value, term in list(zip(row.tolist(), term_names(degree), strict=True))[1:most_terms]:
         text += f" {'−' if value < 0 else '+'} {steady(abs(value))} {term}"
     return text + " + …" * (most_terms is not None and most_terms < len(row))
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a label cannot break a line or steer a terminal."""
+    return re.sub(_CONTROLS, lambda found: ascii(found[0])[1:-1], text) if not text.isprintable() else text

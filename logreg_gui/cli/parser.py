@@ -1,0 +1,75 @@
+"""argparse, with short refusals that name the nearest valid word."""
+
+import argparse
+import re
+from collections.abc import Mapping, Sequence
+from textwrap import dedent, indent
+from typing import Any, NoReturn
+
+from logreg_gui.cli import terminal
+from logreg_gui.core.options import closest
+
+PROGRAM = "logreg-gui"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, name: str, about: str, examples: str, commands: Mapping[str, str] | None = None) -> None:
+        self.commands = commands or {}
+        if self.commands:
+            about += "\n\ncommands (each has its own --help):"
+            about += "".join(f"\n  {command:<10}{summary}" for command, summary in self.commands.items())
+        super().__init__(
+            name,
+            description=about,
+            epilog="examples:\n" + indent(dedent(examples).strip(), "  "),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    def read(self, words: Sequence[str]) -> argparse.Namespace:
+        arguments, unknown = self.parse_known_args(self._with_values_attached(words))
+        if flags := [word.partition("=")[0] for word in unknown if word.startswith("-") and word != "-"]:
+            names = [flag[2:].replace("-", "_") for flag in self._option_string_actions if flag.startswith("--")]
+            guess = closest(flags[0].lstrip("-").replace("-", "_"), names)
+            self.error(f"there is no flag {flags[0]}." + (f" Did you mean {flag_of(guess)}?" if guess else ""))
+        if unknown and self.commands:
+            if late := [word for word in words if word in self.commands]:
+                self.error(f"the command comes first, as in {PROGRAM} {late[0]} …")
+            if guess := closest(words[0], self.commands):
+                self.error(f"there is no command {words[0]!r}. Did you mean {guess!r}?")
+        if unknown:
+            self.error(f"{unknown[0]!r} was not expected.")
+        return arguments
+
+    def _with_values_attached(self, words: Sequence[str]) -> list[str]:
+        """argparse would take the value in `--init -1,2,3` for another flag."""
+        joined: list[str] = []
+        for word in words:
+            action = self._option_string_actions.get(joined[-1]) if joined else None
+            if action is not None and action.nargs is None and re.match(r"-[\d.]", word):
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return joined
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}{'' if message[-1] in '.?…' else '.'} See {self.prog} --help.")
+
+    def format_help(self) -> str:
+        if self.usage is None:
+            needed = [action for action in self._actions if action.required or not action.option_strings]
+            self.usage = " ".join(["%(prog)s", *map(_in_usage, needed), "[options]"])
+            self.usage += "\n       %(prog)s COMMAND …" * bool(self.commands)
+        return super().format_help()
+
+    def print_help(self, file: Any = None) -> None:
+        terminal.say(self.format_help().rstrip())
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _in_usage(action: argparse.Action) -> str:
+    words = " ".join([*action.option_strings[:1], str(action.metavar or action.dest.upper())])
+    return f"[{words}]" if action.nargs == "?" else words

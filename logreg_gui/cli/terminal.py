@@ -1,0 +1,94 @@
+"""Writing to a terminal that may lack θ, may be a pipe, and must not be steered by what a file holds."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import TextIO
+
+from logreg_gui.core.interrupt import cancellable
+from logreg_gui.core.wording import printable
+
+INTERRUPTED = 130  # what a shell reports after Ctrl-C
+
+_QUIET_SECONDS = 0.5  # a quick command shows no progress
+_REDRAW_SECONDS = 0.1
+_PLAIN_SIGNS = {
+    **{"θ": "theta", "α": "alpha", "β": "beta", "λ": "lambda", "Σ": "sum", "∞": "inf", "∇": "grad ", "√": "sqrt"},
+    **{"−": "-", "–": "-", "—": "-", "×": "x", "·": "*", "±": "+/-", "≈": "~", "≥": ">=", "≤": "<=", "→": "->"},
+    **{"…": "...", "“": '"', "”": '"', "’": "'", "ⱼ": "_j", "ₖ": "_k", "ᵀ": "'"},
+    **{sign: str(digit) for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{sign: f"^{digit}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+}
+
+
+def prepare() -> None:
+    """Let no character be a reason to fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def spell(text: str, stream: TextIO | None = None) -> str:
+    """With plain words for the signs that the stream's encoding lacks."""
+    encoding = getattr(stream or sys.stdout, "encoding", None) or "utf-8"
+    lacking = {ord(sign): plain for sign, plain in _PLAIN_SIGNS.items() if not sign.encode(encoding, "ignore")}
+    return text.translate(lacking)
+
+
+def say(text: str) -> None:
+    _write(text, sys.stdout)
+
+
+def complain(text: str) -> None:
+    with suppress(OSError):
+        _write(text, sys.stderr)
+
+
+def _write(text: str, stream: TextIO | None) -> None:
+    if stream is not None:
+        stream.write("".join(f"{printable(line)}\n" for line in spell(text, stream).split("\n")))
+
+
+def flush() -> None:
+    """Raises now, and only once, if the pipe is closed or the disk is full."""
+    if sys.stdout is None:
+        return
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again on its way out
+        raise
+
+
+@contextmanager
+def progress(describe: Callable[[], str]) -> Iterator[None]:
+    """On a terminal, keep one line up to date while the block runs, and then erase it."""
+    stream = sys.stderr
+    if stream is None or not stream.isatty():
+        yield
+        return
+    due, width = monotonic() + _QUIET_SECONDS, 0
+
+    def draw(text: str) -> None:
+        nonlocal width
+        text = printable(spell(text, stream))[: (os.get_terminal_size(stream.fileno()).columns or 80) - 2]
+        stream.write(f"\r{text.ljust(width)}\r")
+        stream.flush()
+        width = len(text) + 2  # Ctrl-C is echoed as two more characters
+
+    def redraw_if_due() -> bool:
+        nonlocal due
+        if monotonic() >= due:
+            draw(describe())
+            due = monotonic() + _REDRAW_SECONDS
+        return False
+
+    try:
+        with cancellable(redraw_if_due):  # all long work asks often whether it is cancelled
+            yield
+    finally:
+        if width:
+            draw("")
