@@ -9,7 +9,7 @@ TEXT_MARK = "'"  # as in a spreadsheet, what follows it is text, exactly as writ
 
 _GAPS = frozenset({"", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "+nan", "?"})
 _SPREADSHEET_ERROR = re.compile(r"#(?:n/[abd]|nv|getting_data|[¡¿]?[^\W\d][\w/]*[!?])|err:\d{3}")
-_MINUS_SIGNS = "−–‒‐‑﹣－"
+_TYPESET_SIGNS = dict.fromkeys("−–‒‐‑﹣－", "-") | {"＋": "+", "．": "."}
 _GROUP_MARKS = " \xa0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -31,8 +31,8 @@ def plain(text: str, decimal: str) -> str:
     """Respell a cell, or a whole chunk, so that `float` takes just the numbers written with this decimal mark."""
     other = _OTHER_MARK[decimal]
     if not text.isascii():
-        for minus in _MINUS_SIGNS:
-            text = text.replace(minus, "-")
+        for typeset, typed in _TYPESET_SIGNS.items():
+            text = text.replace(typeset, typed)
     if any(mark in text for mark in other + _GROUP_MARKS):
         text = _thousands_separator(decimal).sub("", text).replace(other, "!")
     return text.replace(decimal, ".").replace("_", "!")

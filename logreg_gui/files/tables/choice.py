@@ -32,12 +32,15 @@ def infer(
     axes_needed = (x1, x2).count(None)
     ids = [place for place in free if _is_id(columns[place], place)]
     useful = [place for place in free if place not in ids and (columns[place].numeric or columns[place].can_be_label)]
+    sure = True
     if len(useful) < needed or sum(columns[place].numeric for place in useful) < axes_needed:
         useful = sorted(useful + ids)
-    sure = True
+        sure = len(free) == needed
     if label is None:
-        label, sure = _infer_label(columns, rows, useful, axes_needed)
-        label = free[-1] if label is None else label
+        label, is_obvious = _infer_label(columns, rows, useful, axes_needed)
+        label, sure = free[-1] if label is None else label, sure and is_obvious
+    if axes_needed and any(columns[place].resembles_numbers for place in free if place not in (label, *ids)):
+        sure = False
     numeric = [place for place in useful if place != label and columns[place].numeric]
     named = _named_axes(columns, numeric) if axes_needed == 2 and len(numeric) > 2 else None
     sure = sure and (axes_needed in (0, len(numeric)) or named is not None)
@@ -49,16 +52,15 @@ def infer(
 
 
 def _is_id(column: Column, place: int) -> bool:
-    if column.has_name and _ID_NAME.fullmatch(column.name):
-        return True
-    if place > 0 or not column.numeric:
-        return False
+    is_named_so = _ID_NAME.fullmatch(column.name) is not None
+    if not column.numeric or not (is_named_so or place == 0):
+        return is_named_so
     values = column.numbers()
-    if not np.isfinite(values).all() or (values % 1).any():
+    values = values[np.isfinite(values)]
+    if (values != np.floor(values)).any():
         return False
-    steps = np.diff(values)
     if column.has_name:
-        return len(values) > 2 and values[0] in (0, 1) and bool((steps == 1).all())
+        return is_named_so or (len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all()))
     return bool(np.diff(np.sort(values)).all())  # a frame's index, even after shuffling or filtering
 
 

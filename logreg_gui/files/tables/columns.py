@@ -1,6 +1,7 @@
 """A column's values, kept as numbers or as codes for its few spellings, whichever is leaner."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from logreg_gui.core.points import MAX_CLASSES, MAX_COORDINATE
 from logreg_gui.files.tables.cells import JOINER, is_missing, plain
 from logreg_gui.files.tables.decimals import Decimal
 from logreg_gui.files.tables.labels import Label, classify
+from logreg_gui.files.tables.limits import quoted
 
 MOST_SPELLINGS = 256  # a code fits a byte, and 30 classes can be spelled eight ways each
 _MOST_FAULTS = 1000
@@ -42,6 +44,17 @@ class Column:
     @property
     def is_empty(self) -> bool:
         return self.codes is not None and not self.classes
+
+    @property
+    def resembles_numbers(self) -> bool:
+        """Whether it holds text such as 45%, $12 or (0.5), which its owner may take for numbers."""
+        first_fault = next(iter(self.faults.values()), "").strip()
+        return not self.numeric and re.fullmatch(r"\W{0,2}\d[\d,]*\.?\d* ?\D{0,3}", first_fault) is not None
+
+    @property
+    def called(self) -> str:
+        """How a message refers to it."""
+        return f"column {quoted(self.name)}" if self.has_name else self.name
 
     def numbers(self) -> Floats:
         return self.values if self.codes is None else self.values[self.codes]

@@ -17,6 +17,11 @@ SAMPLE_CELLS = 20_000
 MOST_ROWS_ABOVE = 5000
 PREVIEW_ROWS = 100
 
+_MOST_SUMMARY_ROWS = 8
+_SUMMARY_WORDS = frozenset(
+    {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "std", "min", "max"}
+    | {"summe", "gesamt", "合计", "总计"}
+)
 _SUSPECT_STARTS = frozenset({"", " ", "\t", "\xa0", *(mark[0] for mark in COMMENT_MARKS)})
 
 
@@ -34,6 +39,19 @@ class Grid:
     def row_numbers(self) -> Ints:
         """Where each row stands in the file, from 1."""
         return np.concatenate(self._row_numbers)
+
+    def summary_rows(self) -> int:
+        """How many of the last rows begin with a word such as Total, which no other row has in that column."""
+        ends = [chunks[-1].rsplit(JOINER, _MOST_SUMMARY_ROWS)[-_MOST_SUMMARY_ROWS:] for chunks in self.chunks]
+        count = 0
+        for row in reversed(list(zip(*ends, strict=True))):
+            column, cell = next(((column, cell) for column, cell in enumerate(row) if cell.strip()), (0, ""))
+            if cell.strip(" :").casefold() not in _SUMMARY_WORDS:
+                break
+            if sum(chunk.split(JOINER).count(cell) for chunk in self.chunks[column] if cell in chunk) > 1:
+                break
+            count += 1
+        return count
 
     def add_columns(self, columns: Sequence[Sequence[str]], row_numbers: Sequence[int] | Ints) -> None:
         """Add rows that are known to be data, and of the right width."""

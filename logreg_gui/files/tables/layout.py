@@ -10,7 +10,7 @@ from logreg_gui.files.tables.labels import is_label_name, loosely
 from logreg_gui.files.tables.limits import MAX_COLUMNS, Unreadable
 from logreg_gui.files.tables.separators import Row
 
-COMMENT_MARKS = ("#", "%", "//")
+COMMENT_MARKS = ("#", "%", "//", "```")
 
 _TYPES = "continuous discrete string time numeric categorical nominal text float double int integer real factor c d s t"
 _ROLES = frozenset({"class", "target", "meta", "ignore", "weight", "c", "m", "i", "w"})
@@ -54,6 +54,8 @@ def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
     while start < body.first and body.is_annotation(rows[start], rows[header]):
         start += 1
     names = body.names_in(rows[header]) or []
+    if header == body.numbered_header and "".join(names).isdecimal():
+        names = []  # 0, 1, 2 would be mistaken for the columns' numbers
     return Layout(start, names + [""] * (body.width - len(names)), body.numeric)
 
 

@@ -11,7 +11,7 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.files.tables.columns import Column, build_column
 from logreg_gui.files.tables.decimals import decimal_marks
 from logreg_gui.files.tables.grid import Grid
-from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_size, quoted
+from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_size
 from logreg_gui.files.tables.table import Table
 from logreg_gui.files.tables.text import detect_encoding, read_text
 from logreg_gui.files.tables.workbook import is_workbook, read_workbook
@@ -20,7 +20,6 @@ Source = Path | bytes | str  # a file, standard input, or pasted text
 Progress = Callable[[float], None]
 
 _SPLITTING_SHARE = 0.4  # of the time that a read takes; the rest goes on turning text into numbers
-_NEEDS = "A table needs two columns of numbers and one of labels."
 
 
 class NumberTable(NamedTuple):
@@ -41,18 +40,15 @@ def read_table(
     `progress` is told the share that is done, from 0 to 1.
     """
     table = _read(source, name, encoding, sheet, progress or _ignore)
-    if len(table.columns) < 3:
-        found = "one column" if len(table.columns) == 1 else "two columns"
-        raise ValueError(f"{table.name}: it has only {found}. {_NEEDS}")
-    if sum(column.numeric for column in table.columns) < 2:
-        raise ValueError(f"{table.name}: {_why_not_numeric(table)}. {_NEEDS}")
+    if lack := _what_it_lacks(table):
+        raise ValueError(f"{table.name}: {lack}. A table needs two columns of numbers and one of labels.")
     _ = table.guess  # worked out here, on the reading thread
     return table
 
 
 def read_number_table(source: Source, *, name: str | None = None) -> NumberTable:
-    """Read a table in which every cell is a finite number."""
-    table = _read(source, name, None, None, _ignore)
+    """Read a table in which every cell is a finite number. Its rows may be printed lists or numpy arrays."""
+    table = _read(source, name, None, None, _ignore, ignored="[]")
     values = np.column_stack([table.complete_numbers(column) for column in table.columns])
     return NumberTable(values, tuple(column.name if column.has_name else "" for column in table.columns))
 
@@ -65,15 +61,21 @@ def _ignore(share: float) -> None:
     """Nobody is watching the progress."""
 
 
-def _why_not_numeric(table: Table) -> str:
-    column = next((c for c in table.columns if not c.numeric and c.faults), None)
-    if column is None:
-        return "it has only one column with values"
-    row, text = column.fault_among(np.flatnonzero(np.isinf(column.numbers())))
-    return f"row {table.row_numbers[row]:,}, {column.name}: {quoted(text)} is not a number"
+def _what_it_lacks(table: Table) -> str | None:
+    if len(table.columns) < 3:
+        return "it has only one column" if len(table.columns) == 1 else "it has only two columns"
+    if sum(not column.is_empty for column in table.columns) < 3:
+        return f"{next(column for column in table.columns if column.is_empty).called} has no values"
+    if sum(column.numeric for column in table.columns) < 2:
+        texts = [column for column in table.columns if column.faults and not column.numeric]
+        closest = max(texts, key=lambda column: (column.resembles_numbers, len(column.classes)))
+        return table.describe_fault(closest, np.flatnonzero(np.isinf(closest.numbers())))
+    return None
 
 
-def _read(source: Source, name: str | None, encoding: str | None, sheet: str | None, progress: Progress) -> Table:
+def _read(
+    source: Source, name: str | None, encoding: str | None, sheet: str | None, progress: Progress, ignored: str = ""
+) -> Table:
     if name is None:
         kind = "standard input" if isinstance(source, bytes) else "pasted text"
         name = (source.name or str(source)) if isinstance(source, Path) else kind
@@ -86,18 +88,21 @@ def _read(source: Source, name: str | None, encoding: str | None, sheet: str | N
     try:
         data = _bytes_of(source)
         if isinstance(source, str):
-            grid, encoding, sheet = read_text(data, "utf-8", splitting), None, None
+            grid, encoding, sheet = read_text(data, "utf-8", splitting, ignored), None, None
         elif is_workbook(data):
             (sheet, sheets, grid), encoding = read_workbook(data, sheet, splitting), None
         else:
             encoding, sheet = encoding or detect_encoding(data), None
-            grid = read_text(data, encoding, splitting)
+            grid = read_text(data, encoding, splitting, ignored)
         del data
+        if not grid.rows:
+            raise Unreadable("it has no rows of data.")
+        summary_rows = grid.summary_rows()
         columns, preview = _convert(grid, lambda share: progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share))
     except Unreadable as cause:
         raise ValueError(f"{name}: {cause}") from cause.__cause__
     progress(1.0)
-    return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet)
+    return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet, summary_rows)
 
 
 def _bytes_of(source: Source) -> bytes:
@@ -123,7 +128,7 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
     """The grid's columns and preview, without the blank margins. It uses the grid up."""
     names = grid.layout.names
     used = [place for place, chunks in enumerate(grid.chunks) if names[place] or any(map(_has_content, chunks))]
-    if not grid.rows or not used:
+    if not used:
         raise Unreadable("it has no rows of data.")
     inside = slice(used[0], used[-1] + 1)
     texts = grid.chunks[inside]

@@ -32,6 +32,7 @@ class Table:
     encoding: str | None = None  # None for a workbook or pasted text
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    summary_rows: int = 0  # the last rows, such as Total: left out, and counted with those that lack a value
     usual: Choice | None = None  # a bundled dataset's own choice
 
     @property
@@ -60,10 +61,10 @@ class Table:
         if len(set(taken)) < len(taken):
             raise self._asking("--x1, --x2 and --label must be three different columns.")
         if self.usual is not None:
-            spare = iter(place for place in self.usual[:2] if place not in taken)
-            given[:2] = [next(spare, None) if place is None else place for place in given[:2]]
-            if given[2] is None and self.usual.label not in taken:
-                given[2] = self.usual.label
+            x1, x2, label = self.usual
+            for role, usual in ((0, x1), (1, x2), (2, label), (0, x2), (1, x1)):  # the axes may trade places
+                if given[role] is None and usual not in given:
+                    given[role] = usual
         choice, sure = infer(self.columns, self.rows, *given)
         if sure:
             return choice
@@ -78,6 +79,7 @@ class Table:
             raise self._too_many_classes(label)
         is_label = np.array(classify(label.spellings, label.decimal.mark)[1]) >= 0
         kept = is_label[label.codes] & ~np.isnan(x1) & ~np.isnan(x2)
+        kept[self.rows - self.summary_rows :] = False
         self._check_numbers(first, x1, kept)
         self._check_numbers(second, x2, kept)
         if not kept.any():
@@ -97,6 +99,11 @@ class Table:
             raise self._refusal(f"{self._cell(int(np.isnan(values).argmax()), column)} has no value.")
         return values
 
+    def describe_fault(self, column: Column, rows: Ints) -> str:
+        """Where the first of these cells is, and why it is no usable number."""
+        row, text = column.fault_among(rows)
+        return f"{self._cell(row, column)}: {quoted(text)} {_fault(text, column.decimal.mark)}"
+
     def _classes(self, label: Column, codes: Ints) -> tuple[tuple[Label, ...], Ints]:
         counts = np.bincount(codes)
         commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -111,13 +118,12 @@ class Table:
         if doubtful := column.decimal.doubtful:
             readings = " or ".join(f"{number(doubtful, mark):g}" for mark in ".,")
             raise self._refusal(
-                f"{quoted(doubtful)} in {self._called(column)} could be {readings}. "
+                f"{quoted(doubtful)} in {column.called} could be {readings}. "
                 "Save the numbers without thousands separators, or with another number of decimals."
             )
         faulty = np.flatnonzero(np.isinf(values) & kept)
         if len(faulty):
-            row, text = column.fault_among(faulty)
-            raise self._refusal(f"{self._cell(row, column)}: {quoted(text)} {_fault(text, column.decimal.mark)}.")
+            raise self._refusal(f"{self.describe_fault(column, faulty)}.")
 
     def _find(self, wanted: str | int) -> int:
         text = str(wanted).strip()
@@ -132,15 +138,12 @@ class Table:
             return int(text) - 1
         raise self._asking(f"it has no column {quoted(text)}.")
 
-    def _called(self, column: Column) -> str:
-        return f"column {quoted(column.name)}" if column.has_name else column.name
-
     def _cell(self, row: int, column: Column) -> str:
-        return f"row {self.row_numbers[row]:,}, {self._called(column)}"
+        return f"row {self.row_numbers[row]:,}, {column.called}"
 
     def _too_many_classes(self, label: Column) -> ValueError:
         return self._refusal(
-            f"{self._called(label)} cannot be the label: it would give more than the limit of {MAX_CLASSES} classes."
+            f"{label.called} cannot be the label: it would give more than the limit of {MAX_CLASSES} classes."
         )
 
     def _refusal(self, cause: str) -> ValueError:

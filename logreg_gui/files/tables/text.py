@@ -33,14 +33,15 @@ def detect_encoding(data: bytes) -> str:
     return found.lower()
 
 
-def read_text(data: bytes, encoding: str, progress: Callable[[float], None]) -> Grid:
+def read_text(data: bytes, encoding: str, progress: Callable[[float], None], ignored: str) -> Grid:
+    """`ignored` holds characters to read past."""
     raw = io.BytesIO(data)
     try:
         stream = io.TextIOWrapper(raw, encoding=encoding)
     except LookupError:
         raise Unreadable(f"{quoted(encoding)} is not a known encoding.") from None
     try:
-        lines = _Lines(stream)
+        lines = _Lines(stream, _END_MARKS + ignored)
         grid = _read_top(lines)
         while block := lines.block():
             _add_block(grid, block, lines)
@@ -53,8 +54,8 @@ def read_text(data: bytes, encoding: str, progress: Callable[[float], None]) -> 
 class _Lines:
     """The text in whole lines, which it counts. Every line ends in a newline."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def __init__(self, stream: TextIO, ignored: str) -> None:
+        self.stream, self.ignored = stream, ignored
         self.count = 0
 
     def __iter__(self) -> Iterator[str]:
@@ -69,7 +70,7 @@ class _Lines:
             raise Unreadable(f"it has a line longer than the limit of {MAX_LINE:,} characters.")
         if text and not text.endswith("\n"):
             text += "\n"
-        for mark in _END_MARKS:
+        for mark in self.ignored:
             text = text.replace(mark, "")
         self.count += text.count("\n")
         return text
