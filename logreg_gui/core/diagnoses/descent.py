@@ -1,0 +1,196 @@
+"""Decides what, if anything, keeps a run from J*: α, the batches, or the shape of the valley."""
+
+from math import inf
+
+from logreg_gui.core.diagnoses import descent_words as words
+from logreg_gui.core.diagnoses.bounds import condition_number, stability_factors, steepest_at_optimum
+from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, round_down
+from logreg_gui.core.diagnoses.forecast import extrapolated_steps, flow, preview, rehearsal_length, rehearsed_steps
+from logreg_gui.core.diagnoses.miniature import is_sampled, miniature, remembered
+from logreg_gui.core.diagnoses.remedies import (
+    USUAL,
+    best_plan,
+    curvature_solver,
+    fewest_steps,
+    natural_rate,
+    own_pace,
+    speed,
+    steady_options,
+)
+from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, count_rises, milestone, observe
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.result import Result
+from logreg_gui.core.segment import Segment
+from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
+
+_GRACE = 16  # steps before which a run has merely just begun
+_PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
+_NARROW = 100  # the condition number from which standardised terms are to blame
+
+
+def descent_trouble(result: Result) -> Diagnosis | None:
+    if result.status in ("converged", "separable") or result.options.solver == "newton":
+        return None
+    if result.index <= result.segment.first and result.status != "diverged":
+        return None
+    return _Case(result).diagnosis()
+
+
+@remembered
+def _observed(segment: Segment, last: int) -> Symptoms:
+    return observe(segment.problem, segment, last, segment.problem.optimum.cost)
+
+
+class _Case:
+    """A run under way is judged by forecasts and at milestones, which do not change from step to step."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.segment, self.index = result, result.segment, result.index
+        self.problem, self.options, self.solver = result.problem, result.options, result.segment.solver
+        self.running = result.status == "running"
+        self.own = callable(self.options.solver)
+        self.batches = isinstance(self.solver, RateSolver) and self.solver.uses_batches
+
+    def diagnosis(self) -> Diagnosis | None:
+        result, solver = self.result, self.solver
+        if self.running and self.index < _GRACE // 4:
+            return None
+        if not isinstance(solver, RateSolver):
+            return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
+        if self.own and self.index > self.segment.first and own_pace(self.segment) < 0 and self._is_far():
+            lr = round_down(1.5 * natural_rate(self.problem, self.options))
+            return words.uphill(result, {"solver": "gd", "lr": lr})
+        if self._is_too_high(solver):
+            return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
+        if self.batches and self.seen.swings:
+            if not self._noise_will_last(solver):
+                return None
+            return self._ill_conditioned() or words.noise_floor(result, self._fix(), self.seen.gap, solver.batch_size)
+        if not self._is_far():
+            return None
+        ill = self._ill_conditioned() if self._will_not_arrive() or self._is_too_low(solver) else None
+        return ill or (words.too_low(result, self._fix()) if self._is_too_low(solver) else None)
+
+    @lazy
+    def seen(self) -> Symptoms:
+        if not self.running:
+            return _observed(self.segment, self.index)
+        if self.own:
+            return _observed(self.segment, milestone(self.index, _GRACE // 4))
+        last = milestone(self.index, rehearsal_length(self.problem))
+        return _observed(self.segment, last) if last else preview(self.segment)
+
+    @lazy
+    def unstable(self) -> float | None:
+        """The α above which the optimum repels even steps that use all the points."""
+        factors = stability_factors(self.options)
+        if factors is None or not self.problem.optimum.exists:
+            return None
+        curvature = steepest_at_optimum(self.problem)[0]
+        return factors[1] / curvature if 0 < curvature < inf else None
+
+    def _is_far(self) -> bool:
+        if self.running and self.index < _GRACE:
+            return False
+        if self.running and self.batches:
+            return _observed(self.segment, milestone(self.index, _GRACE)).gap > NEAR
+        lowest = self.segment.known_costs(self.index).min() if self.running else self.result.cost
+        return bool(lowest - self.problem.optimum.cost > NEAR)
+
+    def _is_too_high(self, solver: RateSolver) -> bool:
+        if self.result.status == "diverged":
+            return True
+        steady = steady_options(self.options, self.problem, self.problem.standardize)
+        natural = natural_rate(self.problem, self.options if self.batches else steady)
+        boldness = speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, 1) / natural
+        if boldness < (0.1 if isinstance(solver, AdaptiveSolver) else 1.6):
+            return False
+        rises = count_rises(self.segment, self.index)
+        margin = 1.2 if is_sampled(self.problem) else 1.0
+        if self.options.schedule == "constant" and solver.lr > margin * (self.unstable or inf):
+            return rises > 0 or self.index >= _GRACE
+        seen = self.seen
+        if rises == 0 or not (seen.gap > NEAR or self._ends_on_a_spike()):
+            return False
+        if seen.overflowed:
+            return True
+        if self.batches:
+            blind_cost = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
+            return boldness > 1.6 and seen.gap > blind_cost / 2 and (seen.thrown or seen.swings)
+        if seen.thrown and boldness > 1.6:
+            return not (self.own and self.running) or seen.steps >= _GRACE
+        return (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
+
+    def _ends_on_a_spike(self) -> bool:
+        """Adam and RMSProp can rest at J* and then leap away again."""
+        if self.running or self.batches or not self._is_far():
+            return False
+        return bool(self.segment.known_costs(self.index).min() - self.problem.optimum.cost < NEAR / 2)
+
+    def _overshoot_steps(self) -> int:
+        """How long a solver with a velocity may swing before that means anything."""
+        return 64 if self.own or self.options.solver in ("momentum", "nesterov", "adam") else 0
+
+    def _noise_will_last(self, solver: RateSolver) -> bool:
+        if not self.running:
+            return True
+        # The noise floor is proportional to α, and AdaGrad shrinks its own.
+        share_left = solver.rate_at(self.options.steps - 1) / solver.rate_at(self.seen.steps)
+        if self.options.solver == "adagrad":
+            share_left *= (self.seen.steps / self.options.steps) ** 0.5
+        return self.index >= _GRACE and self.seen.jitter * share_left > NEAR
+
+    @lazy
+    def steps_needed(self) -> float:
+        """By this run, at the pace it has."""
+        solver, path = self.solver, flow(self.segment, self.problem.standardize)
+        if isinstance(solver, RateSolver) and not isinstance(solver, AdaptiveSolver) and not self.own:
+            return path.duration / speed(self.segment, self.options, solver.lr * self._mean_share(solver))
+        if self.own or self.batches or self.options.schedule != "constant":
+            return extrapolated_steps(path, self.seen)
+        return rehearsed_steps(self.segment, self.options)
+
+    def _mean_share(self, solver: RateSolver) -> float:
+        """The share of α that the schedule leaves, on average."""
+        limit = self.options.steps
+        return sum(solver.schedule(limit * part // 64, limit) for part in range(1, 64, 2)) / 32
+
+    def _will_not_arrive(self) -> bool:
+        return not self.running or self.steps_needed > max(2 * self.options.steps, _PATIENCE)
+
+    def _is_too_low(self, solver: RateSolver) -> bool:
+        plan = best_plan(self.segment, self.problem.standardize).options
+        assert plan.lr is not None
+        if self.batches and self.running and solver.lr > natural_rate(self.problem, self.options) / 4:
+            return False
+        present = speed(self.segment, self.options, solver.lr)
+        if not self.running:
+            return speed(self.segment, plan, plan.lr) >= 3 * present * self._mean_share(solver)
+        return speed(self.segment, plan, plan.lr) >= 8 * present and self.steps_needed > _PATIENCE
+
+    def _ill_conditioned(self) -> Diagnosis | None:
+        problem, limit = self.problem, self.options.steps
+        narrowness, scaled = condition_number(problem, problem.standardize), condition_number(problem, True)
+        scaling_helps = narrowness > max(5 * scaled, 20)
+        if not scaling_helps and narrowness < _NARROW:
+            return None
+        fewest = fewest_steps(self.segment)
+        plan = best_plan(self.segment, True)
+        if scaling_helps and fewest > limit and (fewest > 2 * plan.steps or plan.steps == inf):
+            return words.badly_scaled(self.result, self._fix(standardize=True), narrowness)
+        if fewest > max(limit, USUAL.steps) and not problem.optimum.separable and curvature_solver(self.segment):
+            return words.narrow_valley(self.result, curvature_solver(self.segment), narrowness)
+        return None
+
+    def _fix(self, standardize: bool = False) -> Fix:
+        """The gentlest change that gets there."""
+        limit = max(self.options.steps, USUAL.steps)
+        plans = []
+        for scaled in dict.fromkeys([standardize or self.problem.standardize, True]):
+            plans.append(best_plan(self.segment, scaled))
+            if plans[-1].arrives_within(limit):
+                return plans[-1].fix(self.segment)
+        # Under separation no solver arrives, and slow progress towards the limit is the normal thing.
+        if self.problem.optimum.separable:
+            return plans[-1 if standardize else 0].fix(self.segment)
+        return curvature_solver(self.segment)

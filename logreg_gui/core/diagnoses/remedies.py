@@ -1,0 +1,165 @@
+"""Chooses options that would bring a troubled descent near J*."""
+
+from dataclasses import dataclass, replace
+from math import ceil, inf, isfinite, log
+
+import numpy as np
+
+from logreg_gui.core.diagnoses.bounds import stability_factors, steepest_at_optimum
+from logreg_gui.core.diagnoses.diagnosis import Fix, round_down
+from logreg_gui.core.diagnoses.forecast import GOAL, flow, rehearsed_steps
+from logreg_gui.core.diagnoses.miniature import miniature, remembered
+from logreg_gui.core.options import Options
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.segment import Segment
+from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
+
+USUAL = Options()
+_STEADY_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Options for another run from the same start, and the steps that it would need."""
+
+    options: Options
+    steps: float
+
+    def arrives_within(self, limit: float) -> bool:
+        return self.steps <= limit
+
+    def fix(self, segment: Segment) -> Fix:
+        """What to change, with a higher step limit if the present one could be too tight."""
+        options, solver = self.options, segment.solver
+        if 2 * self.steps > options.steps:
+            wanted = round_down(max(min(10 * self.steps, USUAL.steps), 100))
+            options = replace(options, steps=max(int(wanted), options.steps))
+        present = replace(segment.options, lr=solver.lr) if isinstance(solver, RateSolver) else segment.options
+        return options.differences(present)
+
+
+def natural_rate(problem: Problem, options: Options) -> float:
+    """The α that the solver would choose for itself."""
+    small = miniature(problem, **{name: getattr(options, name) for name in ("model", "degree", "l2", "standardize")})
+    solver = options.solver_type(problem, options)
+    assert isinstance(solver, RateSolver)
+    return solver.natural_rate(small.objective)
+
+
+def with_suitable_rate(segment: Segment, fix: Fix) -> Fix:
+    """A fix that changes the problem, plus a new α if the present one would no longer suit it."""
+    solver = segment.solver
+    if "degree" in fix and not isinstance(segment.options.init, str):
+        fix = fix | {"init": "zeros"}
+    if not fix or not isinstance(solver, RateSolver):
+        return fix
+    natural = natural_rate(segment.problem, replace(segment.options, **fix)) / _own_pace_or_one(segment)
+    return fix if natural / 4 <= solver.lr <= 1.8 * natural else fix | {"lr": round_down(1.3 * natural)}
+
+
+@remembered
+def own_pace(segment: Segment) -> float:
+    """How far a user's function went downhill on its first step, as a multiple of αg. Uphill is negative."""
+    solver, first = segment.solver, segment.first
+    if not callable(segment.options.solver) or not isinstance(solver, RateSolver):
+        return 1.0
+    before = segment.state_at(first)
+    gradient = solver.gradient(before)
+    moved = before.theta - segment.state_at(first + 1).theta
+    pace = float(np.vdot(moved, gradient) / (solver.rate_at(first) * np.vdot(gradient, gradient)))
+    return pace if isfinite(pace) else 1.0
+
+
+def _own_pace_or_one(segment: Segment) -> float:
+    return own_pace(segment) if segment.steps > segment.first and own_pace(segment) > 0 else 1.0
+
+
+def speed(segment: Segment, options: Options, lr: float) -> float:
+    """The time along the gradient flow that one step covers."""
+    return lr / (1 - options.momentum) if options.uses("momentum") else lr * _own_pace_or_one(segment)
+
+
+def steady_options(options: Options, problem: Problem, standardize: bool) -> Options:
+    """The same solver, with nothing but α to set its pace."""
+    momentum = min(options.momentum, USUAL.momentum) if options.uses("momentum") else options.momentum
+    return replace(options, standardize=standardize, schedule="constant", batch_size=problem.count, momentum=momentum)
+
+
+@remembered
+def best_plan(segment: Segment, standardize: bool) -> Plan:
+    """The same solver at its best safe settings."""
+    options, solver = segment.options, segment.solver
+    if not isinstance(solver, RateSolver):
+        options = replace(options, standardize=standardize)
+        return Plan(options, rehearsed_steps(segment, options))
+    steady = steady_options(options, segment.problem, standardize)
+    plan = _adaptive_plan(segment, steady) if isinstance(solver, AdaptiveSolver) else _descent_plan(segment, steady)
+    if solver.uses_batches:
+        return _quietened(segment, solver, plan)
+    return Plan(replace(plan.options, batch_size=options.batch_size), plan.steps)
+
+
+def _descent_plan(segment: Segment, steady: Options) -> Plan:
+    lr = round_down(1.5 * natural_rate(segment.problem, steady) / _own_pace_or_one(segment))
+    path = flow(segment, steady.standardize)
+    steps = path.duration / speed(segment, steady, lr)
+    if steady.uses("momentum"):  # the overshoot dies away by a factor of β at each step
+        steps += log(max(path.gaps[0] / GOAL, 1)) / (1 - steady.momentum)
+    return Plan(replace(steady, lr=lr), steps)
+
+
+def _adaptive_plan(segment: Segment, steady: Options) -> Plan:
+    natural, plans = natural_rate(segment.problem, steady), []
+    for multiple in (1, 4, 16):
+        options = replace(steady, lr=round_down(1.3 * multiple * natural))
+        plans.append(Plan(options, rehearsed_steps(segment, options)))
+        if plans[-1].arrives_within(min(steady.steps / 2, 400)):
+            break
+    return min(plans, key=lambda plan: plan.steps)
+
+
+def _quietened(segment: Segment, solver: RateSolver, plan: Plan) -> Plan:
+    """A plan for all the points, adapted to batches: α shrinks to 0, so that the last steps average their noise."""
+    problem, options = segment.problem, plan.options
+    assert options.lr is not None
+    objective = miniature(problem, standardize=options.standardize).objective
+    points_to_average = min(objective.shape[0] * objective.shape[1] / GOAL * 2, 3 * problem.count)
+    batch = max(solver.batch_size, ceil(6 * points_to_average / max(options.steps, 100)))
+    if isinstance(solver, AdaptiveSolver) or 4 * plan.steps > options.steps / 10:
+        batch = max(batch, _STEADY_BATCH)
+    if batch > solver.batch_size:
+        batch = min(1 << (batch - 1).bit_length(), problem.count)
+    if batch == problem.count:
+        return plan
+    lr = options.lr
+    if not isinstance(solver, AdaptiveSolver):  # a few points can curve J much more than all of them do
+        tolerable = batch / (objective.loss.curvature * objective.gram.trace()) / speed(segment, options, 1)
+        lr = min(lr, round_down(tolerable))
+    size = segment.options.batch_size if batch == solver.batch_size else batch
+    return Plan(
+        replace(options, lr=lr, schedule="cosine", batch_size=size), max(2.5 * plan.steps * options.lr / lr, 50)
+    )
+
+
+def fewest_steps(segment: Segment) -> float:
+    """What the solver needs on these terms at the boldest α that can still settle."""
+    problem, options = segment.problem, segment.options
+    if not isinstance(segment.solver, RateSolver):
+        return best_plan(segment, problem.standardize).steps
+    steady = steady_options(options, problem, problem.standardize)
+    if isinstance(segment.solver, AdaptiveSolver):
+        return _adaptive_plan(segment, steady).steps
+    bound = miniature(problem).objective.curvature_bound
+    curvature = steepest_at_optimum(problem)[0] if problem.optimum.exists else bound / 4
+    boldest = (stability_factors(steady) or (2, 2))[1] / 2 / float(np.clip(curvature, bound / 20, bound))
+    duration = flow(segment, problem.standardize).duration
+    return duration / speed(segment, steady, boldest / _own_pace_or_one(segment)) if duration < inf else inf
+
+
+def curvature_solver(segment: Segment) -> Fix:
+    """The last resort: a solver that a narrow valley does not slow."""
+    options = segment.options
+    changed = replace(options, solver="newton", steps=max(options.steps, 100))
+    if options.l1:
+        changed = replace(options, solver="line-search", standardize=True, steps=max(options.steps, USUAL.steps))
+    return changed.differences(options)

@@ -1,0 +1,60 @@
+"""What a stretch of steps shows: how far J is above J*, and how much of that comes from θ swinging about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.diagnoses.miniature import miniature
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.segment import Segment
+
+NEAR = 0.005  # a J this close to J* has arrived, for every practical purpose
+_LOOKS = 24
+
+
+@dataclass(frozen=True)
+class Symptoms:
+    """`gap` and `jitter` are means over the last quarter of the steps."""
+
+    steps: int
+    gap: float  # J − J*
+    jitter: float  # how much lower J is at the mean θ: the part of the gap that steadier steps would close
+    thrown: bool  # J has been far above where it began
+    overflowed: bool
+
+    @property
+    def swings(self) -> bool:
+        return self.gap > NEAR and self.jitter > min(0.4 * self.gap, max(NEAR, 0.15 * self.gap))
+
+
+def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> Symptoms:
+    """The segment may be a rehearsal of `problem`. Its steps up to `last` are judged."""
+    record, last = segment.record, max(last, segment.first)
+    costs = record.costs[: last + 1 - record.first]
+    start = len(costs) - max(len(costs) // 4, min(len(costs), 2))
+    recent = costs[start:][~np.isnan(costs[start:])]
+    gap = (float(recent.mean()) if len(recent) else segment.cost(last)) - best_cost
+
+    stride = (len(costs) - start) // _LOOKS | 1  # odd, to see both sides of a zigzag
+    thetas = record.thetas[start : len(costs)][::-stride][: 2 * _LOOKS]
+    small = miniature(problem)
+    looks = Classifier(problem.model, segment.solver.basis, thetas).theta_in(small.basis)
+    jitter = np.mean([small.objective.cost(theta) for theta in looks]) - small.objective.cost(looks.mean(axis=0))
+
+    first_cost = segment.cost(record.first)
+    thrown = bool(np.nanmax(costs) > 1.5 * first_cost + 0.1)
+    overflowed = segment.diverged_at is not None and segment.diverged_at <= last
+    return Symptoms(last, gap, float(jitter), thrown, overflowed)
+
+
+def count_rises(segment: Segment, last: int) -> int:
+    """How often J went up, among the steps at which it is known."""
+    costs = segment.known_costs(last)
+    costs = costs[~np.isnan(costs)]
+    return int(np.count_nonzero(costs[1:] > costs[:-1] * (1 + 1e-12)))
+
+
+def milestone(index: int, first: int) -> int:
+    """The last of `first`, 2·`first`, 4·`first`, … that the run has passed. A verdict reached there cannot flicker."""
+    return first << ((index // first).bit_length() - 1) if index >= first else 0
