@@ -15,6 +15,7 @@ from logreg_gui.cli.parser import PROGRAM, Parser
 
 COMMANDS = {
     "fit": "fit a model and print its summary",
+    "check": "find the mistake in your own gradient descent",
     "datasets": "list the bundled datasets and generated shapes",
 }
 
