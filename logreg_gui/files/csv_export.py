@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from logreg_gui.core.arrays import blocks
 from logreg_gui.core.points import Points
 from logreg_gui.files.atomic import replacing
-from logreg_gui.files.tables.cells import column_name, is_text, marked, number
+from logreg_gui.files.tables.cells import column_name, is_number, is_text, marked, number
 from logreg_gui.files.tables.labels import classify
 from logreg_gui.files.tables.layout import COMMENT_MARKS
 
@@ -64,7 +64,7 @@ def _name_cell(name: str) -> str:
 def _label_cells(classes: Sequence[object]) -> list[str]:
     """Labels as they are, except that those a spreadsheet would run, or the reader change, are marked as text."""
     names = list(map(str, classes))
-    cells = [marked(name) if _is_formula(name) else name for name in names]
+    cells = [marked(name) if _is_formula(name) or ("," in name and is_number(name)) else name for name in names]
     found, places = classify(cells)
     merged = {place for place in places if places.count(place) > 1}
     return [

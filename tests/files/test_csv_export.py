@@ -37,6 +37,7 @@ def check_round_trip(path, points):
         ("a", "A", "b"),
         ("a b", "ab", " ab ", "c"),
         ("1", "1.0", "01"),
+        ("1,5", "2"),
         ("'90s", "'quoted'", "dogs'", "'"),
         ("a,b", 'say "hi"', "two\nlines", "a;b"),
         ("猫", "é", "age<30"),

@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -123,10 +124,7 @@ def _parse(chunks: Sequence[str], rows: int, decimal: str, tick: Callable[[], No
         tick()
         cells = plain(chunk, decimal).split(JOINER)
         part = values[start : start + len(cells)]
-        try:
-            part[:] = np.fromiter(map(float, cells), np.float64, len(cells))
-        except ValueError:
-            part[:] = np.fromiter(map(_float_or_nan, cells), np.float64, len(cells))
+        part[:] = _floats(cells)
         unusable = np.flatnonzero(~(np.abs(part) <= MAX_COORDINATE)).tolist()
         written = chunk.split(JOINER) if unusable else []
         for place in unusable:
@@ -140,8 +138,12 @@ def _parse(chunks: Sequence[str], rows: int, decimal: str, tick: Callable[[], No
     return values, faults
 
 
-def _float_or_nan(cell: str) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        return math.nan
+def _floats(cells: list[str]) -> Floats:
+    """NaN where a cell is no number. The conversion resumes after it, so that gaps do not slow the rest."""
+    values, remaining = array("d"), iter(cells)
+    while len(values) < len(cells):
+        try:
+            values.extend(map(float, remaining))
+        except ValueError:
+            values.append(math.nan)
+    return np.frombuffer(values)

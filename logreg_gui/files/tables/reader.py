@@ -1,8 +1,11 @@
 """The one way in, for a file, standard input or pasted text."""
 
-from collections.abc import Callable
+import io
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -81,20 +84,19 @@ def _read(
         name = (source.name or str(source)) if isinstance(source, Path) else kind
 
     def splitting(share: float) -> None:
-        checkpoint()
+        _pause()
         progress(_SPLITTING_SHARE * share)
 
     sheets: tuple[str, ...] = ()
     try:
-        data = _bytes_of(source)
-        if isinstance(source, str):
-            grid, encoding, sheet = read_text(data, "utf-8", splitting, ignored), None, None
-        elif is_workbook(data):
-            (sheet, sheets, grid), encoding = read_workbook(data, sheet, splitting), None
-        else:
-            encoding, sheet = encoding or detect_encoding(data), None
-            grid = read_text(data, encoding, splitting, ignored)
-        del data
+        with _opened(source) as file:
+            if isinstance(source, str):
+                grid, encoding, sheet = read_text(file, "utf-8", splitting, ignored), None, None
+            elif is_workbook(file):
+                (sheet, sheets, grid), encoding = read_workbook(file.read(), sheet, splitting), None
+            else:
+                encoding, sheet = encoding or detect_encoding(file), None
+                grid = read_text(file, encoding, splitting, ignored)
         if not grid.rows:
             raise Unreadable("it has no rows of data.")
         summary_rows = grid.summary_rows()
@@ -105,17 +107,27 @@ def _read(
     return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet, summary_rows)
 
 
-def _bytes_of(source: Source) -> bytes:
-    content = _file_content(source) if isinstance(source, Path) else source
-    check_size(len(content))
-    return content.encode(errors="replace") if isinstance(content, str) else content
+def _pause() -> None:
+    checkpoint()
+    # numpy keeps dropping the GIL and taking it straight back, which starves a waiting thread. Sleeping hands it over.
+    time.sleep(0)
 
 
-def _file_content(path: Path) -> bytes:
+@contextmanager
+def _opened(source: Source) -> Iterator[BinaryIO]:
+    """The source's bytes, as a file that can seek."""
+    if not isinstance(source, Path):
+        check_size(len(source))
+        yield io.BytesIO(source.encode(errors="replace") if isinstance(source, str) else source)
+        return
     try:
-        check_size(path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read() if path.is_file() else file.read(MAX_BYTES + 1)  # a pipe has no size
+        check_size(source.stat().st_size)
+        with source.open("rb") as file:
+            if source.is_file():
+                yield file
+            else:
+                with _opened(file.read(MAX_BYTES + 1)) as piped:
+                    yield piped
     except FileNotFoundError:
         raise Unreadable("there is no such file.") from None
     except IsADirectoryError:
@@ -138,7 +150,7 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
 
     def tick() -> None:
         nonlocal ticks
-        checkpoint()
+        _pause()
         ticks += 1
         if ticks % 8 == 0:
             progress((len(columns) + min(1, ticks / len(texts[len(columns)]))) / len(texts))

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import numpy as np
 
@@ -20,9 +20,10 @@ _BINARY = "it is a binary file, not a text table or a workbook (xlsx, xls or ods
 _END_MARKS = "\x1a\ufeff"  # DOS's end of file, and the byte-order mark of a file that was appended
 
 
-def detect_encoding(data: bytes) -> str:
-    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+def detect_encoding(file: BinaryIO) -> str:
+    blocks = iter(lambda: file.read(_BLOCK), b"")
     telling = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+    file.seek(0)
     if telling is None:
         return "utf-8"
     import chardet  # costs as much as numpy, and ASCII has no need of it
@@ -33,21 +34,27 @@ def detect_encoding(data: bytes) -> str:
     return found.lower()
 
 
-def read_text(data: bytes, encoding: str, progress: Callable[[float], None], ignored: str) -> Grid:
+def read_text(file: BinaryIO, encoding: str, progress: Callable[[float], None], ignored: str) -> Grid:
     """`ignored` holds characters to read past."""
-    raw = io.BytesIO(data)
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
     try:
-        stream = io.TextIOWrapper(raw, encoding=encoding)
+        stream = io.TextIOWrapper(file, encoding=encoding)
     except LookupError:
         raise Unreadable(f"{quoted(encoding)} is not a known encoding.") from None
     try:
         lines = _Lines(stream, _END_MARKS + ignored)
         grid = _read_top(lines)
+        first = lines.count + 1
         while block := lines.block():
-            _add_block(grid, block, lines)
-            progress(raw.tell() / len(data))
+            if not block.isspace():
+                _add_block(grid, block, first, lines)
+            first = lines.count + 1
+            progress(file.tell() / size)
     except UnicodeError:
         raise Unreadable(f"it is not all {encoding} text. Choose another encoding, or save it as UTF-8.") from None
+    finally:
+        stream.detach()  # the file is its opener's to close
     return grid
 
 
@@ -104,13 +111,16 @@ def _read_top(lines: _Lines) -> Grid:
     return grid
 
 
-def _add_block(grid: Grid, block: str, lines: _Lines) -> None:
+def _add_block(grid: Grid, block: str, first: int, lines: _Lines) -> None:
     assert grid.separator is not None
-    count = block.count("\n")
-    first = lines.count - count + 1
-    if columns := _split_regular(block, count, grid.separator, grid.width):
-        grid.add_columns(columns, np.arange(first, first + count))
-    elif block.strip():
+    numbers, filled = np.arange(first, lines.count + 1), block
+    if "\n\n" in block or block.startswith("\n"):
+        each = block.split("\n")
+        numbers = first + np.flatnonzero(np.fromiter(map(bool, each), bool))
+        filled = "\n".join([*filter(None, each), ""])
+    if columns := _split_regular(filled, len(numbers), grid.separator, grid.width):
+        grid.add_columns(columns, numbers)
+    else:
         grid.add_rows(_split(io.StringIO(block).readlines(), first, grid.separator, lines))
 
 
@@ -130,9 +140,12 @@ def _split_regular(block: str, count: int, separator: Separator, width: int) -> 
         return None
     columns = [cells[column :: width + 1] for column in range(width)]
     starts = "".join(columns[0])
-    if any(mark in starts for mark in COMMENT_MARKS) or not all(map(str.strip, columns[0])):
+    if any(mark in starts for mark in COMMENT_MARKS):
         return None
-    return columns
+    has_blank_row = not all(map(str.strip, columns[0])) and not all(
+        map(str.strip, map("".join, zip(*columns, strict=True)))
+    )
+    return None if has_blank_row else columns
 
 
 def _split(own: list[str], first: int, separator: Separator, following: _Lines) -> Iterator[tuple[int, Row]]:

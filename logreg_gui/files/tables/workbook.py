@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from logreg_gui.core.interrupt import Cancelled
 from logreg_gui.files.tables.cells import JOINER
@@ -26,8 +26,10 @@ class Sheet(NamedTuple):
     grid: Grid
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_OFFICE))
+def is_workbook(file: BinaryIO) -> bool:
+    start = file.read(4)
+    file.seek(0)
+    return start in (_ZIP, _OLD_OFFICE)
 
 
 def read_workbook(data: bytes, wanted: str | None, progress: Callable[[float], None]) -> Sheet:
