@@ -10,7 +10,7 @@ from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for
 from logreg_gui.core.diagnoses.miniature import SAMPLE_SIZE, is_quick_to_fit, miniature, remembered
 from logreg_gui.core.diagnoses.remedies import with_suitable_rate
-from logreg_gui.core.diagnoses.symptoms import milestone
+from logreg_gui.core.diagnoses.symptoms import GRACE, milestone
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.result import Result
 from logreg_gui.core.wording import number, percent
@@ -75,9 +75,9 @@ def _better_degree(problem: Problem) -> int | None:
 
 def overfit(result: Result) -> Diagnosis | None:
     problem = result.problem
-    if problem.test is None or result.index == 0:
+    index = milestone(result.index, GRACE) if result.status == "running" else result.index
+    if problem.test is None or index == 0:
         return None
-    index = milestone(result.index, 1) if result.status == "running" else result.index
     training, held_out = _costs(problem, result.segment.classifier(index))
     # A θ that is bad on its own points too has a trouble of another kind.
     if not _is_far_above(held_out, training) or training > problem.optimum.cost + 2 * _WORTHWHILE:

@@ -1,6 +1,6 @@
 """Decides what, if anything, keeps a run from J*: α, the batches, or the shape of the valley."""
 
-from math import inf
+from math import inf, sqrt
 
 from logreg_gui.core.diagnoses import descent_words as words
 from logreg_gui.core.diagnoses.bounds import condition_number, stability_factors, steepest_at_optimum
@@ -12,18 +12,18 @@ from logreg_gui.core.diagnoses.remedies import (
     best_plan,
     curvature_solver,
     fewest_steps,
+    forward_pace,
     natural_rate,
     own_pace,
     speed,
     steady_options,
 )
-from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, count_rises, milestone, observe
+from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.result import Result
 from logreg_gui.core.segment import Segment
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
 
-_GRACE = 16  # steps before which a run has merely just begun
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
 _NARROW = 100  # the condition number from which standardised terms are to blame
 
@@ -41,6 +41,11 @@ def _observed(segment: Segment, last: int) -> Symptoms:
     return observe(segment.problem, segment, last, segment.problem.optimum.cost)
 
 
+def _mean_share(solver: RateSolver, steps: float) -> float:
+    """The share of α that the schedule leaves, on average over the first steps."""
+    return sum(solver.schedule(int(steps * part / 64), solver.options.steps) for part in range(1, 64, 2)) / 32
+
+
 class _Case:
     """A run under way is judged by forecasts and at milestones, which do not change from step to step."""
 
@@ -53,7 +58,7 @@ class _Case:
 
     def diagnosis(self) -> Diagnosis | None:
         result, solver = self.result, self.solver
-        if self.running and self.index < _GRACE // 4:
+        if self.running and self.index < (GRACE if self.own else GRACE // 4):
             return None
         if not isinstance(solver, RateSolver):
             return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
@@ -62,23 +67,27 @@ class _Case:
             return words.uphill(result, {"solver": "gd", "lr": lr})
         if self._is_too_high(solver):
             return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
-        if self.batches and self.seen.swings:
-            if not self._noise_will_last(solver):
-                return None
+        if self.batches and self._is_noisy(solver):
             return self._ill_conditioned() or words.noise_floor(result, self._fix(), self.seen.gap, solver.batch_size)
-        if not self._is_far():
+        if not self._is_far() or (self.batches and self.seen.swings):
             return None
-        ill = self._ill_conditioned() if self._will_not_arrive() or self._is_too_low(solver) else None
-        return ill or (words.too_low(result, self._fix()) if self._is_too_low(solver) else None)
+        if self._is_too_low(solver):
+            return self._ill_conditioned() or words.too_low(result, self._fix())
+        return self._ill_conditioned() if self._will_not_arrive() else None
 
     @lazy
-    def seen(self) -> Symptoms:
+    def sightings(self) -> list[Symptoms]:
+        """At the end of a finished run; else at each milestone so far, with a rehearsal standing in for the first."""
         if not self.running:
-            return _observed(self.segment, self.index)
-        if self.own:
-            return _observed(self.segment, milestone(self.index, _GRACE // 4))
-        last = milestone(self.index, rehearsal_length(self.problem))
-        return _observed(self.segment, last) if last else preview(self.segment)
+            return [_observed(self.segment, self.index)]
+        first = GRACE if self.own else rehearsal_length(self.problem)
+        passed = [first << doubling for doubling in range((self.index // first).bit_length())]
+        real = [_observed(self.segment, last) for last in passed]
+        return real if self.own else [preview(self.segment), *real]
+
+    @property
+    def seen(self) -> Symptoms:
+        return self.sightings[-1]
 
     @lazy
     def unstable(self) -> float | None:
@@ -90,10 +99,10 @@ class _Case:
         return factors[1] / curvature if 0 < curvature < inf else None
 
     def _is_far(self) -> bool:
-        if self.running and self.index < _GRACE:
+        if self.running and self.index < GRACE:
             return False
         if self.running and self.batches:
-            return _observed(self.segment, milestone(self.index, _GRACE)).gap > NEAR
+            return _observed(self.segment, milestone(self.index, GRACE)).gap > NEAR
         lowest = self.segment.known_costs(self.index).min() if self.running else self.result.cost
         return bool(lowest - self.problem.optimum.cost > NEAR)
 
@@ -108,7 +117,7 @@ class _Case:
         rises = count_rises(self.segment, self.index)
         margin = 1.2 if is_sampled(self.problem) else 1.0
         if self.options.schedule == "constant" and solver.lr > margin * (self.unstable or inf):
-            return rises > 0 or self.index >= _GRACE
+            return rises > 0 or self.index >= GRACE
         seen = self.seen
         if rises == 0 or not (seen.gap > NEAR or self._ends_on_a_spike()):
             return False
@@ -116,9 +125,10 @@ class _Case:
             return True
         if self.batches:
             blind_cost = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
-            return boldness > 1.6 and seen.gap > blind_cost / 2 and (seen.thrown or seen.swings)
+            wild = any(then.gap > blind_cost / 2 and (then.thrown or then.swings) for then in self.sightings)
+            return boldness > 1.6 and wild and seen.gap > blind_cost / 8
         if seen.thrown and boldness > 1.6:
-            return not (self.own and self.running) or seen.steps >= _GRACE
+            return True
         return (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
 
     def _ends_on_a_spike(self) -> bool:
@@ -131,42 +141,48 @@ class _Case:
         """How long a solver with a velocity may swing before that means anything."""
         return 64 if self.own or self.options.solver in ("momentum", "nesterov", "adam") else 0
 
-    def _noise_will_last(self, solver: RateSolver) -> bool:
+    def _is_noisy(self, solver: RateSolver) -> bool:
         if not self.running:
-            return True
-        # The noise floor is proportional to α, and AdaGrad shrinks its own.
-        share_left = solver.rate_at(self.options.steps - 1) / solver.rate_at(self.seen.steps)
-        if self.options.solver == "adagrad":
-            share_left *= (self.seen.steps / self.options.steps) ** 0.5
-        return self.index >= _GRACE and self.seen.jitter * share_left > NEAR
+            return self.seen.swings
+
+        def floor_at_end(then: Symptoms) -> float:
+            """The noise floor is proportional to α, and AdaGrad shrinks its own."""
+            limit = self.options.steps
+            own_shrinking = sqrt(then.steps / limit) if self.options.solver == "adagrad" else 1
+            return then.jitter * solver.rate_at(limit - 1) / solver.rate_at(then.steps) * own_shrinking
+
+        lasting = any(then.swings and floor_at_end(then) > NEAR for then in self.sightings)
+        return self.index >= GRACE and lasting and self.seen.gap > NEAR / 2
 
     @lazy
     def steps_needed(self) -> float:
         """By this run, at the pace it has."""
         solver, path = self.solver, flow(self.segment, self.problem.standardize)
-        if isinstance(solver, RateSolver) and not isinstance(solver, AdaptiveSolver) and not self.own:
-            return path.duration / speed(self.segment, self.options, solver.lr * self._mean_share(solver))
-        if self.own or self.batches or self.options.schedule != "constant":
-            return extrapolated_steps(path, self.seen)
+        if not isinstance(solver, RateSolver):
+            return rehearsed_steps(self.segment, self.options)
+        if not isinstance(solver, AdaptiveSolver):
+            at_full_rate = path.duration / speed(self.segment, self.options, solver.lr)
+            return at_full_rate / _mean_share(solver, min(at_full_rate, self.options.steps))
+        if self.batches or self.options.schedule != "constant":
+            return extrapolated_steps(path, self.sightings[0])
         return rehearsed_steps(self.segment, self.options)
 
-    def _mean_share(self, solver: RateSolver) -> float:
-        """The share of α that the schedule leaves, on average."""
-        limit = self.options.steps
-        return sum(solver.schedule(limit * part // 64, limit) for part in range(1, 64, 2)) / 32
-
     def _will_not_arrive(self) -> bool:
-        return not self.running or self.steps_needed > max(2 * self.options.steps, _PATIENCE)
+        return not self.running or self.steps_needed > max(1.5 * self.options.steps, _PATIENCE)
 
     def _is_too_low(self, solver: RateSolver) -> bool:
+        present = speed(self.segment, self.options, solver.lr)
+        timid = solver.lr * forward_pace(self.segment) < natural_rate(self.problem, self.options) / 7
+        if timid and (not self.running or self.steps_needed > _PATIENCE):
+            return True
+        # A smaller shortfall matters only if it costs the run its arrival.
+        if not self._will_not_arrive():
+            return False
+        if self.running and isinstance(solver, AdaptiveSolver):
+            return False  # it may yet speed up, as it scales its steps to a fading gradient
         plan = best_plan(self.segment, self.problem.standardize).options
         assert plan.lr is not None
-        if self.batches and self.running and solver.lr > natural_rate(self.problem, self.options) / 4:
-            return False
-        present = speed(self.segment, self.options, solver.lr)
-        if not self.running:
-            return speed(self.segment, plan, plan.lr) >= 3 * present * self._mean_share(solver)
-        return speed(self.segment, plan, plan.lr) >= 8 * present and self.steps_needed > _PATIENCE
+        return speed(self.segment, plan, plan.lr) >= 3 * present * _mean_share(solver, self.options.steps)
 
     def _ill_conditioned(self) -> Diagnosis | None:
         problem, limit = self.problem, self.options.steps

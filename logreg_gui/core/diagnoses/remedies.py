@@ -53,7 +53,7 @@ def with_suitable_rate(segment: Segment, fix: Fix) -> Fix:
         fix = fix | {"init": "zeros"}
     if not fix or not isinstance(solver, RateSolver):
         return fix
-    natural = natural_rate(segment.problem, replace(segment.options, **fix)) / _own_pace_or_one(segment)
+    natural = natural_rate(segment.problem, replace(segment.options, **fix)) / forward_pace(segment)
     return fix if natural / 4 <= solver.lr <= 1.8 * natural else fix | {"lr": round_down(1.3 * natural)}
 
 
@@ -70,13 +70,14 @@ def own_pace(segment: Segment) -> float:
     return pace if isfinite(pace) else 1.0
 
 
-def _own_pace_or_one(segment: Segment) -> float:
+def forward_pace(segment: Segment) -> float:
+    """What to multiply α by to compare it with gradient descent's."""
     return own_pace(segment) if segment.steps > segment.first and own_pace(segment) > 0 else 1.0
 
 
 def speed(segment: Segment, options: Options, lr: float) -> float:
     """The time along the gradient flow that one step covers."""
-    return lr / (1 - options.momentum) if options.uses("momentum") else lr * _own_pace_or_one(segment)
+    return lr / (1 - options.momentum) if options.uses("momentum") else lr * forward_pace(segment)
 
 
 def steady_options(options: Options, problem: Problem, standardize: bool) -> Options:
@@ -100,7 +101,7 @@ def best_plan(segment: Segment, standardize: bool) -> Plan:
 
 
 def _descent_plan(segment: Segment, steady: Options) -> Plan:
-    lr = round_down(1.5 * natural_rate(segment.problem, steady) / _own_pace_or_one(segment))
+    lr = round_down(1.5 * natural_rate(segment.problem, steady) / forward_pace(segment))
     path = flow(segment, steady.standardize)
     steps = path.duration / speed(segment, steady, lr)
     if steady.uses("momentum"):  # the overshoot dies away by a factor of β at each step
@@ -153,7 +154,7 @@ def fewest_steps(segment: Segment) -> float:
     curvature = steepest_at_optimum(problem)[0] if problem.optimum.exists else bound / 4
     boldest = (stability_factors(steady) or (2, 2))[1] / 2 / float(np.clip(curvature, bound / 20, bound))
     duration = flow(segment, problem.standardize).duration
-    return duration / speed(segment, steady, boldest / _own_pace_or_one(segment)) if duration < inf else inf
+    return duration / speed(segment, steady, boldest / forward_pace(segment)) if duration < inf else inf
 
 
 def curvature_solver(segment: Segment) -> Fix:

@@ -37,7 +37,7 @@ def separable(result: Result) -> Diagnosis | None:
         return None
     apart, accuracy = _standing_apart(problem)
     if all(descent.kind == "complete" for descent in problem.optimum.descents):
-        title, fact = "The classes can be separated perfectly", f"All {problem.count:,} points can be put right"
+        title, fact = "The classes can be separated perfectly", f"A boundary can get all {problem.count:,} points right"
     elif apart:
         title = "One class stands apart" if len(apart) == 1 else "Some classes stand apart"
         fact = f"{_names(result, apart)} can be cut off from the rest ({percent(accuracy)} right in all)"

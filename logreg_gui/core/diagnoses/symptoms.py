@@ -10,6 +10,7 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.segment import Segment
 
 NEAR = 0.005  # a J this close to J* has arrived, for every practical purpose
+GRACE = 16  # steps before which a run has merely just begun
 _LOOKS = 24
 
 
