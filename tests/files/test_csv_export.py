@@ -50,7 +50,7 @@ def test_labels_come_back_unchanged(tmp_path, classes):
     check_round_trip(tmp_path / "points.csv", some_points(classes))
 
 
-@pytest.mark.parametrize("axes", [("=A1", "@b"), ("2019", "2020"), ("x₁", "x₂"), ("NA", "# rooms"), ("id", "class")])
+@pytest.mark.parametrize("axes", [("=A1", "@b"), ("2019", "2020"), ("x₁", "x₂"), ("NA", "# rooms"), ("id", "label")])
 def test_axis_names_come_back_unchanged(tmp_path, axes):
     check_round_trip(tmp_path / "points.csv", some_points((0, 1), axes))
 

@@ -91,6 +91,7 @@ NAMED = {
     "pandas index": lambda X, y: joined([["", *HEADER], *numbered(cells(X, y))]),
     "id column": lambda X, y: joined([["Student ID", *HEADER], *numbered(cells(X, y), lambda i: str(7 * i + 90))]),
     "r row names": lambda X, y: joined([HEADER, *numbered(cells(X, y), lambda i: f'"car {i}"')], " "),
+    "dates in words": lambda X, y: joined([["when", *HEADER], *numbered(cells(X, y), "{} May 2024 at 9".format)]),
     "label first": lambda X, y: joined([row[2:] + row[:2] for row in [HEADER, *cells(X, y)]]),
     "remarks on several lines": lambda X, y: joined(
         [[*HEADER, "remark"], *([*row, f'"seen, ""twice""\nby {i}"'] for i, row in enumerate(cells(X, y)))]
@@ -137,11 +138,17 @@ def test_without_a_header(form):
         ("utf-16-le", ("a", "b"), ["no", "yes"]),
         ("cp1252", ("Größe", "Höhe"), ["bestanden", "ungenügend"]),
         ("gbk", ("密度", "含糖率"), ["否", "是"]),
+        ("gbk", ("a", "b"), ["否", "是"]),
     ],
 )
 def test_encodings(encoding, names, labels):
     X, y = sample(12)[0], labels * 6
     check(joined([[*names, "label"], *cells(X, y)]).encode(encoding), X, y, names)
+
+
+@pytest.mark.parametrize("separator", [", ", " ,", " , "])
+def test_whole_numbers_beside_commas_have_no_decimal_comma(separator):
+    check("5,2,x\n3,4,y\n".replace(",", separator), [[5, 2], [3, 4]], ["x", "y"], ("x₁", "x₂"))
 
 
 def test_the_only_accent_comes_late():

@@ -79,6 +79,12 @@ def test_what_is_no_number_is_refused_with_its_place(text, before, after, row):
 def test_a_first_row_of_typos_is_no_header():
     assert "“1.5cm”" in refusal("1.5cm,2cm,x\n" + ROWS)
     assert "“one”" in refusal("a,b,c\none,two,x\n" + ROWS)
+    assert load("a,b,label\none,,z\n" + ROWS).dropped == 1
+
+
+def test_a_wide_table():
+    table = read_table("".join(",".join(str(row + column / 4) for column in range(600)) + "\n" for row in range(300)))
+    assert table.columns[599].numbers().tolist() == [row + 599 / 4 for row in range(300)]
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_the_first_visible_sheet_with_a_table_is_read_unless_another_is_chosen()
     table = read_table(data)
     assert (table.sheet, table.sheets) == ("first", ("notes", "blank", "hidden", "first", "second"))
     assert read_table(data, sheet="Second").rows == read_table(data, sheet="5").rows == 2
-    with pytest.raises(ValueError, match="no sheet “third”. Its sheets are “notes”"):
+    with pytest.raises(ValueError, match=r"no sheet “third”\. Its sheets are “notes”"):
         read_table(data, sheet="third")
     with pytest.raises(ValueError, match="sheet “blank”: it is empty"):
         read_table(data, sheet="blank")

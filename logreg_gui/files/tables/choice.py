@@ -87,7 +87,8 @@ def _infer_label(
     has_x = any(loosely(column.name) == "x" for column in columns)
     called_y = [place for place in likely if loosely(columns[place].name) == "y" and not has_x]
     only_three = len(useful) == axes_needed + 1
-    for found in (named, called_y, words if only_three else [], likely):
+    exported = [place for place in named if place == len(columns) - 1 and columns[place].name == "label"]
+    for found in (exported, named, called_y, words if only_three else [], likely):
         if len(found) == 1:
             return found[0], True
     ranked = named or likely or possible

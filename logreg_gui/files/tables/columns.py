@@ -35,7 +35,9 @@ class Column:
 
     @lazy
     def classes(self) -> tuple[Label, ...]:
-        """The classes that it would give as the label; none if it has too many spellings to keep."""
+        """The classes that it would give as the label; none if it plainly has far too many."""
+        if self.codes is None or len(set(self.values[np.isfinite(self.values)].tolist())) > MAX_CLASSES:
+            return ()
         return classify(self.spellings, self.decimal.mark)[0]
 
     @property
@@ -44,7 +46,7 @@ class Column:
 
     @property
     def is_empty(self) -> bool:
-        return self.codes is not None and not self.classes
+        return self.codes is not None and bool(np.isnan(self.values).all())
 
     @property
     def resembles_numbers(self) -> bool:

@@ -43,6 +43,8 @@ def is_comment(row: Row, width: int, numeric: frozenset[int]) -> bool:
 
 def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
     """`spaced` says that spaces separate the cells, so that any line of prose falls into many."""
+    if (widest := max(map(len, rows), default=0)) > MAX_COLUMNS:
+        raise Unreadable(f"its {widest:,} columns are more than the limit of {MAX_COLUMNS:,}.")
     body = _Body(rows, spaced)
     above = [index for index in range(body.first) if not is_blank(rows[index])]
     header = body.find_header(above)
@@ -80,8 +82,6 @@ class _Body:
         numbers = [{column for column, cell in enumerate(row) if is_number(cell)} for row in rows]
         data = self._likely_data(numbers)
         self.width = Counter(len(rows[index]) for index in reversed(data)).most_common(1)[0][0]
-        if self.width > MAX_COLUMNS:
-            raise Unreadable(f"its {self.width:,} columns are more than the limit of {MAX_COLUMNS:,}.")
         data = [index for index in data if len(rows[index]) == self.width]
         self.used = max(_length(rows[index]) for index in data)
         self.cells = list(zip(*(rows[index] for index in data), strict=True))
@@ -92,11 +92,7 @@ class _Body:
             if 2 * count >= sum(not is_missing(cell) for cell in self.cells[column])
         )
         self.first = next((index for index in data if not self._texts_among_numbers(rows[index])), data[0])
-        if self.first == data[0] and self._is_numbered_header(rows[self.first]):
-            self.first += 1
-            self.numbered_header: int | None = self.first - 1
-        else:
-            self.numbered_header = None
+        self.numbered_header = data[0] if self.first == data[0] and self._is_numbered_header(rows[data[0]]) else None
 
     def _likely_data(self, numbers: Sequence[set[int]]) -> list[int]:
         prose = {index for index, row in enumerate(self.rows) if row and row[0].strip().split(" ")[0] in COMMENT_MARKS}
@@ -146,7 +142,7 @@ class _Body:
             row = ["", *row]  # R writes no name above its row names
         fits = len(row) == self.width if self.spaced else len(row) >= self.used
         in_use = sum(any(map(str.strip, cells)) for cells in self.cells)
-        if not fits or len(_filled(row)) < max(2, in_use // 2 + 1) or len(row) > MAX_COLUMNS:
+        if not fits or len(_filled(row)) < max(2, in_use // 2 + 1):
             return None
         return [column_name(cell) for cell in row[: max(_length(row), self.width)]]
 
@@ -173,12 +169,11 @@ class _Body:
         candidates = [index for index in candidates if not _starts_as_comment(self.rows[index])] or candidates
         if not candidates:
             return self.numbered_header
-        if self.numbered_header is not None:
-            self.first = self.numbered_header  # under real names it is a row like any other
         header = candidates.pop()
         while candidates and candidates[-1] == header - 1:
             row, upper = self.rows[header], self.rows[header - 1]
-            if not (self.is_annotation(row, upper) or self._has_a_known_label(row) or self._numbers(row)):
+            like_data = self._has_a_known_label(row) or self._numbers(row) or len(_filled(row)) < len(_filled(upper))
+            if not (like_data or self.is_annotation(row, upper)):
                 break
             header = candidates.pop()
         return header
@@ -197,8 +192,10 @@ class _Body:
         units = sum(cell in _UNITS_AND_TYPES or _UNIT_PATTERN.fullmatch(cell) is not None for cell in cells)
         if 2 * units >= len(cells):
             return True
-        names_less = sum(any(map(str.isalnum, cell)) for cell in cells) < len(_filled(header))
-        return (names_less or any(map(is_label_name, header))) and not any(map(_is_mistyped, cells))
+        # Units that we do not know: they stand only over numbers, or under a header that is plainly the header.
+        over_labels = any(any(map(str.isalnum, cell)) for column, cell in enumerate(row) if column not in self.numeric)
+        is_full = len(self._texts_among_numbers(row)) == len(self.numeric)
+        return (not over_labels or (is_full and any(map(is_label_name, header)))) and not any(map(_is_mistyped, cells))
 
     def is_flawed_data(self, row: Row) -> bool:
         """Whether a row above the first sound one is data with a gap or a typo, and no title."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.columns import Column, build_column
 from logreg_gui.files.tables.decimals import decimal_marks
 from logreg_gui.files.tables.grid import Grid
@@ -22,6 +23,7 @@ from logreg_gui.files.tables.workbook import is_workbook, read_workbook
 Source = Path | bytes | str  # a file, standard input, or pasted text
 Progress = Callable[[float], None]
 
+_CHUNK_ROWS = 4000
 _SPLITTING_SHARE = 0.4  # of the time that a read takes; the rest goes on turning text into numbers
 
 
@@ -144,6 +146,8 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
         raise Unreadable("it has no rows of data.")
     inside = slice(used[0], used[-1] + 1)
     texts = grid.chunks[inside]
+    for chunks in texts:
+        chunks[:] = _merged(chunks, grid.rows)
     decimals = decimal_marks(texts, grid.separator.character if grid.separator else None)
     columns: list[Column] = []
     ticks = 0
@@ -152,7 +156,7 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
         nonlocal ticks
         _pause()
         ticks += 1
-        if ticks % 8 == 0:
+        if ticks % 8 == 1:
             progress((len(columns) + min(1, ticks / len(texts[len(columns)]))) / len(texts))
 
     for name, chunks, decimal in zip(names[inside], texts, decimals, strict=True):
@@ -162,5 +166,11 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
     return tuple(columns), tuple(row[inside] for row in grid.preview)
 
 
+def _merged(chunks: list[str], rows: int) -> list[str]:
+    """A wide table comes a few rows at a time, too few to be worth a call to numpy."""
+    step = max(1, _CHUNK_ROWS * len(chunks) // rows)
+    return [JOINER.join(chunks[start : start + step]) for start in range(0, len(chunks), step)]
+
+
 def _has_content(chunk: str) -> bool:
-    return bool(chunk.strip("\0 \t"))
+    return bool(chunk.strip(JOINER + " \t"))

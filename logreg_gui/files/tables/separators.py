@@ -11,6 +11,8 @@ from logreg_gui.files.tables.cells import is_number
 
 Row = list[str]
 
+_ENOUGH_OF_A_LINE = 20_000
+
 
 class Separator(NamedTuple):
     character: str
@@ -37,25 +39,23 @@ SPACES = Separator(" ", r"\s+")
 
 class _Trial(NamedTuple):
     data_rows: int  # rows with two numbers or more
-    digits: int  # the length of those numbers
     even_rows: int  # rows of the commonest width
 
 
-def find_separator(lines: Sequence[str]) -> Separator:
-    """The separator that lays bare the most numbers. Of several, the one least likely to be inside a cell."""
-    if declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', lines[0], re.IGNORECASE):
+def find_separator(sample: Sequence[str]) -> Separator:
+    """The separator that lays bare the most rows of numbers. Of several, the one least likely to be inside a cell."""
+    if declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', sample[0], re.IGNORECASE):
         return Separator(declared[1])
-    text = "".join(lines)
+    lines = [line[:_ENOUGH_OF_A_LINE] for line in sample if not line.startswith("# ")]
+    text = " ".join(lines)
     present = [separator for separator in (TAB, SEMICOLON, BAR, COMMA) if separator.character in text]
     trials = {separator: _try(separator, lines) for separator in [*present, SPACES]}
     most = max(trial.data_rows for trial in trials.values())
     if most == 0:
         return max(trials, key=lambda separator: trials[separator].even_rows)
-    best = next(separator for separator, trial in trials.items() if 2 * trial.data_rows >= most)
-    if best == COMMA and trials[SPACES].digits > trials[COMMA].digits:
-        best = SPACES  # the commas are decimal commas
-    aligned = {TAB: TABS, SPACES: GAPS}.get(best)
-    if aligned:
+    working = [separator for separator, trial in trials.items() if 2 * trial.data_rows >= most]
+    best = SPACES if working == [COMMA, SPACES] and _has_commas_inside_numbers(text) else working[0]
+    if aligned := {TAB: TABS, SPACES: GAPS}.get(best):
         trial = _try(aligned, lines)
         if trial.even_rows > trials[best].even_rows and trial.data_rows >= trials[best].data_rows - 1:
             return aligned
@@ -63,10 +63,11 @@ def find_separator(lines: Sequence[str]) -> Separator:
 
 
 def _try(separator: Separator, lines: Sequence[str]) -> _Trial:
-    rows = [separator.split_line(line) for line in lines if not line.startswith("# ")]
-    numbers = [[cell for cell in row if is_number(cell)] for row in rows]
-    data = [cells for cells in numbers if len(cells) >= 2]
+    rows = [separator.split_line(line) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    return _Trial(
-        len(data), sum(len(cell.strip()) for cells in data for cell in cells), max(widths.values(), default=0)
-    )
+    return _Trial(sum(sum(map(is_number, row)) >= 2 for row in rows), max(widths.values(), default=0))
+
+
+def _has_commas_inside_numbers(text: str) -> bool:
+    words = [word for word in text.split() if "," in word]
+    return 2 * sum(is_number(word) and word == word.strip(",") for word in words) > len(words)

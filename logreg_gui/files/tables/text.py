@@ -26,6 +26,8 @@ def detect_encoding(file: BinaryIO) -> str:
     file.seek(0)
     if telling is None:
         return "utf-8"
+    if b"\0" not in telling:  # chardet expects prose: numbers and repeated labels lead it astray
+        telling = b" ".join(dict.fromkeys(word for word in re.split(rb"[,;\s]", telling) if not word.isascii()))
     import chardet  # costs as much as numpy, and ASCII has no need of it
 
     found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"]
