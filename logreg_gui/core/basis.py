@@ -10,6 +10,7 @@ from logreg_gui.core.arrays import Floats, blocks
 
 MAX_DEGREE = 6
 Pair = tuple[float, float]
+_WAYS = np.array([[comb(n, k) for k in range(MAX_DEGREE + 1)] for n in range(MAX_DEGREE + 1)], dtype=float)
 
 
 @cache
@@ -82,8 +83,8 @@ def change_of_basis(source: Basis, target: Basis) -> Floats:
         M = np.array([[1, 0, 0], [shift[0], slope[0], 0], [shift[1], 0, slope[1]]])
     else:
         first, second = np.array(powers(source.degree)).T
-        M = _binomials(slope[0], shift[0], source.degree)[np.ix_(first, first)]
-        M *= _binomials(slope[1], shift[1], source.degree)[np.ix_(second, second)]
+        M = _binomials(slope[0], shift[0], source.degree)[first][:, first]
+        M *= _binomials(slope[1], shift[1], source.degree)[second][:, second]
     if source.term_centre is not None and source.term_scale is not None:
         M[:, 0] -= source.term_centre
         M /= source.term_scale[:, None]
@@ -105,6 +106,5 @@ def convert(theta: Floats, source: Basis, target: Basis) -> Floats:
 def _binomials(slope: float, shift: float, degree: int) -> Floats:
     """Row n holds the coefficients of (slope·u + shift)ⁿ."""
     span = np.arange(degree + 1)
-    ways = np.array([[comb(n, k) for k in span] for n in span], dtype=float)
-    table: Floats = ways * slope**span * shift ** np.maximum(span[:, None] - span, 0)
+    table: Floats = _WAYS[: degree + 1, : degree + 1] * slope**span * shift ** np.maximum(span[:, None] - span, 0)
     return table

@@ -6,53 +6,73 @@ log(1 + Σ e^wrongness), which keeps its precision when the point is far on the 
 Callers silence numpy's warnings: an exponential is allowed to overflow, and only then is care taken.
 """
 
+from functools import lru_cache
 from math import inf
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.models import Model
+from logreg_gui.core.moments import Moments
 
-Sums = tuple[Any, Any, Any]  # loss (one for each row under one-vs-rest), gradient, Hessian; None if not asked for
+Sums = tuple[Any, Any, Any]  # loss (one for each row under one-vs-rest), gradient, moments; None if not asked for
 _LARGEST_EXPONENT = 600.0
+_FACTORS = 16  # how many points share one logarithm
+_PRODUCT: tuple[Any, Any] = (np.matmul, np.ndarray.dot)  # `dot` starts twice as fast, but would copy part of an array
 
 
-class Loss(Protocol):
-    curvature: float  # no θ makes the Hessian larger than this times AAᵀ
+class Loss:
+    curvature = 1 / 4  # no θ makes the Hessian larger than this times AAᵀ
+
+    def __init__(self, model: Model, moments: Moments) -> None:
+        self.model, self.moments = model, moments
 
     def prepare(self, A: Floats, y: Ints) -> None:
         """Adapt the design in place, once."""
 
     def marks(self, y: Ints) -> Any:
-        """What `sums` needs to know of a block's labels."""
+        """What `sums` needs to know of a block's labels: each point's own class in a flat (classes, points)."""
+        return y.astype(np.intp) * len(y) + np.arange(len(y))
 
-    def wrongness(self, theta: Floats, A: Floats, marks: Any) -> Floats: ...
+    def wrongness(self, theta: Floats, A: Floats, marks: Any) -> Floats:
+        raise NotImplementedError
 
-    def sums(self, theta: Floats, A: Floats, marks: Any, order: int) -> Sums: ...
+    def sums(self, theta: Floats, A: Floats, marks: Any, order: int) -> Sums:
+        raise NotImplementedError
+
+    def hessian(self, sums: Floats) -> Floats:
+        """Over the flattened θ, from the moments of all the blocks."""
+        raise NotImplementedError
 
 
-def loss_for(model: Model) -> Loss:
-    if model.name == "binary":
-        return BinaryLoss()
-    return OneVsRestLoss() if model.name == "ovr" else SoftmaxLoss(model)
+def loss_for(model: Model, moments: Moments) -> Loss:
+    return {"binary": BinaryLoss, "ovr": OneVsRestLoss}.get(model.name, SoftmaxLoss)(model, moments)
 
 
-def _odds_and_loss(z: Floats) -> tuple[Floats, Floats]:
-    """eᶻ, and the sum of log(1 + eᶻ) along each row."""
+def _sum_of_logs(odds: Floats, total: Floats) -> float:
+    """Σ log(1 + odds), given total = 1 + odds. Logarithms are slow, so points share one: log a + log b = log ab."""
+    if total.size >= 2048 and total.size % _FACTORS == 0:
+        loss = float(np.add.reduce(np.log(np.multiply.reduce(total.reshape(_FACTORS, -1)))))
+        if total.size / 100 < loss < inf:  # adding 1 would round a smaller loss away
+            return loss
+    return float(np.add.reduce(np.log1p(odds), None))
+
+
+def _logistic(z: Floats) -> tuple[float, Floats, Floats]:
+    """Σ log(1 + eᶻ), with eᶻ and 1 + eᶻ."""
     odds = np.exp(z)
-    loss = np.add.reduce(np.log1p(odds), 1)
-    if inf in loss.tolist():
-        capped = np.minimum(z, _LARGEST_EXPONENT)
-        odds = np.exp(capped)
-        loss = np.add.reduce(np.log1p(odds) + (z - capped), 1)
-    return odds, loss
+    total = odds + 1.0
+    loss = _sum_of_logs(odds, total)
+    if loss != inf:
+        return loss, odds, total
+    capped = np.minimum(z, _LARGEST_EXPONENT)
+    loss, odds, total = _logistic(capped)
+    return loss + float((z - capped).sum()), odds, total
 
 
-class BinaryLoss:
+class BinaryLoss(Loss):
     """With the sign of each label folded into A, h − y is ±g(θᵀx) and the labels are not needed again."""
-
-    curvature = 1 / 4
 
     def prepare(self, A: Floats, y: Ints) -> None:
         A *= 1.0 - 2.0 * y
@@ -64,56 +84,53 @@ class BinaryLoss:
         return theta @ A
 
     def sums(self, theta: Floats, A: Floats, marks: None, order: int) -> Sums:
-        odds, loss = _odds_and_loss(theta @ A)
+        product = _PRODUCT[A.flags.c_contiguous]
+        loss, odds, total = _logistic(product(theta, A))
         if order == 0:
-            return loss.item(), None, None
-        total = odds + 1.0
+            return loss, None, None
         odds /= total  # g(z)
-        gradient = odds @ A.T
+        gradient = product(odds, A.T)
         if order == 1:
-            return loss.item(), gradient, None
+            return loss, gradient, None
         odds /= total  # g(z)(1 − g(z))
-        return loss.item(), gradient, (A * odds) @ A.T
+        return loss, gradient, product(self.moments.weighted(A, odds), A.T)
+
+    def hessian(self, sums: Floats) -> Floats:
+        return self.moments.spread(sums)
 
 
-class _MarkedLoss:
-    def prepare(self, A: Floats, y: Ints) -> None:
-        pass
-
-    def marks(self, y: Ints) -> Ints:
-        """Where each point's own class lies in a flattened (classes, points) array."""
-        return y.astype(np.intp) * len(y) + np.arange(len(y))
-
-
-class OneVsRestLoss(_MarkedLoss):
-    curvature = 1 / 4
-
+class OneVsRestLoss(Loss):
     def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
         z = theta @ A
         z.ravel()[marks] *= -1
         return z
 
     def sums(self, theta: Floats, A: Floats, marks: Ints, order: int) -> Sums:
-        odds, loss = _odds_and_loss(self.wrongness(theta, A, marks))
+        z = self.wrongness(theta, A, marks)
+        odds = np.exp(z)
+        loss = np.add.reduce(np.log1p(odds), 1)
+        if inf in loss.tolist():
+            loss, odds, _ = map(np.array, zip(*map(_logistic, z), strict=True))
         if order == 0:
             return loss, None, None
         total = odds + 1.0
         odds /= total
-        hessian = None
-        if order == 2:
-            rows, terms = theta.shape
-            hessian = np.zeros((theta.size, theta.size))
-            for row, weights in enumerate(odds / total):
-                hessian.reshape(rows, terms, rows, terms)[row, :, row] = (A * weights) @ A.T
+        moments = self.moments.weighted(A, (odds / total)[:, None]) @ A.T if order == 2 else None
         odds.ravel()[marks] *= -1  # h − y
-        return loss, odds @ A.T, hessian
+        return loss, odds @ A.T, moments
+
+    def hessian(self, sums: Floats) -> Floats:
+        rows, _, terms = sums.shape
+        hessian = np.zeros((rows * terms, rows * terms))
+        diagonal_blocks(hessian, rows)[...] = self.moments.spread(sums)
+        return hessian
 
 
-class SoftmaxLoss(_MarkedLoss):
+class SoftmaxLoss(Loss):
     """Also the reference form, which is softmax with the last class's θ held at 0."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, moments: Moments) -> None:
+        super().__init__(model, moments)
         self.curvature = 1 / 4 if model.rows == 1 else 1 / 2
 
     def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
@@ -123,39 +140,55 @@ class SoftmaxLoss(_MarkedLoss):
 
     def sums(self, theta: Floats, A: Floats, marks: Ints, order: int) -> Sums:
         z = self.wrongness(theta, A, marks)
-        odds, against, loss = self._against(z, marks)
+        loss, odds, against, total = self._against(z, marks)
         if loss == inf:
             top = z.max(axis=0)
             capped = np.minimum(top, _LARGEST_EXPONENT)
-            odds, against, loss = self._against(z - top + capped, marks)
+            loss, odds, against, total = self._against(z - top + capped, marks)
             loss += float((top - capped).sum())
         if order == 0:
             return loss, None, None
-        own = 1.0 / (against + 1.0)
+        own = 1.0 / total
         odds *= own  # the rivals' probabilities
         odds.ravel()[marks] = -against * own  # h − y
         gradient = odds[: len(theta)] @ A.T
         if order == 1:
             return loss, gradient, None
         odds.ravel()[marks] = own
-        return loss, gradient, self._hessian(odds, A)[: theta.size, : theta.size]
+        # Σ pₖpⱼ xxᵀ is needed only for k < j: no k is the last class, and no j the first.
+        P, count = odds[:, None], len(own)
+        return loss, gradient, self.moments.weighted(A, P[:-1]).reshape(-1, count) @ (A * P[1:]).reshape(-1, count).T
 
     @staticmethod
-    def _against(z: Floats, marks: Ints) -> tuple[Floats, Floats, float]:
+    def _against(z: Floats, marks: Ints) -> tuple[float, Floats, Floats, Floats]:
         odds = np.exp(z)
         odds.ravel()[marks] = 0.0
         against = np.add.reduce(odds, 0)
-        return odds, against, float(np.add.reduce(np.log1p(against)))
+        total = against + 1.0
+        return _sum_of_logs(against, total), odds, against, total
 
-    @staticmethod
-    def _hessian(P: Floats, A: Floats) -> Floats:
+    def hessian(self, sums: Floats) -> Floats:
         """Block (k, j) is −Σ pₖpⱼ xxᵀ. A row of blocks sums to 0, which gives the diagonal without cancellation."""
-        classes, terms = len(P), len(A)
-        weighted = (P[:, None] * A).reshape(classes * terms, -1)
-        hessian = weighted @ weighted.T
-        hessian *= -1
-        parts = hessian.reshape(classes, terms, classes, terms)
-        diagonal = np.einsum("kakb->kab", parts)
+        classes, terms = self.model.classes, len(self.moments.row)
+        hessian: Floats = (-sums).take(_places_of_pairs(self.moments, classes))
+        diagonal = diagonal_blocks(hessian, classes)
         diagonal[...] = 0
-        diagonal -= np.add.reduce(parts, 2)
-        return hessian
+        diagonal -= np.add.reduce(hessian.reshape(classes, terms, classes, terms), 2)
+        size = self.model.rows * terms
+        return np.ascontiguousarray(hessian[:size, :size])
+
+
+@lru_cache(maxsize=4)
+def _places_of_pairs(moments: Moments, classes: int) -> Ints:
+    """Where each entry of a softmax's Hessian lies among its moments. The diagonal blocks point anywhere."""
+    terms = len(moments.row)
+    k, a, j, b = np.indices((classes, terms, classes, terms), sparse=True)
+    place = (np.minimum(k, j), moments.row[a, b], np.maximum(k, j) - 1, moments.column[a, b])
+    flat = np.ravel_multi_index(place, (classes - 1, moments.rows, classes - 1, terms), mode="clip")
+    return np.reshape(flat, (classes * terms, -1))
+
+
+def diagonal_blocks(hessian: Floats, rows: int) -> Floats:
+    """A view (rows, terms, terms) of the blocks in which a row of θ meets itself."""
+    view: Floats = np.einsum("kakb->kab", hessian.reshape(rows, len(hessian) // rows, rows, -1))
+    return view

@@ -12,7 +12,8 @@ MODEL_TITLES = {"binary": "Binary", "ovr": "One-vs-rest", "softmax": "Softmax", 
 @np.errstate(all="ignore")
 def sigmoid(z: Floats) -> Floats:
     """g(z) = 1 / (1 + e⁻ᶻ). Where e⁻ᶻ overflows the answer is 0, as it should be."""
-    return 1 / (1 + np.exp(-z))
+    result: Floats = 1 / (1 + np.exp(-z))
+    return result
 
 
 @np.errstate(all="ignore")
@@ -69,12 +70,12 @@ class Model:
 
     def targets(self, y: Ints) -> Floats:
         """The 0 or 1 that each row's h aims at."""
-        return np.equal(np.array(self.row_classes)[:, None], y).astype(float)
+        targets: Floats = np.equal(np.array(self.row_classes)[:, None], y).astype(float)
+        return targets
 
     def predict(self, scores: Floats) -> Ints:
-        if self.name == "binary":
-            return (scores[0] >= 0).view(np.uint8)
-        return self.class_scores(scores).argmax(axis=0).astype(np.uint8)
+        winners: Ints = scores[0] >= 0 if self.name == "binary" else self.class_scores(scores).argmax(axis=0)
+        return winners.astype(np.uint8)
 
     @np.errstate(all="ignore")
     def point_costs(self, scores: Floats, y: Ints) -> Floats:

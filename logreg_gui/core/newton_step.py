@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.lasso import minimise_with_lasso
+from logreg_gui.core.linear import solve
 from logreg_gui.core.objective import Objective, Value
 
 ENOUGH = 1e-4  # the share of the promised fall in J that a step has to deliver
@@ -19,13 +20,14 @@ class Direction:
     step: Floats
     gain: float
     rank: int  # how many directions the Hessian told apart
+    inflation: float = 1.0  # about how much the Hessian magnifies rounding
 
 
 def newton_direction(objective: Objective, theta: Floats, gradient: Floats, hessian: Floats) -> Direction:
     penalty, (rows, terms) = objective.penalty, theta.shape
     g = gradient.ravel()
     if penalty is not None and penalty.lasso is not None:
-        step, gain = minimise_with_lasso(theta.ravel(), g, hessian, np.tile(penalty.lasso, rows))
+        step, gain = minimise_with_lasso(theta.ravel(), g, hessian, np.concatenate([penalty.lasso] * rows))
         return Direction(step.reshape(rows, terms), gain, theta.size)
     # Adding one vector to every row of a softmax changes nothing, so pin the last row and centre afterwards.
     free_terms = 0 if objective.model.name != "softmax" else terms if penalty is None else 1
@@ -33,32 +35,12 @@ def newton_direction(objective: Objective, theta: Floats, gradient: Floats, hess
         hessian = hessian.copy()
         diagonal = hessian.ravel()[:: theta.size + 1].reshape(rows, terms)
         diagonal[-1, :free_terms] += np.maximum.reduce(diagonal[:, :free_terms])
-    step, rank = _solve(hessian, g)
+    step, rank, inflation = solve(hessian, g)
     gain = float(step.dot(g)) / 2
     step = step.reshape(rows, terms)
     if free_terms:
         step[:, :free_terms] -= np.add.reduce(step[:, :free_terms]) / rows
-    return Direction(step, gain, rank)
-
-
-def _solve(hessian: Floats, g: Floats) -> tuple[Floats, int]:
-    """H⁺g, whatever the scale of each term."""
-    try:
-        inverse = np.linalg.inv(hessian)
-        inflation = (inverse.diagonal() * hessian.diagonal()).tolist()
-        if min(inflation) > 0.5 and sum(inflation) < 1e11:
-            return inverse.dot(g), len(g)
-    except np.linalg.LinAlgError:
-        pass
-    diagonal = hessian.diagonal()
-    scale = 1 / np.sqrt(np.where(diagonal > 1e-290, diagonal, 1))
-    curvatures, axes = np.linalg.eigh(np.nan_to_num(hessian * scale * scale[:, None]))
-    slopes = (g * scale) @ axes
-    floor = 1e-15 * len(g)
-    curved = curvatures > floor
-    # A flat direction is left alone only if it is also level; else J can still fall along it.
-    slopes[~curved & (np.abs(slopes) < 1e-12)] = 0
-    return scale * (axes @ (slopes / np.maximum(curvatures, floor))), int(curved.sum())
+    return Direction(step, gain, rank, inflation)
 
 
 def take_step(

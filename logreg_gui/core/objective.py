@@ -9,8 +9,11 @@ import numpy as np
 from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.losses import loss_for
+from logreg_gui.core.losses import diagonal_blocks, loss_for
 from logreg_gui.core.models import Model
+from logreg_gui.core.moments import Moments, moments_of_any
+
+_SMALL_PRODUCT = 1_000_000  # multiplications
 
 
 @dataclass(slots=True)
@@ -56,15 +59,25 @@ class Penalty:
 class Objective:
     """Takes over `design`, a (terms, points) array."""
 
-    def __init__(self, model: Model, design: Floats, y: Ints, penalty: Penalty | None) -> None:
+    def __init__(
+        self, model: Model, design: Floats, y: Ints, penalty: Penalty | None, moments: Moments | None = None
+    ) -> None:
         self.model, self.design, self.y, self.penalty = model, design, y, penalty
-        self.loss = loss_for(model)
+        self.loss = loss_for(model, moments or moments_of_any(len(design)))
         self.count = len(y)
         self.shape = (model.rows, len(design))
         self.blocks: list[tuple[Floats, Any]] = []
-        for block in blocks(self.count, min(BLOCK, max(1024, 4 * BLOCK // model.rows))):
-            self.loss.prepare(design[:, block], y[block])
-            self.blocks.append((design[:, block], self.loss.marks(y[block])))
+        for block in blocks(self.count, self._block_size()):
+            A, labels = design[:, block], y[block]
+            self.loss.prepare(A, labels)
+            self.blocks.append((A, self.loss.marks(labels)))
+
+    def _block_size(self) -> int:
+        """Few enough points to stay in the cache, and for BLAS to take the Hessian's product without threads."""
+        rows = self.model.rows if self.model.name == "ovr" else self.model.classes - 1
+        products = rows * rows * self.loss.moments.rows * self.shape[1]
+        most = min(2 * BLOCK // self.model.rows, _SMALL_PRODUCT // products)
+        return max(most - most % 1024, 1024)
 
     @np.errstate(all="ignore")
     def evaluate(self, theta: Floats, order: int = 1) -> Value:
@@ -83,7 +96,7 @@ class Objective:
         if order > 0:
             gradient *= share
         if order > 1:
-            hessian = hessian * share
+            hessian = self.loss.hessian(hessian * share)
         by_row = type(loss) is not float
         if self.penalty is not None:
             costs = self.penalty.row_costs(theta)
@@ -91,13 +104,17 @@ class Objective:
             if order > 0:
                 self.penalty.add_gradient(theta, gradient)
             if order > 1 and self.penalty.ridge is not None:
-                np.einsum("kakb->kab", hessian.reshape(self.shape * 2))[...] += self.penalty.curvature
+                diagonal_blocks(hessian, len(theta))[...] += self.penalty.curvature
         if by_row:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
 
     def cost(self, theta: Floats) -> float:
         return self.evaluate(theta, 0).cost
+
+    @np.errstate(all="ignore")
+    def unpenalised_cost(self, theta: Floats) -> float:
+        return float(np.sum([self.loss.sums(theta, A, marks, 0)[0] for A, marks in self.blocks])) / self.count
 
     @np.errstate(all="ignore")
     def batch_gradient(self, theta: Floats, batch: Ints) -> Floats:
@@ -120,7 +137,8 @@ class Objective:
     @lazy
     def gram(self) -> Floats:
         """AAᵀ/m: the mean of xxᵀ."""
-        return sum((A @ A.T / self.count for A, _ in self.blocks), np.zeros(2 * self.shape[1:]))
+        moments = self.loss.moments
+        return moments.spread(np.sum([moments.weighted(A, 1 / self.count) @ A.T for A, _ in self.blocks], axis=0))
 
     @lazy
     def bounding_hessian(self) -> Floats:

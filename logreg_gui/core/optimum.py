@@ -4,9 +4,9 @@ Newton's method runs from θ = 0. If the points are separable, each of its steps
 at least 1, for ever. So a step that promises nothing *and* moves no score proves that an optimum exists.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from math import log, nan
+from math import inf, log, nan
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from logreg_gui.core.newton_step import Direction, newton_direction, take_step
 from logreg_gui.core.objective import Objective, Value
 
 SAMPLE_ABOVE = 50_000
+FAR = 1e12  # rounding in terms this large swamps what all the other points add to the Hessian
 _NO_GAIN = 1e-11
 _MOST_STEPS = 600  # an outlier at 10ⁿ holds Newton back for about 2.3·n steps
 
@@ -27,7 +28,8 @@ class Descent:
     """Where Newton's method went. `cost` is J*, or under separation the value that J tends to.
 
     `kind` is "finite", or the kind of separation, or "unknown" where floats could not settle it.
-    A cost on the path is NaN if that step was taken on a sample.
+    A cost on the path is NaN if that step was taken on a sample. `delicate` says that plain Newton steps would
+    have been lost to rounding.
     """
 
     kind: Kind = "unknown"
@@ -35,6 +37,7 @@ class Descent:
     theta: Floats = field(default_factory=lambda: np.zeros(0))
     thetas: list[Floats] = field(default_factory=list)
     costs: list[float] = field(default_factory=list)
+    delicate: bool = False
 
     @property
     def separable(self) -> bool:
@@ -50,31 +53,69 @@ class Descent:
 
 
 @np.errstate(all="ignore")
-def descend(objective: Objective, slack: float, sample: Callable[[], Objective] | None = None) -> Descent:
-    """Under separation it goes on until J is within `slack` of its limit."""
-    descent = Descent()
-    theta, value = _start(objective, descent, sample)
-    may_separate = objective.penalty is None
-    hessian, fresh, best_rank, last_gain, idle = value.hessian, True, 0, np.inf, 0
+def descend(
+    objective: Objective, slack: float, samples: Iterable[Objective] = (), wary: bool = False, may_separate: bool = True
+) -> Descent:
+    """Under separation it goes on until J is within `slack` of its limit.
+
+    Ever larger `samples` of the points take the early steps. If `wary`, it gives up at once where rounding looms.
+    """
+    descent, theta = Descent(), np.zeros(objective.shape)
+    for few in samples:
+        for moved, suspect in _rough_steps(few, theta):
+            if wary and suspect and not descent.thetas:
+                return descent
+            descent.visit(theta, nan)
+            theta = moved
+    value = objective.evaluate(theta, 2)
+    if descent.thetas:
+        descent.costs[0] = log(objective.model.classes)
+        if not value.cost < descent.costs[0]:  # the samples misled
+            return descend(objective, slack, (), wary, may_separate)
+    may_separate = may_separate and objective.penalty is None
+    return _finish(objective, descent, theta, value, slack, wary and not descent.thetas, may_separate)
+
+
+def _rough_steps(few: Objective, theta: Floats) -> Iterator[tuple[Floats, bool]]:
+    """Each new θ until the sample has no more to tell, and whether rounding may have spoilt that step."""
+    value = few.evaluate(theta, 2)
+    for _ in range(30):
+        direction = newton_direction(few, theta, value.gradient, value.hessian)
+        is_last = direction.gain < 2e-3 * value.cost or value.cost * few.count < 8
+        moved = take_step(few, theta, value.cost, direction, 0 if is_last else 2)
+        yield theta if moved is None else moved[0], _is_suspect(few, value, direction)
+        if moved is None or is_last:
+            return
+        theta, value = moved
+
+
+def _finish(
+    objective: Objective, descent: Descent, theta: Floats, value: Value, slack: float, wary: bool, may_separate: bool
+) -> Descent:
+    may_reuse = bool(descent.thetas) and objective.model.rows > 1  # a single row's Hessian comes almost free
+    hessian, fresh, best_rank, last_gain, idle = value.hessian, True, 0, inf, 0
     for _ in range(_MOST_STEPS):
         descent.visit(theta, value.cost)
         if may_separate and value.cost < slack:  # so low a cost leaves no point on the wrong side
             return descent.end("complete", 0.0, theta)
         direction = newton_direction(objective, theta, value.gradient, hessian)
-        settled = direction.gain < _NO_GAIN and _moves_no_score(objective, theta, direction.step)
+        if wary and last_gain == inf and _is_suspect(objective, value, direction):
+            break
+        settled = _settles(objective, theta, direction, fresh)
         if not fresh and not settled and not _NO_GAIN < direction.gain < last_gain / 30:
             hessian, fresh = objective.evaluate(theta, 2).hessian, True
             direction = newton_direction(objective, theta, value.gradient, hessian)
-            settled = direction.gain < _NO_GAIN and _moves_no_score(objective, theta, direction.step)
+            settled = _settles(objective, theta, direction, fresh)
         best_rank = max(best_rank, direction.rank)
         # Curvature that has faded to nothing belongs to points that θ has left infinitely far behind.
         faded = may_separate and direction.rank < best_rank
         if settled and not faded:
-            return descent.end("finite", value.cost - direction.gain, theta - direction.step)
+            descent.visit(theta - direction.step, value.cost - direction.gain)
+            return descent.end("finite", descent.costs[-1], descent.thetas[-1])
         idle = idle + 1 if faded and direction.gain < 1e-9 else 0
         if may_separate and (idle > 3 or _runs_off(objective, value.cost, direction, slack)):
             return descent.end("quasi", value.cost - 2 * direction.gain, theta)
-        reuse = sample is not None and direction.gain < 1e-2 * value.cost and direction.gain < last_gain / 30
+        reuse = may_reuse and direction.gain < 1e-2 * value.cost and direction.gain < last_gain / 30
         moved = take_step(objective, theta, value.cost, direction, 1 if reuse else 2)
         if moved is None:
             if direction.gain > 1e-8:
@@ -85,34 +126,26 @@ def descend(objective: Objective, slack: float, sample: Callable[[], Objective] 
     return descent.end("unknown", value.cost, theta)
 
 
-def _start(objective: Objective, descent: Descent, sample: Callable[[], Objective] | None) -> tuple[Floats, Value]:
-    """θ = 0, or for many points the end of a rough run on a sample of them."""
-    zero = np.zeros(objective.shape)
-    if sample is not None:
-        few = sample()
-        thetas, value = [zero], few.evaluate(zero, 2)
-        while len(thetas) < 30 and value.cost * few.count > 4:
-            direction = newton_direction(few, thetas[-1], value.gradient, value.hessian)
-            moved = take_step(few, thetas[-1], value.cost, direction) if direction.gain > 1e-5 else None
-            if moved is None:
-                break
-            thetas.append(moved[0])
-            value = moved[1]
-        value, blind_cost = objective.evaluate(thetas[-1], 2), log(objective.model.classes)
-        if value.cost < blind_cost:
-            for theta in thetas[:-1]:
-                descent.visit(theta, nan if theta.any() else blind_cost)
-            return thetas[-1], value
-    return zero, objective.evaluate(zero, 2)
+def _is_suspect(objective: Objective, value: Value, direction: Direction) -> bool:
+    """At θ = 0 the Hessian shows the design itself: whether its terms nearly depend on each other, or are vast."""
+    is_entangled = objective.penalty is None and direction.inflation > 1e9
+    return is_entangled or 10 * objective.count * max(value.hessian.diagonal().tolist()) > FAR**2
 
 
-def _moves_no_score(objective: Objective, theta: Floats, step: Floats) -> bool:
-    if all(np.abs(change).max() < 0.05 for _, change in objective.wrongness(step)):
-        return True
+def _settles(objective: Objective, theta: Floats, direction: Direction, fresh: bool) -> bool:
+    """Whether this step ends at the optimum, so surely that J there need not be evaluated.
+
+    If no score moves by more than δ, the Hessian changes by a share of about δ, and so does the gain.
+    """
+    if not direction.gain < (1e-8 if fresh else _NO_GAIN):
+        return False
+    largest = max(np.maximum.reduce(np.abs(change), None) for _, change in objective.wrongness(direction.step))
+    if direction.gain >= _NO_GAIN:
+        return bool(direction.gain * largest < 1e-12 and largest < 0.05)
     # Rounding alone moves the score of a far outlier, but its probability is exactly 1 before and after.
-    return not any(
+    return largest < 0.05 or not any(
         ((np.abs(change) >= 0.05) & (np.maximum(before, before - change) > -700)).any()
-        for _, before, change in objective.wrongness(theta, step)
+        for _, before, change in objective.wrongness(theta, direction.step)
     )
 
 

@@ -42,7 +42,9 @@ def _has_rate(solver: type[Solver]) -> bool:
 class Options:
     """Make changed copies with `changed`, which checks the values."""
 
-    solver: str | UpdateRule = _option("newton", "Solver", "how θ moves at each step", kind=str, choices=(*SOLVERS,))
+    solver: str | UpdateRule = _option(  # noqa: RUF009
+        "newton", "Solver", "how θ moves at each step", kind=str, choices=(*SOLVERS,)
+    )
     lr: float | None = _option(
         None, "Learning rate α", "the learning rate α; by default it is chosen for the data", used_by=_has_rate
     )
@@ -55,7 +57,7 @@ class Options:
     l2: float = _option(0.0, "L2 strength λ", "adds (λ / 2m) Σθⱼ² to the cost; scikit-learn's 1/C", high=1e15)
     l1: float = _option(0.0, "L1 strength λ", "adds (λ / m) Σ|θⱼ| to the cost", high=1e15)
     standardize: bool = _option(True, "Standardize features", "centre and scale each term before solving", kind=bool)
-    init: str | Theta = _option(
+    init: str | Theta = _option(  # noqa: RUF009
         "zeros", "Start", "zeros, random, or a θ in the data's units", kind=str, choices=("zeros", "random")
     )
     momentum: float = _option(

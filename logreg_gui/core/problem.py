@@ -1,5 +1,6 @@
 """What is to be minimised: the training points with a model, a degree and a penalty."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from logreg_gui.core.basis import Basis, change_of_basis, powers
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.lazy import is_known, lazy
 from logreg_gui.core.models import Model
+from logreg_gui.core.moments import Moments, moments_of_powers
 from logreg_gui.core.objective import Objective, Penalty
 from logreg_gui.core.optimum import SAMPLE_ABOVE, Descent, descend
 from logreg_gui.core.points import MAX_COORDINATE, Points, count_classes
@@ -139,9 +141,15 @@ class Problem:
     def objective_in(self, basis: Basis, chosen: Ints | None = None, row: int | None = None) -> Objective:
         """J with θ in any basis; on request for the `chosen` points only, or one `row` of one-vs-rest."""
         X, y = (self.X, self.y) if chosen is None else (self.X.T.take(chosen, axis=1).T, self.y[chosen])
+        moments = moments_of_powers(self.degree) if basis.term_centre is None else None
+        return self._objective_of(basis.design(X), y, row, self._penalty_in(basis), moments)
+
+    def _objective_of(
+        self, design: Floats, y: Ints, row: int | None, penalty: Penalty | None, moments: Moments | None = None
+    ) -> Objective:
         if row is None:
-            return Objective(self.model, basis.design(X), y, self._penalty_in(basis))
-        return Objective(_BINARY, basis.design(X), y == row, self._penalty_in(basis))
+            return Objective(self.model, design, y, penalty, moments)
+        return Objective(_BINARY, design, y == row, penalty, moments)
 
     def _penalty_in(self, basis: Basis) -> Penalty | None:
         if not self.penalised:
@@ -182,11 +190,25 @@ class Problem:
         return self.optimum if is_known(self, "optimum") else None
 
     def _descend(self, row: int | None, slack: float) -> Descent:
-        def sample() -> Objective:
-            size = min(self.count // 5, max(8192, 100 * self.shape[0] * self.shape[1]))
-            return self.objective_in(self.frame, self.sample(size), row)
+        descent = descend(self.objective_in(self.frame, row=row), slack, self._samples(row), wary=True)
+        if descent.kind != "unknown":
+            return descent
+        from logreg_gui.core.conditioning import descend_with_care
 
-        return descend(self.objective_in(self.frame, row=row), slack, sample if self.count > SAMPLE_ABOVE else None)
+        def objective_of(design: Floats, chosen: Ints | slice) -> Objective:
+            return self._objective_of(design, self.y[chosen], row, self._penalty_in(self.frame))
+
+        return descend_with_care(self.frame.design(self.X), objective_of, self.degree, slack, not self.penalised)
+
+    def _samples(self, row: int | None) -> Iterator[Objective]:
+        """Where the points are many: a small sample to come near the optimum, and a larger one to come nearer."""
+        if self.count <= SAMPLE_ABOVE:
+            return
+        small = min(self.count // 5, max(4096, 100 * self.shape[0] * self.shape[1]))
+        # A polynomial goes wild beyond the points that it was fitted to, so a sample needs the outermost ones.
+        rim = scaling.outermost(self.X, self.frame, small // 8) if self.degree > 1 else np.zeros(0, np.intp)
+        for size in (small, self.count // 8) if self.count > 20 * small else (small,):
+            yield self.objective_in(self.frame, np.concatenate([self.sample(size), rim]), row)
 
     def start(self, options: "Options") -> Classifier:
         """The θ that `init` asks for."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.arrays import Floats, Ints, blocks
 from logreg_gui.core.basis import Basis, powers
 
 
@@ -56,6 +56,12 @@ def robust(X: Floats, degree: int) -> Basis:
         # The floor keeps the square of the highest term within a float.
         scale.append(1.0 if flat[-1] else max(spread, (high - low) * 10 ** (-140 / degree)))
     return Basis(degree, (centre[0], centre[1]), (scale[0], scale[1]), constant=_terms_of(flat, degree))
+
+
+def outermost(X: Floats, basis: Basis, count: int) -> Ints:
+    """The indices of the points that lie furthest from the basis's centre."""
+    distances = sum(np.square((X[:, axis] - basis.centre[axis]) / basis.scale[axis]) for axis in (0, 1))
+    return np.argpartition(distances, -count)[-count:]
 
 
 def _is_flat(low: float, high: float) -> bool:

@@ -39,7 +39,7 @@ class LineSearch(SearchingSolver):
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
         objective, g = self.objective, value.gradient
-        length = memory[0].item() if memory else 4 / objective.curvature_bound
+        length = memory[0].item(0) if memory else 4 / objective.curvature_bound
         for _ in range(_TRIES):
             moved = objective.shrink(theta - length * g, length)
             s = (moved - theta).ravel()
@@ -48,12 +48,26 @@ class LineSearch(SearchingSolver):
                 break
             after = objective.evaluate(moved)
             if after.cost < value.cost - ENOUGH * distance / length:
-                # Next time, first try the length that suits the curvature just met (Barzilai and Borwein).
-                bend = float(s.dot((after.gradient - g).ravel()))
-                guess = distance / bend if bend > 0 else 2 * length
-                return moved, after, (np.array([min(guess, 1e6 * length)]),)
+                y = (after.gradient - g).ravel()
+                if objective.penalty is not None and objective.penalty.lasso is not None:
+                    y *= s != 0  # a θⱼ that L1 holds at 0 takes no part
+                return moved, after, _next_length(s, y, length, memory)
             length /= 2
         return None
+
+
+def _next_length(s: Floats, y: Floats, length: float, memory: Memory) -> Memory:
+    """The length to try first next time, followed by the last few cautious ones.
+
+    A step s changed g by y, which gives two estimates of 1/curvature (Barzilai and Borwein). Where they disagree J is
+    a narrow valley, and a cautious step finds its floor; where they agree, a bold step follows it.
+    """
+    bend, change = float(s.dot(y)), float(y.dot(y))
+    if not (bend > 0 and change > 0):
+        return (np.array([2 * length]),)
+    bold, cautious = float(s.dot(s)) / bend, [bend / change, *(memory[0][1:3].tolist() if memory else ())]
+    guess = bold if cautious[0] > bold / 2 else min(cautious)
+    return (np.array([min(guess, 1e6 * length), *cautious]),)
 
 
 class QuasiNewton(SearchingSolver):
@@ -118,12 +132,13 @@ class LBFGS(QuasiNewton):
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         pairs = [(s, y, s.dot(y)) for s, y in zip(memory[::2], memory[1::2], strict=True)]
-        q, shares = g, []
+        q: Floats = g
+        shares = []
         for s, y, sy in reversed(pairs):
             shares.append(s.dot(q) / sy)
             q = q - shares[-1] * y
         _, y, sy = pairs[-1]
-        q = q * (sy / y.dot(y))
+        q = q * float(sy / y.dot(y))
         for (s, y, sy), share in zip(pairs, reversed(shares), strict=True):
             q = q + (share - y.dot(q) / sy) * s
         return q
