@@ -92,6 +92,7 @@ NAMED = {
     "id column": lambda X, y: joined([["Student ID", *HEADER], *numbered(cells(X, y), lambda i: str(7 * i + 90))]),
     "r row names": lambda X, y: joined([HEADER, *numbered(cells(X, y), lambda i: f'"car {i}"')], " "),
     "dates in words": lambda X, y: joined([["when", *HEADER], *numbered(cells(X, y), "{} May 2024 at 9".format)]),
+    "lists in a cell": lambda X, y: joined([["tags", *HEADER], *numbered(cells(X, y), "3;4;5;{}".format)]),
     "label first": lambda X, y: joined([row[2:] + row[:2] for row in [HEADER, *cells(X, y)]]),
     "remarks on several lines": lambda X, y: joined(
         [[*HEADER, "remark"], *([*row, f'"seen, ""twice""\nby {i}"'] for i, row in enumerate(cells(X, y)))]
@@ -149,6 +150,12 @@ def test_encodings(encoding, names, labels):
 @pytest.mark.parametrize("separator", [", ", " ,", " , "])
 def test_whole_numbers_beside_commas_have_no_decimal_comma(separator):
     check("5,2,x\n3,4,y\n".replace(",", separator), [[5, 2], [3, 4]], ["x", "y"], ("x₁", "x₂"))
+
+
+@pytest.mark.parametrize("above", ["Details,,Other", "Lab 3, spring, group B"])
+def test_a_heading_over_the_header_of_numbered_classes(above):
+    X, y = sample(12)[0], [0, 1] * 6
+    check(under(above, "x1,x2,y")(X, list(map(str, y))), X, y, ("x1", "x2"))
 
 
 def test_the_only_accent_comes_late():

@@ -260,7 +260,7 @@ def test_a_read_can_be_cancelled(share):
 
 def test_a_plain_file_imports_nothing_heavy():
     script = (
-        "import sys; from logreg_gui.files.tables import read_table; read_table(b'1,2,x');"
+        "import sys; from logreg_gui.files.tables import read_table; read_table('1,2,é'.encode());"
         "assert not {'chardet', 'python_calamine', 'zipfile'} & (set(sys.modules) - before)"
     )
     subprocess.run([sys.executable, "-c", "import sys; before = set(sys.modules);" + script], check=True)

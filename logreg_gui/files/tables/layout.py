@@ -195,7 +195,8 @@ class _Body:
         # Units that we do not know: they stand only over numbers, or under a header that is plainly the header.
         over_labels = any(any(map(str.isalnum, cell)) for column, cell in enumerate(row) if column not in self.numeric)
         is_full = len(self._texts_among_numbers(row)) == len(self.numeric)
-        return (not over_labels or (is_full and any(map(is_label_name, header)))) and not any(map(_is_mistyped, cells))
+        says_less = sum(any(map(str.isalnum, cell)) for cell in cells) < len(_filled(header)) and not over_labels
+        return (says_less or (is_full and any(map(is_label_name, header)))) and not any(map(_is_mistyped, cells))
 
     def is_flawed_data(self, row: Row) -> bool:
         """Whether a row above the first sound one is data with a gap or a typo, and no title."""

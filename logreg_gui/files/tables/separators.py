@@ -41,6 +41,9 @@ class _Trial(NamedTuple):
     data_rows: int  # rows with two numbers or more
     even_rows: int  # rows of the commonest width
 
+    def beats(self, other: "_Trial") -> bool:
+        return self.even_rows > other.even_rows and self.data_rows >= other.data_rows - 1  # a title may hold numbers
+
 
 def find_separator(sample: Sequence[str]) -> Separator:
     """The separator that lays bare the most rows of numbers. Of several, the one least likely to be inside a cell."""
@@ -55,9 +58,11 @@ def find_separator(sample: Sequence[str]) -> Separator:
         return max(trials, key=lambda separator: trials[separator].even_rows)
     working = [separator for separator, trial in trials.items() if 2 * trial.data_rows >= most]
     best = SPACES if working == [COMMA, SPACES] and _has_commas_inside_numbers(text) else working[0]
+    if best != SPACES and COMMA in working and trials[COMMA].beats(trials[best]):
+        return COMMA  # the other is inside a cell, as in a list of tags
     if aligned := {TAB: TABS, SPACES: GAPS}.get(best):
         trial = _try(aligned, lines)
-        if trial.even_rows > trials[best].even_rows and trial.data_rows >= trials[best].data_rows - 1:
+        if trial.beats(trials[best]):
             return aligned
     return best
 

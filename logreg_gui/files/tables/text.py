@@ -21,14 +21,15 @@ _END_MARKS = "\x1a\ufeff"  # DOS's end of file, and the byte-order mark of a fil
 
 
 def detect_encoding(file: BinaryIO) -> str:
-    blocks = iter(lambda: file.read(_BLOCK), b"")
-    telling = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+    """chardet names it, from the first block that is not plain UTF-8."""
+    blocks = iter(lambda: file.read(_BLOCK) + file.readline(MAX_LINE), b"")
+    telling = next((block for block in blocks if b"\0" in block or "\ufffd" in block.decode(errors="replace")), None)
     file.seek(0)
     if telling is None:
         return "utf-8"
     if b"\0" not in telling:  # chardet expects prose: numbers and repeated labels lead it astray
         telling = b" ".join(dict.fromkeys(word for word in re.split(rb"[,;\s]", telling) if not word.isascii()))
-    import chardet  # costs as much as numpy, and ASCII has no need of it
+    import chardet  # loading it takes as long as loading numpy
 
     found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"]
     if found is None:
