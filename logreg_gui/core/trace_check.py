@@ -17,6 +17,8 @@ from logreg_gui.core.points import Points
 from logreg_gui.core.wording import counted, number, subscript
 
 _WITNESSES = 200  # steps on each side of the first bad one that a mistake has to explain
+_INTERCEPT: Floats = np.array([1.0, 0.0, 0.0])
+_HUGE = 1e38  # beyond this a value may have overflowed, in single precision or on its way through a file
 _CELLS = 1 << 17  # scores worked out at a time
 
 
@@ -46,12 +48,12 @@ class _Descent:
         active = np.flatnonzero(points.counts)
         if len(active) != 2:
             raise ValueError(f"Checking a descent needs points of exactly two classes, not {len(active)}.")
-        self.count = len(points)
+        self.count: int = len(points)
         self.design = np.vstack([np.ones(self.count), points.X.T])
         self.y = (points.y == active[1]).astype(float)
-        self.ridge = np.array([0, l2, l2]) / self.count
-        self.sizes = np.abs(self.design)
-        self.couplings = self.sizes @ self.sizes.T / self.count
+        self.ridge: Floats = l2 / self.count * (1 - _INTERCEPT)
+        sizes = np.abs(self.design)
+        self.couplings: Floats = sizes @ sizes.T / self.count  # the mean of |xᵢxⱼ|
 
     def gradient(self, thetas: Floats, h: Callable[[Floats], Floats] = sigmoid) -> Floats:
         total = np.zeros_like(thetas)
@@ -83,13 +85,13 @@ class _Descent:
         return moved - thetas
 
     def intercept_not_updated(self, thetas: Floats, lr: float) -> Floats:
-        return self.right(thetas, lr) * np.array([0, 1, 1])
+        return self.right(thetas, lr) * (1 - _INTERCEPT)
 
     def no_sigmoid(self, thetas: Floats, lr: float) -> Floats:
         return -lr * self.gradient(thetas, lambda scores: scores)
 
     def penalised_intercept(self, thetas: Floats, lr: float) -> Floats:
-        return self.right(thetas, lr) - lr * self.ridge[1] * thetas * np.array([1, 0, 0])
+        return self.right(thetas, lr) - lr * self.ridge[1:2] * thetas * _INTERCEPT
 
     def replay(self, start: Floats, lr: float, length: int) -> Floats:
         """Where the descent overflows, it stays at its last finite θ."""
@@ -159,43 +161,47 @@ class _Trace:
         self.before, self.changes = thetas[:-1], np.diff(thetas, axis=0)
         self.rounding = _rounding(thetas)
         # Nothing can be said of a step from a θ that has already overflowed.
-        usable = np.isfinite(self.before).all(axis=1)
-        self.steps = len(usable) if usable.all() else int(usable.argmin())
+        overflowed = np.flatnonzero(~(np.abs(self.before) < _HUGE).all(axis=1))
+        self.steps = int(overflowed.min(initial=len(self.before)))
 
     def agrees(self, update: Update, lr: float, steps: slice) -> Bools:
         before, rounding = self.before[steps], self.rounding[:-1][steps]
         change = update(self.descent, before, lr)
         error = np.abs(self.changes[steps] - change)
-        allowed = rounding + self.rounding[1:][steps] + 2e-6 * np.abs(change)
+        arithmetic = 2e-6 * np.abs(change) + 1e-7 * lr * self.descent.couplings[0]  # theirs may be in single precision
+        arithmetic += 1e-12 * np.abs(change).max(axis=1, keepdims=True)
+        allowed = rounding + self.rounding[1:][steps] + arithmetic
         doubtful = np.flatnonzero(~(error <= allowed).all(axis=1))
         # The rounding of θ also moves the step that is computed from it, by much where the features are large.
         for nudge in np.eye(3) if len(doubtful) else ():
             shift = rounding[doubtful] * nudge
             moves = [update(self.descent, before[doubtful] + side * shift, lr) - change[doubtful] for side in (1, -1)]
             allowed[doubtful] += 1.5 * np.maximum(*np.abs(moves))
-        overflows = ~(np.abs(before + change) < 1e300).all(axis=1) & ~np.isfinite(self.changes[steps]).all(axis=1)
-        agreed: Bools = ((error <= allowed) & np.isfinite(error)).all(axis=1) | overflows
-        return agreed
+        overflows = ~(np.abs(before + change) < _HUGE).all(axis=1) & ~np.isfinite(self.changes[steps]).all(axis=1)
+        return np.asarray(((error <= allowed) & np.isfinite(error)).all(axis=1) | overflows)
 
     def first_disagreement(self, update: Update, lr: float) -> int | None:
         """Counted from 0."""
         for steps in blocks(self.steps, max(4, _CELLS // self.descent.count)):
             agreed = self.agrees(update, lr, steps)
             if not agreed.all():
-                return steps.start + int(agreed.argmin())
+                return int(steps.start + agreed.argmin())
         return None
 
     def fitted_rate(self, update: Update, steps: int) -> float:
         """The α with which this update best matches the first steps, each weighted by how exactly it is known."""
         before, changes = self.before[:steps], self.changes[:steps]
         direct = self.rounding[:steps] + self.rounding[1 : steps + 1] + 1e-300
+        direct += 1e-9 * np.abs(np.nan_to_num(changes)).max(axis=1, keepdims=True)  # a 0 is not exact either
         lr = 1e-12  # so small that the update is still proportional to it
         for _ in range(20 if update is _Descent.sequential_update else 2):
             change = update(self.descent, before, lr)
             slope = (update(self.descent, before, lr * 1.001) - change) / (0.001 * lr) if lr > 1e-12 else change / lr
             weights = 1 / (direct + abs(lr) * (self.rounding[:steps] @ self.descent.couplings) / 4)
-            weights /= weights.max()
-            correction = np.nansum(weights**2 * slope * (changes - change)) / np.nansum((weights * slope) ** 2)
+            known = np.isfinite(changes)
+            weights /= weights[known].max(initial=0)
+            lever, shortfall = (weights * slope)[known], (weights * (changes - change))[known]
+            correction = lever @ shortfall / (lever @ lever)
             if not isfinite(correction) or not lr + correction > 0:
                 break
             lr += float(correction)
@@ -203,12 +209,13 @@ class _Trace:
 
 
 def _rounding(thetas: Floats) -> Floats:
-    """Half a unit in the sixth significant digit, or in the sixth decimal if no value has more decimals."""
-    finite = np.where(np.isfinite(thetas), np.abs(thetas), 0)
-    rounding: Floats = 5.01e-6 * 10 ** np.floor(np.log10(finite))
-    millionths = finite[finite < 1e6] * 1e6
-    if (np.abs(millionths - millionths.round()) <= 1e-15 * millionths).all():
-        return np.maximum(rounding, 5.01e-7)
+    """Half a unit in the sixth significant digit, or in the last decimal if all values stop at the same one."""
+    sizes = np.where(np.isfinite(thetas), np.abs(thetas), 0)
+    rounding: Floats = 5.01e-6 * 10 ** np.floor(np.log10(sizes))
+    for decimals in range(6, 13):
+        units = sizes[sizes < 1e6] * 10.0**decimals
+        if (np.abs(units - units.round()) <= 1e-15 * units).all():
+            return np.maximum(rounding, 0.501 / 10.0**decimals)
     return rounding
 
 
@@ -230,7 +237,12 @@ def check_trace(points: Points, trace: Floats, lr: float | None = None, l2: floa
         title, advice = _ADVICE[cause]
         right = thetas[bad] + descent.right(thetas[bad : bad + 1], rate)[0]
         message = f"{_departure(bad + 1, thetas[bad + 1], right)} {advice.format(count=descent.count)}"
-        if cause == "unknown" and lr is not None:
+        if cause == "unknown" and not np.isfinite(thetas[bad + 1]).all():
+            message = (
+                f"At step {bad + 1:,} θ stops being a finite number. Look for an exponential that overflows: "
+                "exp(z) / (1 + exp(z)) fails for a large z, where 1 / (1 + exp(−z)) does not."
+            )
+        elif cause == "unknown" and lr is not None:
             message = _other_rate_message(theirs, lr) or message
     lr_if_summed = rate / descent.count if lr is None else None
     if lr_if_summed is not None:
@@ -251,8 +263,8 @@ def _checked(trace: Floats, lr: float | None, l2: float) -> Floats:
         raise ValueError(f"The trace needs three numbers in each row, θ₀, θ₁ and θ₂; its shape is {thetas.shape}.")
     if len(thetas) < 2:
         raise ValueError("The trace needs at least two rows: the starting θ, and θ after one step.")
-    if not np.isfinite(thetas[0]).all():
-        raise ValueError("The trace's first row, the starting θ, must hold finite numbers.")
+    if not (np.abs(thetas[0]) < _HUGE).all():
+        raise ValueError(f"The trace's first row, the starting θ, must hold finite numbers below {_HUGE:g}.")
     if lr is not None and not (isfinite(lr) and lr > 0):
         raise ValueError(f"lr must be a number above 0, not {lr}.")
     if not (isfinite(l2) and l2 >= 0):

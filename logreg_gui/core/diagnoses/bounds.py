@@ -10,6 +10,7 @@ from logreg_gui.core.basis import change_of_basis
 from logreg_gui.core.diagnoses.miniature import SAMPLE_SIZE, is_sampled, miniature, remembered
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.solvers import RateSolver
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,15 @@ def rate_bounds(problem: Problem, options: Options) -> RateBounds | None:
     """None where no true bound is known. It may have to find the optimum first."""
     solver = options.solver_type(problem, options)
     factors = stability_factors(options)
-    if factors is None or getattr(solver, "uses_batches", False):
+    if factors is None or (isinstance(solver, RateSolver) and solver.uses_batches):
         return None
     constant = options.schedule == "constant"
-    # Nesterov's proof needs a constant α; and any α that shrinks ends up small enough to settle.
-    safe = factors[0] / problem.objective.curvature_bound if constant or options.solver != "nesterov" else None
+    if options.solver == "nesterov" and not constant:  # its proof needs a constant α
+        return None
+    # An α that shrinks may start as high as it likes, and still end small enough to settle.
     curvature = _proven_curvature(problem) if constant and problem.optimum.exists else 0
-    return RateBounds(safe, factors[1] / curvature if 0 < curvature < inf else None)
+    unstable = factors[1] / curvature if 0 < curvature < inf else None
+    return RateBounds(factors[0] / problem.objective.curvature_bound, unstable)
 
 
 def stability_factors(options: Options) -> tuple[float, float] | None:

@@ -16,6 +16,7 @@ from logreg_gui.core.result import Result
 from logreg_gui.core.wording import number, percent
 
 _TRIAL_PENALTY = 0.01  # keeps a trial fit finite, and so quick, where its degree separates the points
+_MORE_RIGHT = 0.05  # the share of the points that a higher degree has to put right
 _WORTHWHILE = 0.1  # the least fall in J that is worth a change of model
 
 
@@ -40,6 +41,8 @@ def underfit(result: Result) -> Diagnosis | None:
     if not problem.penalised and not miniature(problem, **fix).optimum.exists:
         fix["l2"] = _TRIAL_PENALTY
     fix = with_suitable_rate(result.segment, fix)
+    if now.optimum.cost - then.optimum.cost < 2 * _WORTHWHILE:
+        return Diagnosis("underfit", "A higher degree would fit better", message, fix, label_for(fix), why, "note")
     return Diagnosis("underfit", "The boundary needs to bend more", message, fix, label_for(fix), why, "advice")
 
 
@@ -64,10 +67,12 @@ def _better_degree(problem: Problem) -> int | None:
         return free_rows * len(powers(degree)) / count
 
     def is_beaten(degree: int) -> bool:
-        cost = _trial(problem, degree).optimum.cost
+        now = _trial(problem, degree)
+        cost, accuracy = now.optimum.cost, _accuracy(now) + _MORE_RIGHT
         target = cost + luck(degree) - max(_WORTHWHILE, cost / 4)
-        hopeful = (higher for higher in degrees if higher > degree and luck(higher) < target)
-        return any(_trial(problem, higher).optimum.cost + luck(higher) < target for higher in hopeful)
+        hopeful = (higher for higher in degrees if higher > degree and luck(higher) < target and accuracy <= 1)
+        trials = (_trial(problem, higher) for higher in hopeful)
+        return any(then.optimum.cost + luck(then.degree) < target and _accuracy(then) >= accuracy for then in trials)
 
     enough = next((degree for degree in degrees if degree == degrees[-1] or not is_beaten(degree)), problem.degree)
     return enough if enough > problem.degree else None

@@ -18,6 +18,7 @@ from logreg_gui.core.diagnoses.remedies import (
     speed,
     steady_options,
 )
+from logreg_gui.core.diagnoses.structure import gentle_penalty
 from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.result import Result
@@ -68,7 +69,8 @@ class _Case:
         if self._is_too_high(solver):
             return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
         if self.batches and self._is_noisy(solver):
-            return self._ill_conditioned() or words.noise_floor(result, self._fix(), self.seen.gap, solver.batch_size)
+            fix = self._fix(keep_rate=True)
+            return self._ill_conditioned() or words.noise_floor(result, fix, self.seen.gap, solver.batch_size)
         if not self._is_far() or (self.batches and self.seen.swings):
             return None
         if self._is_too_low(solver):
@@ -103,6 +105,8 @@ class _Case:
             return False
         if self.running and self.batches:
             return _observed(self.segment, milestone(self.index, GRACE)).gap > NEAR
+        if self.batches and self.seen.gap <= NEAR:
+            return False
         lowest = self.segment.known_costs(self.index).min() if self.running else self.result.cost
         return bool(lowest - self.problem.optimum.cost > NEAR)
 
@@ -111,7 +115,8 @@ class _Case:
             return True
         steady = steady_options(self.options, self.problem, self.problem.standardize)
         natural = natural_rate(self.problem, self.options if self.batches else steady)
-        boldness = speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, 1) / natural
+        boldness = speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, natural)
+        boldness *= forward_pace(self.segment)
         if boldness < (0.1 if isinstance(solver, AdaptiveSolver) else 1.6):
             return False
         rises = count_rises(self.segment, self.index)
@@ -127,9 +132,20 @@ class _Case:
             blind_cost = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
             wild = any(then.gap > blind_cost / 2 and (then.thrown or then.swings) for then in self.sightings)
             return boldness > 1.6 and wild and seen.gap > blind_cost / 8
+        if (self.running or not seen.swings) and self._boldness_pays(solver):
+            return False
         if seen.thrown and boldness > 1.6:
             return True
         return (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
+
+    def _boldness_pays(self, solver: RateSolver) -> bool:
+        """J flattens towards its minimum, so a run that bounces at first may still keep up with a safe α."""
+        if isinstance(solver, AdaptiveSolver):
+            return False
+        plan = best_plan(self.segment, self.problem.standardize).options
+        assert plan.lr is not None
+        safe_progress = self.seen.steps * speed(self.segment, plan, plan.lr)
+        return flow(self.segment, self.problem.standardize).time_to(max(self.seen.gap, NEAR)) > safe_progress / 2
 
     def _ends_on_a_spike(self) -> bool:
         """Adam and RMSProp can rest at J* and then leap away again."""
@@ -143,7 +159,8 @@ class _Case:
 
     def _is_noisy(self, solver: RateSolver) -> bool:
         if not self.running:
-            return self.seen.swings
+            # The cosine schedule is quiet only at its very end, so there the last step is what counts.
+            return self.seen.swings and (self.options.schedule != "cosine" or self._is_far())
 
         def floor_at_end(then: Symptoms) -> float:
             """The noise floor is proportional to α, and AdaGrad shrinks its own."""
@@ -187,26 +204,28 @@ class _Case:
     def _ill_conditioned(self) -> Diagnosis | None:
         problem, limit = self.problem, self.options.steps
         narrowness, scaled = condition_number(problem, problem.standardize), condition_number(problem, True)
-        scaling_helps = narrowness > max(5 * scaled, 20)
+        # Under separation even a round bowl is slow, so it takes more to blame the scales.
+        scaling_helps = narrowness > max(5 * scaled, _NARROW if problem.optimum.separable else 20)
         if not scaling_helps and narrowness < _NARROW:
             return None
         fewest = fewest_steps(self.segment)
         plan = best_plan(self.segment, True)
         if scaling_helps and fewest > limit and (fewest > 2 * plan.steps or plan.steps == inf):
-            return words.badly_scaled(self.result, self._fix(standardize=True), narrowness)
+            fix = self._fix(standardize=True)
+            return (words.badly_scaled if "standardize" in fix else words.narrow_valley)(self.result, fix, narrowness)
         if fewest > max(limit, USUAL.steps) and not problem.optimum.separable and curvature_solver(self.segment):
             return words.narrow_valley(self.result, curvature_solver(self.segment), narrowness)
         return None
 
-    def _fix(self, standardize: bool = False) -> Fix:
+    def _fix(self, standardize: bool = False, keep_rate: bool = False) -> Fix:
         """The gentlest change that gets there."""
         limit = max(self.options.steps, USUAL.steps)
         plans = []
         for scaled in dict.fromkeys([standardize or self.problem.standardize, True]):
             plans.append(best_plan(self.segment, scaled))
             if plans[-1].arrives_within(limit):
-                return plans[-1].fix(self.segment)
-        # Under separation no solver arrives, and slow progress towards the limit is the normal thing.
-        if self.problem.optimum.separable:
-            return plans[-1 if standardize else 0].fix(self.segment)
+                return (plans[-1].at_present_rate(self.segment) if keep_rate else plans[-1]).fix(self.segment)
+        if self.problem.optimum.separable:  # the limit is out of reach at any α, but a penalty brings the end near
+            round_enough = condition_number(self.problem, self.problem.standardize) < _NARROW
+            return plans[0 if round_enough else -1].fix(self.segment) | {"l2": gentle_penalty(self.problem)}
         return curvature_solver(self.segment)

@@ -9,6 +9,14 @@ from logreg_gui.core.solvers import RateSolver
 from logreg_gui.core.wording import counted, number
 
 
+def _label(fix: Fix) -> str:
+    """A penalty is only a helper here, so it does not get the headline."""
+    if "l2" not in fix:
+        return label_for(fix)
+    main = label_for({name: value for name, value in fix.items() if name not in ("l2", "steps")})
+    return f"{main}, with L2" if main else label_for(fix)
+
+
 def _rate(result: Result) -> str:
     return f"α = {number(result.lr or 0, 3)}"
 
@@ -44,7 +52,7 @@ def too_high(result: Result, fix: Fix, unstable: float | None) -> Diagnosis:
         "on the far side, often higher than it began, so J swings or blows up. The more sharply J curves, the shorter "
         "the step has to be: for gradient descent, α times the curvature must stay below 2."
     )
-    return Diagnosis("lr_too_high", "The learning rate is too high", message, fix, label_for(fix), why, "problem")
+    return Diagnosis("lr_too_high", "The learning rate is too high", message, fix, _label(fix), why, "problem")
 
 
 def uphill(result: Result, fix: Fix) -> Diagnosis:
@@ -53,7 +61,7 @@ def uphill(result: Result, fix: Fix) -> Diagnosis:
         "The gradient points the way in which J rises fastest. To lower J, subtract it: return theta - lr * gradient. "
         "A plus sign belongs to the version that maximises the likelihood, whose gradient has the opposite sign."
     )
-    return Diagnosis("lr_too_high", "Your function steps uphill", message, fix, label_for(fix), why, "problem")
+    return Diagnosis("lr_too_high", "Your function steps uphill", message, fix, _label(fix), why, "problem")
 
 
 def too_low(result: Result, fix: Fix) -> Diagnosis:
@@ -65,7 +73,7 @@ def too_low(result: Result, fix: Fix) -> Diagnosis:
         "only slow."
     )
     title = "The learning rate is small for these points"
-    return Diagnosis("lr_too_low", title, message, fix, label_for(fix), why, "advice")
+    return Diagnosis("lr_too_low", title, message, fix, _label(fix), why, "advice")
 
 
 def noise_floor(result: Result, fix: Fix, gap: float, batch_size: int) -> Diagnosis:
@@ -78,7 +86,7 @@ def noise_floor(result: Result, fix: Fix, gap: float, batch_size: int) -> Diagno
         "not, so θ keeps being knocked about. The jitter grows with α and falls with the batch size. An α that shrinks "
         "during the run is quick at first and quiet at the end."
     )
-    label = "Let α shrink" if fix.get("schedule") == "cosine" else label_for(fix)
+    label = _label({name: value for name, value in fix.items() if name != "lr" or "schedule" not in fix})
     return Diagnosis("noise_floor", "The batches keep the cost jittering", message, fix, label, why, "advice")
 
 
@@ -105,7 +113,7 @@ def badly_scaled(result: Result, fix: Fix, condition_number: float) -> Diagnosis
         "makes the ravine a bowl; the same boundaries are still possible."
     )
     title = "The features' scales make J a ravine"
-    return Diagnosis("ill_conditioned", title, message, fix, label_for(fix), why, "problem")
+    return Diagnosis("ill_conditioned", title, message, fix, _label(fix), why, "problem")
 
 
 def narrow_valley(result: Result, fix: Fix, condition_number: float) -> Diagnosis:
@@ -119,4 +127,4 @@ def narrow_valley(result: Result, fix: Fix, condition_number: float) -> Diagnosi
         "of the right length in every direction; a penalty or a lower degree helps too."
     )
     title = "Similar terms make J a narrow valley"
-    return Diagnosis("ill_conditioned", title, message, fix, label_for(fix), why, "problem")
+    return Diagnosis("ill_conditioned", title, message, fix, _label(fix), why, "problem")

@@ -43,10 +43,10 @@ def label_for(fix: Fix) -> str:
     if "lr" in fix:
         extra = ", shrinking" if fix.get("schedule") == "cosine" else ", more steps" if "steps" in fix else ""
         return f"Use α = {number(fix['lr'])}{extra}"
-    if "batch_size" in fix:
-        return f"Use batches of {fix['batch_size']:,}"
     if "schedule" in fix:
         return "Let α shrink" if fix["schedule"] == "cosine" else "Keep α constant"
+    if "batch_size" in fix:
+        return f"Use batches of {fix['batch_size']:,}"
     if "momentum" in fix:
         return f"Use β = {number(fix['momentum'])}"
     return "Allow more steps" if fix else ""

@@ -74,8 +74,9 @@ def _implicit_step(objective: Objective, theta: Floats, value: Value, length: fl
     damped = value.hessian + np.eye(theta.size) / length
     lasso = objective.penalty.lasso if objective.penalty else None
     if lasso is None:
-        return np.linalg.solve(damped, value.gradient.ravel()).reshape(theta.shape)
-    step, _ = minimise_with_lasso(theta.ravel(), value.gradient.ravel(), damped, np.tile(lasso, len(theta)))
+        step: Floats = np.linalg.solve(damped, value.gradient.ravel()).astype(float)
+    else:
+        step, _ = minimise_with_lasso(theta.ravel(), value.gradient.ravel(), damped, np.tile(lasso, len(theta)))
     return step.reshape(theta.shape)
 
 

@@ -46,7 +46,8 @@ def miniature(problem: Problem, **changes: Any) -> Problem:
     Penalties are given as for all the points, and shrink with the sample so that J stays the same.
     """
     settings = {name: changes.get(name, getattr(problem, name)) for name in ("degree", "l2", "l1", "standardize")}
-    return _miniature(problem, changes.get("model", problem.model.name), **settings)
+    model = changes.get("model", "auto")
+    return _miniature(problem, problem.model.name if model == "auto" else model, **settings)
 
 
 @remembered

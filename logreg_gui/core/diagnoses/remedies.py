@@ -1,14 +1,14 @@
 """Chooses options that would bring a troubled descent near J*."""
 
 from dataclasses import dataclass, replace
-from math import ceil, inf, isfinite, log
+from math import ceil, inf, isclose, isfinite, log
 
 import numpy as np
 
 from logreg_gui.core.diagnoses.bounds import stability_factors, steepest_at_optimum
 from logreg_gui.core.diagnoses.diagnosis import Fix, round_down
 from logreg_gui.core.diagnoses.forecast import GOAL, flow, rehearsed_steps
-from logreg_gui.core.diagnoses.miniature import miniature, remembered
+from logreg_gui.core.diagnoses.miniature import is_quick_to_fit, miniature, remembered
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.segment import Segment
@@ -28,6 +28,14 @@ class Plan:
     def arrives_within(self, limit: float) -> bool:
         return self.steps <= limit
 
+    def at_present_rate(self, segment: Segment) -> "Plan":
+        """One change teaches more than two, so α is not raised where the run has time without that."""
+        solver, lr = segment.solver, self.options.lr
+        if not isinstance(solver, RateSolver) or lr is None or lr <= solver.lr:
+            return self
+        slower = Plan(replace(self.options, lr=solver.lr), self.steps * lr / solver.lr)
+        return slower if slower.arrives_within(self.options.steps / 2) else self
+
     def fix(self, segment: Segment) -> Fix:
         """What to change, with a higher step limit if the present one could be too tight."""
         options, solver = self.options, segment.solver
@@ -40,21 +48,44 @@ class Plan:
 
 def natural_rate(problem: Problem, options: Options) -> float:
     """The α that the solver would choose for itself."""
-    small = miniature(problem, **{name: getattr(options, name) for name in ("model", "degree", "l2", "standardize")})
     solver = options.solver_type(problem, options)
     assert isinstance(solver, RateSolver)
-    return solver.natural_rate(small.objective)
+    return solver.natural_rate(_miniature_for(problem, options).objective)
 
 
 def with_suitable_rate(segment: Segment, fix: Fix) -> Fix:
-    """A fix that changes the problem, plus a new α if the present one would no longer suit it."""
-    solver = segment.solver
+    """A fix that changes the problem, plus whatever the solver needs in order to cope with the new one."""
     if "degree" in fix and not isinstance(segment.options.init, str):
         fix = fix | {"init": "zeros"}
-    if not fix or not isinstance(solver, RateSolver):
+    if not fix or not isinstance(segment.solver, RateSolver):
         return fix
-    natural = natural_rate(segment.problem, replace(segment.options, **fix)) / forward_pace(segment)
-    return fix if natural / 4 <= solver.lr <= 1.8 * natural else fix | {"lr": round_down(1.3 * natural)}
+    return fix | _settings_after(segment, replace(segment.options, **fix, lr=segment.solver.lr), forward_pace(segment))
+
+
+@remembered
+def _settings_after(segment: Segment, options: Options, pace: float) -> Fix:
+    assert options.lr is not None
+    natural = natural_rate(segment.problem, options) / pace
+    suits = natural / 4 <= options.lr <= 1.8 * natural
+    rate_only = {} if suits else {"lr": round_down(1.3 * natural)}
+    small = _miniature_for(segment.problem, options)
+    if not (is_quick_to_fit(segment.problem, options.degree) and isclose(pace, 1, rel_tol=0.1)):
+        return rate_only
+    on_sample = replace(options, l2=small.l2, l1=small.l1)
+    origin = small.start(replace(on_sample, init="zeros")) if small.shape != segment.problem.shape else segment.origin
+    after = Segment(small, on_sample, origin)
+    plan = best_plan(after, options.standardize)
+    if not plan.arrives_within(max(options.steps, USUAL.steps)):
+        return rate_only
+    if suits and plan.options.lr is not None and plan.options.lr < options.lr:
+        plan = Plan(replace(plan.options, lr=options.lr), plan.steps)
+    return (plan.at_present_rate(after) if suits else plan).fix(after)
+
+
+def _miniature_for(problem: Problem, options: Options) -> Problem:
+    return miniature(
+        problem, **{name: getattr(options, name) for name in ("model", "degree", "l2", "l1", "standardize")}
+    )
 
 
 @remembered
@@ -152,7 +183,7 @@ def fewest_steps(segment: Segment) -> float:
         return _adaptive_plan(segment, steady).steps
     bound = miniature(problem).objective.curvature_bound
     curvature = steepest_at_optimum(problem)[0] if problem.optimum.exists else bound / 4
-    boldest = (stability_factors(steady) or (2, 2))[1] / 2 / float(np.clip(curvature, bound / 20, bound))
+    boldest = 0.75 * (stability_factors(steady) or (2, 2))[1] / float(np.clip(curvature, bound / 20, bound))
     duration = flow(segment, problem.standardize).duration
     return duration / speed(segment, steady, boldest / forward_pace(segment)) if duration < inf else inf
 

@@ -105,7 +105,7 @@ def _dependent_term(problem: Problem, X: Floats) -> int | None:
     for block in blocks(len(X), 2048):
         design = problem.frame.design(X[block])
         design /= np.abs(design).max(axis=0)  # keeps the rank, and stops one far point from drowning the rest
-        triangle = np.linalg.qr(np.concatenate([triangle, design.T]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, design.T]), mode="r"))
     dependent = np.abs(triangle.diagonal()) <= 1e-10 * np.linalg.norm(triangle, axis=0)
     return int(dependent.argmax()) if dependent.any() else None
 
