@@ -158,6 +158,12 @@ def test_a_heading_over_the_header_of_numbered_classes(above):
     check(under(above, "x1,x2,y")(X, list(map(str, y))), X, y, ("x1", "x2"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32"])
+def test_a_long_file_in_a_wide_encoding(encoding):
+    X, y = sample(9000)
+    check(under("a,b,result")(X, y).encode(encoding), X, y, ("a", "b"))
+
+
 def test_the_only_accent_comes_late():
     X, y = sample(20_000)
     y[-1] = "Légère"

@@ -31,7 +31,9 @@ def detect_encoding(file: BinaryIO) -> str:
         telling = b" ".join(dict.fromkeys(word for word in re.split(rb"[,;\s]", telling) if not word.isascii()))
     import chardet  # loading it takes as long as loading numpy
 
-    found = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"]
+    found = chardet.detect(telling[:_BLOCK], encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
+        "encoding"
+    ]
     if found is None:
         raise Unreadable(_BINARY)
     return found.lower()
