@@ -55,4 +55,6 @@ def _by_eigenvectors(scaled: Floats, g: Floats) -> Solution:
     curved = curvatures > floor
     # A flat direction is left alone only if it is also level; else J can still fall along it.
     slopes[~curved & (np.abs(slopes) < 1e-12)] = 0
-    return axes @ (slopes / np.maximum(curvatures, floor)), int(curved.sum()), inf
+    step = axes @ (slopes / np.maximum(curvatures, floor))
+    step[(scaled.diagonal() == 0) & (g == 0)] = 0  # a constant term stays at exactly 0
+    return step, int(curved.sum()), inf

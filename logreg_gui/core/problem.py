@@ -61,9 +61,15 @@ class Problem:
         self.model = Model.choose(model, len(self.active))
         self.shape = (self.model.rows, len(powers(self.degree)))
         if self.degree > 1 and not self.standardize:
-            largest = max(-points.X.min(), points.X.max())
-            if largest > MAX_COORDINATE ** (1 / self.degree):
-                raise ValueError(f"{largest:.3g} to the power {self.degree} is too large. Turn standardize on.")
+            self._check_powers()
+
+    def _check_powers(self) -> None:
+        limit = MAX_COORDINATE ** (1 / self.degree)
+        for column in self.points.X.T:
+            largest = max(-column.min(), column.max())
+            if largest > limit or 0 < largest < 1 / limit:
+                fault = "large" if largest > 1 else "small"
+                raise ValueError(f"{largest:.3g} to the power {self.degree} is too {fault}. Turn standardize on.")
 
     @staticmethod
     def _settings(options: "Options") -> tuple[str, int, float, float, bool]:
@@ -129,7 +135,7 @@ class Problem:
     @lazy
     def frame(self) -> Basis:
         """Coordinates in which Newton's method loses nothing to rounding."""
-        if not self.l1:
+        if not self.l1 or self.degree == 1:
             return scaling.robust(self.X, self.degree)
         # L1 survives the centring and scaling of single terms, but not their mixing.
         return self.basis if self.standardize else scaling.with_standard_terms(self.basis, self.X)

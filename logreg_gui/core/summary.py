@@ -46,8 +46,10 @@ def _separation(result: "Result") -> str:
 
 def _standing(result: "Result") -> str:
     cost, optimum = f"J is {number(result.cost)}", result.problem.known_optimum
-    if optimum is None or not (optimum.exists or optimum.separable):
+    if optimum is None:
         return f"{cost}, and {percent(result.accuracy)} of the points are right."
+    if not (optimum.exists or optimum.separable):
+        return f"{cost}. Rounding hides its minimum: try a lower degree, or a penalty on standardized features."
     gap, best = result.cost - optimum.cost, number(optimum.cost)
     if optimum.separable:
         return f"{cost}. The points are separable, so it only ever tends to {best} while θ grows."

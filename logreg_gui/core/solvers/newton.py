@@ -13,6 +13,7 @@ from logreg_gui.core.objective import Objective, Value
 from logreg_gui.core.solvers.base import Memory, State
 from logreg_gui.core.solvers.searching import SearchingSolver
 
+_PATIENCE = 100  # steps
 _NOT_COMPUTED: Any = None
 _ON_PATH: Memory = (np.zeros(0),)
 
@@ -39,14 +40,16 @@ class Newton(SearchingSolver):
     def step(self, state: State, index: int) -> State:
         if state.memory and state.age + 1 < self._path_length:
             return self._on_path(state.age + 1)
-        after = super().step(State(state.theta, state.value, (), state.age), index)
         optimum = self.problem.optimum
-        if state.value and after.value and any(descent.delicate for descent in optimum.descents):
+        if not (optimum.exists or optimum.separable) and state.age >= max(self._path_length, _PATIENCE):
+            # Rounding hides the optimum, and to search on until the step limit would take minutes.
+            return State(state.theta, state.value or self.objective.evaluate(state.theta, 0), (), state.age + 1)
+        after = super().step(State(state.theta, state.value, (), state.age), index)
+        is_delicate = any(descent.delicate for descent in optimum.descents)
+        if is_delicate and _cost(state) - _cost(after) < (_cost(after) - optimum.cost) / 100:
             # Where rounding stalls plain steps, go straight to where the more careful search ended.
-            gap = after.value.cost - optimum.cost
-            if state.value.cost - after.value.cost < gap / 100:
-                theta = optimum.classifier.theta
-                return min(after, State(theta, self.objective.evaluate(theta, 0), (), after.age), key=_cost)
+            theta = optimum.classifier.theta
+            return min(after, State(theta, self.objective.evaluate(theta, 0), (), after.age), key=_cost)
         return after
 
     @lazy

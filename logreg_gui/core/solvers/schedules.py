@@ -1,11 +1,23 @@
-"""How α shrinks: each gives the share of α used at step t of a run of `budget` steps."""
+"""How α shrinks: each gives the share of α used at a step, counted from 0, of a run of `budget` steps."""
 
+import math
 from collections.abc import Callable
-from math import cos, pi, sqrt
 
-SCHEDULES: dict[str, Callable[[int, int], float]] = {
-    "constant": lambda t, budget: 1.0,
-    "inverse": lambda t, budget: 1 / (1 + t / 100),
-    "sqrt": lambda t, budget: 1 / sqrt(1 + t / 100),
-    "cosine": lambda t, budget: (1 + cos(pi * min(t, budget - 1) / max(budget, 1))) / 2,
-}
+
+def constant(step: int, budget: int) -> float:
+    return 1.0
+
+
+def inverse(step: int, budget: int) -> float:
+    return 1 / (1 + step / 100)
+
+
+def sqrt(step: int, budget: int) -> float:
+    return 1 / math.sqrt(1 + step / 100)
+
+
+def cosine(step: int, budget: int) -> float:
+    return (1 + math.cos(math.pi * min(step, budget - 1) / max(budget, 1))) / 2
+
+
+SCHEDULES: dict[str, Callable[[int, int], float]] = {rule.__name__: rule for rule in (constant, inverse, sqrt, cosine)}
