@@ -1,0 +1,92 @@
+"""The user's work at one moment: points, options, the run so far, and the step on screen."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.options import Options
+from logreg_gui.core.points import Points
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.result import Result
+from logreg_gui.core.run import Run
+
+
+@dataclass(eq=False)
+class Source:
+    """Where the points came from. Only `path` and `title` ever change, on Save, so that Undo keeps them."""
+
+    title: str = "Your points"
+    shape: str | None = None  # a generated shape's name, with its count, noise and seed
+    count: int = 0
+    noise: float = 1.0
+    seed: int = 0
+    dataset: str | None = None  # a bundled dataset's name
+    table: Any = None  # the table that was read, so that other columns can be chosen
+    choice: tuple[int, int, int] | None = None  # its columns in use: x₁, x₂ and the label
+    dropped: int = 0  # its rows that lack a value
+    path: Path | None = None  # the project file that Save writes
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run kept for comparison, up to `step`. `colour` counts through the theme's colours for pins."""
+
+    run: Run
+    step: int
+    colour: int
+
+    @lazy
+    def result(self) -> Result:
+        return Result(self.run, max(self.step, self.run.first_step))
+
+    def is_stale(self, points: Points) -> bool:
+        """Whether it was run on other points than these."""
+        own = self.result.problem.points
+        pairs = ((own.X, points.X), (own.y, points.y), (own.held_out, points.held_out))
+        return not all(a is b or (a is not None and b is not None and _same(a, b)) for a, b in pairs)
+
+
+def _same(a: np.ndarray[Any, Any], b: np.ndarray[Any, Any]) -> bool:
+    return a.shape == b.shape and np.array_equal(a[-64:], b[-64:]) and np.array_equal(a, b)
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`points` and `options` are those of the step on screen. `run` is None until two classes have points."""
+
+    points: Points
+    options: Options
+    run: Run | None = None
+    step: int = 0
+    origin: Classifier | None = None  # where Reset returns to
+    pins: tuple[Pin, ...] = ()
+    source: Source = field(default_factory=Source)
+    auto_rate: bool = True  # the user has not moved α
+    own_points: bool = False  # drawn, edited or pasted, so that no file or seed gives them back
+    lineage: object = field(default_factory=object)  # new whenever the run starts over
+    edition: object = field(default_factory=object)  # new after every edit; steps are not edits
+
+    @lazy
+    def result(self) -> Result | None:
+        return None if self.run is None else Result(self.run, self.step)
+
+    @property
+    def problem(self) -> Problem | None:
+        return None if self.result is None else self.result.problem
+
+    def at(self, step: int) -> "Document":
+        """An earlier or later step on record, as it was."""
+        if self.run is None:
+            return self
+        step = min(max(step, self.run.first_step), self.run.last_step)
+        if step == self.step:
+            return self
+        segment, _ = self.run.locate(step)
+        return replace(self, step=step, points=segment.problem.points, options=segment.options)
+
+    def latest(self) -> "Document":
+        return self if self.run is None else self.at(self.run.last_step)

@@ -1,0 +1,33 @@
+"""Short names for runs, for legends and tables."""
+
+from collections.abc import Sequence
+
+from logreg_gui.core.models import MODEL_TITLES
+from logreg_gui.core.result import Result
+from logreg_gui.core.wording import number
+
+
+def _traits(result: Result) -> list[str]:
+    options, uses = result.options, result.options.uses
+    penalty = " ".join(
+        f"{name} {number(value, 3)}" for name, value in (("L2", options.l2), ("L1", options.l1)) if value
+    )
+    return [
+        options.solver_name,
+        f"α = {number(options.lr, 3)}" if uses("lr") and options.lr else "",
+        f"β = {number(options.momentum, 3)}" if uses("momentum") else "",
+        f"batch {options.batch_size:,}" if uses("batch_size") and options.batch_size else "",
+        options.schedule if uses("schedule") and options.schedule != "constant" else "",
+        MODEL_TITLES[result.model].lower(),
+        f"degree {options.degree}",
+        penalty or "no penalty",
+        "standardized" if options.standardize else "unscaled",
+    ]
+
+
+def run_labels(results: Sequence[Result]) -> list[str]:
+    """Each run's settings, leaving out those that all of them share."""
+    traits = [_traits(result) for result in results]
+    telling = [len(set(column)) > 1 for column in zip(*traits, strict=True)]
+    labels = [", ".join(text for text, tells in zip(row, telling, strict=True) if tells and text) for row in traits]
+    return [label or row[1] or row[0] for label, row in zip(labels, traits, strict=True)]

@@ -1,0 +1,110 @@
+"""Values along a run that the solver did not record, worked out for a few hundred of its steps."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.result import Result
+from logreg_gui.core.run import Run
+from logreg_gui.core.segment import Segment
+from logreg_gui.state.pace import pass_is_quick
+from logreg_gui.state.snapshot import Snapshot
+
+
+def _held_out_cost(result: Result) -> list[float]:
+    return [np.nan if result.test_cost is None else result.test_cost]
+
+
+def _parts(result: Result) -> Floats:
+    result.segment.cost(result.index)  # which fills in the parts too
+    record = result.segment.record
+    assert record.parts is not None
+    return np.array(record.parts[max(result.index - record.first, 0)])
+
+
+def _gradient_norm(result: Result) -> list[float]:
+    problem = result.problem
+    return [_length(problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient)]
+
+
+def _step_length(result: Result) -> list[float]:
+    if result.steps <= result.run.first_step:
+        return [np.nan]
+    segment, index = result.run.locate(result.steps - 1)
+    before, after = (segment.classifier(at).theta_in(segment.problem.basis) for at in (index, index + 1))
+    return [_length(after - before)]
+
+
+def _accuracy(result: Result) -> list[float]:
+    return [result.accuracy, np.nan if result.test_accuracy is None else result.test_accuracy]
+
+
+def _length(vector: Floats) -> float:
+    return float(np.hypot.reduce(vector.ravel()))
+
+
+_MEASURES: dict[str, Callable[[Result], Floats | list[float]]] = {
+    "held-out": _held_out_cost,
+    "parts": _parts,
+    "gradient": _gradient_norm,
+    "step": _step_length,
+    "theta": lambda result: result.classifier.data_theta.ravel(),
+    "accuracy": _accuracy,
+}
+_Key = tuple[str, Segment, int]
+
+
+def wanted_series(snapshot: Snapshot) -> list[str]:
+    """What the chosen chart needs besides the recorded costs."""
+    display, problem = snapshot.display, snapshot.problem
+    if problem is None or display.chart != "cost":
+        return [display.chart] * (problem is not None)
+    if display.cost_scale == "gap":
+        return []
+    return ["held-out"] * (snapshot.points.held_out is not None) + ["parts"] * (problem.model.name == "ovr")
+
+
+@cache
+def _ladder(growth: float) -> Floats:
+    offsets = [0]
+    while offsets[-1] < 10**8:
+        offsets.append(offsets[-1] + max(1, int(growth * offsets[-1])))
+    return np.array(offsets)
+
+
+def sample_steps(run: Run, step: int) -> list[int]:
+    """Every early step, then ever fewer, and `step` itself. They stay put as the run grows, so values keep."""
+    steps = run.first_step + _ladder(0.025 if pass_is_quick(run.last.problem) else 0.25)
+    return [*steps[steps < step].tolist(), step]
+
+
+class Series:
+    """Remembers only what was last asked for. `fill` may run on a worker while `known` is read."""
+
+    def __init__(self) -> None:
+        self._values: dict[_Key, Floats] = {}
+
+    def known(self, name: str, run: Run, step: int) -> tuple[Floats, Floats]:
+        """Steps, and a row of values for each."""
+        found = [(at, self._values.get((name, *run.locate(at)))) for at in sample_steps(run, step)]
+        steps = [at for at, values in found if values is not None]
+        rows = [values for _, values in found if values is not None]
+        return np.array(steps, dtype=float), np.array(rows) if rows else np.zeros((0, 1))
+
+    @np.errstate(all="ignore")
+    def fill(self, names: list[str], run: Run, step: int) -> None:
+        steps = sample_steps(run, step)
+        wanted = {(name, *run.locate(at)): at for at in steps for name in names}
+        if len(self._values) > len(wanted) + 50 or any(key[0] not in names for key in list(self._values)[:1]):
+            self._values = {key: values for key, values in self._values.copy().items() if key in wanted}
+        current = run.locate(step)[0].problem
+        for key, at in wanted.items():
+            if key not in self._values:
+                checkpoint()
+                result = Result(run, at)
+                self._values[key] = np.asarray(_MEASURES[key[0]](result))
+                if result.problem is not current and not pass_is_quick(result.problem):
+                    result.problem.release()

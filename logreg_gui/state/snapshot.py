@@ -1,0 +1,132 @@
+"""One frozen picture of everything. Every view and every export draws from it, and from nothing else."""
+
+from dataclasses import dataclass, field, replace
+from math import log
+from typing import TYPE_CHECKING
+
+from logreg_gui.core.arrays import Bools, Floats, Ints
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.options import Options
+from logreg_gui.core.points import Points
+from logreg_gui.core.problem import Optimum, Problem
+from logreg_gui.core.result import Result
+from logreg_gui.core.segment import Status
+from logreg_gui.state.display import Display
+from logreg_gui.state.document import Document
+from logreg_gui.state.session import NOTHING
+
+if TYPE_CHECKING:
+    from logreg_gui.core.diagnoses import Diagnosis, RateBounds
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What the debugger made of a recent step."""
+
+    document: Document
+    diagnoses: tuple["Diagnosis", ...]
+    bounds: "RateBounds | None"
+    ending: tuple[str, str]
+
+    def leading_with(self, code: str) -> "Findings":
+        place = next((place for place, diagnosis in enumerate(self.diagnoses) if diagnosis.code == code), 0)
+        return replace(self, diagnoses=self.diagnoses[place:] + self.diagnoses[:place])
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Reading a snapshot never makes a pass over many points; what is not known yet is None.
+
+    `measured` is a result on the same problem whose cost and predictions are known. It is `result` itself
+    unless the points are so many that those come from a worker, a few steps late.
+    """
+
+    document: Document
+    display: Display
+    selection: Ints = field(default_factory=lambda: NOTHING)
+    measured: Result | None = None
+    findings: Findings | None = None
+    playing: bool = False
+    finishing: bool = False
+
+    @classmethod
+    def complete(cls, document: Document, display: Display) -> "Snapshot":
+        """With everything worked out here and now, for a picture that is not the live window's."""
+        if document.result is not None:
+            measure(document.result)
+            _ = document.result.problem.optimum
+        return cls(document, display, measured=document.result)
+
+    @property
+    def points(self) -> Points:
+        return self.document.points
+
+    @property
+    def options(self) -> Options:
+        return self.document.options
+
+    @property
+    def result(self) -> Result | None:
+        return self.document.result
+
+    @property
+    def problem(self) -> Problem | None:
+        return self.document.problem
+
+    @property
+    def classifier(self) -> Classifier | None:
+        return self.result.classifier if self.result else None
+
+    @property
+    def cost(self) -> float | None:
+        known = self.result.segment.known_cost(self.result.index) if self.result else None
+        return self.measured.cost if known is None and self.measured else known
+
+    @property
+    def status(self) -> Status | None:
+        return self.result.segment.known_status(self.result.index) if self.result else None
+
+    @property
+    def optimum(self) -> Optimum | None:
+        return self.problem.known_optimum if self.problem else None
+
+    @property
+    def diagnosis(self) -> "Diagnosis | None":
+        """The one that the card shows."""
+        return self.findings.diagnoses[0] if self.findings and self.findings.diagnoses else None
+
+    @property
+    def selected(self) -> int | None:
+        """The point to follow through the formulas: the first of those selected."""
+        return int(self.selection[0]) if len(self.selection) else None
+
+    @property
+    def cutoff(self) -> float:
+        """The θᵀx from which the second class is predicted: 0 unless a binary model's threshold was moved."""
+        threshold = self.display.threshold
+        return log(threshold / (1 - threshold)) if self.problem and self.problem.model.name == "binary" else 0.0
+
+    def deciding(self, classifier: Classifier) -> Classifier:
+        """The classifier whose θᵀx = 0 is the boundary at the chosen threshold."""
+        if not self.cutoff:
+            return classifier
+        theta: Floats = classifier.theta.copy()
+        theta[:, 0] -= self.cutoff
+        return classifier.with_theta(theta)
+
+    @lazy
+    def wrong(self) -> Bools | None:
+        """Which points are misclassified, at the chosen threshold."""
+        measured = self.measured
+        if measured is None:
+            return None
+        predictions = self.deciding(measured.classifier).predict(self.points.X) if self.cutoff else measured.predictions
+        wrong: Bools = predictions != measured.problem.codes
+        return wrong
+
+
+def measure(result: Result) -> Result:
+    """Work out what every view wants of a step."""
+    _ = result.cost, result.correct, result.test_cost, result.test_accuracy
+    return result

@@ -1,0 +1,269 @@
+"""Every command of the Edit, Run and View menus, with its key. Buttons trigger these same actions."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from logreg_gui.core.points import MAX_CLASSES
+from logreg_gui.state import edits, scenes
+from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
+from logreg_gui.state.limits import Limits
+from logreg_gui.state.pace import SPEEDS
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import menu_text, plain_tip
+
+_TOOL_HELP = {
+    "point": ("P", "Click to add a point, drag one to move it, drag the background to pan"),
+    "spray": ("S", "Hold the button down to spray points"),
+    "erase": ("E", "Wipe points away"),
+    "line": ("L", "Drag to slide the boundary, or drag a handle to turn it"),
+}
+
+
+def make_action(
+    window: QWidget, name: str, text: str, run: Callable[[], object], keys: str = "", tip: str = ""
+) -> QAction:
+    """`keys` are parted by spaces. The action belongs to the window, so its keys work with the menu bar hidden."""
+    action = QAction(text, window)
+    action.setObjectName(name)
+    action.setShortcuts([QKeySequence(key) for key in keys.split()])
+    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(plain_tip((tip or action.iconText()) + f"  ({key})" * bool(key)))
+    action.triggered.connect(lambda: run())
+    window.addAction(action)
+    return action
+
+
+def fill_menu(menu: QMenu, *entries: QAction | QMenu | None) -> QMenu:
+    """None is a separator."""
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif isinstance(entry, QMenu):
+            menu.addMenu(entry)
+        else:
+            menu.addAction(entry)
+    return menu
+
+
+class Actions(QObject):
+    def __init__(self, window: QWidget, store: Store) -> None:
+        super().__init__(window)
+        self._window, self._store = window, store
+        self._shown: object = None
+        self._make_run_actions()
+        self._make_edit_actions()
+        self._make_view_actions()
+        store.changed.connect(self._follow)
+        self._follow(store.snapshot)
+
+    def _make(self, name: str, text: str, run: Callable[[], object], keys: str = "", tip: str = "") -> QAction:
+        return make_action(self._window, name, text, run, keys, tip)
+
+    def _switch(self, name: str, text: str, run: Callable[[bool], object], keys: str = "", tip: str = "") -> QAction:
+        action = self._make(name, text, lambda: run(action.isChecked()), keys, tip)
+        action.setCheckable(True)
+        return action
+
+    def _one_of(self, name: str, entries: Mapping[str, str], run: Callable[[str], object]) -> dict[str, QAction]:
+        group, actions = QActionGroup(self), {}
+        for key, text in entries.items():
+            keys, tip = _TOOL_HELP[key] if name == "tool" else ("", "")
+            actions[key] = group.addAction(self._make(f"{name}:{key}", text, partial(run, key), keys, tip))
+            actions[key].setCheckable(True)
+        return actions
+
+    def _display_choice(self, name: str, entries: Mapping[str, str], **also: Any) -> dict[str, QAction]:
+        return self._one_of(name, entries, lambda key: self._store.set_display(**{name: key}, **also))
+
+    def _menu(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
+        return fill_menu(QMenu(title, self._window), *entries)
+
+    def _make_run_actions(self) -> None:
+        store, player, make = self._store, self._store.player, self._make
+        self.play = make("play", "&Play", lambda: None, "Space", "Run the solver, or pause it")
+        self.play.setCheckable(True)
+        self.play.toggled.connect(lambda on: None if on == player.playing else player.set_playing(on))
+        self.step = make("step", "&Step", player.step, "Right PgDown", "Take one step")
+        self.back = make("back", "&Back", player.back, "Left PgUp", "Go back one step")
+        self.reset = make("reset", "&Reset", player.reset, "R Home", "Return to the start, with today's points")
+        self.finish = make("finish", "&Finish", player.finish, "F End", "Run to the end at full speed")
+        self.stop = make("stop", "St&op", lambda: player.set_playing(False), "", "Stop here  (Esc)")
+        self.pin = make("pin", "Pi&n this run to compare", store.pin, "Ctrl+P", "Keep this run's curve and boundary")
+        self.fix = make("fix", "Apply the suggested fi&x", self._fix, "X", "Run again from the same start, mended")
+        self.speeds = self._one_of("speed", {speed: speed for speed in SPEEDS}, self._set_speed)
+        faster = make("faster", "Faster", partial(self._change_speed, 1), "]")
+        slower = make("slower", "Slower", partial(self._change_speed, -1), "[")
+        speed = self._menu("Sp&eed", *self.speeds.values(), None, faster, slower)
+        moves = self.play, self.step, self.back, self.reset, self.finish, self.stop
+        self.run_menu = self._menu("&Run", *moves, None, speed, None, self.pin, self.fix)
+
+    def _fix(self) -> None:
+        if (diagnosis := self._store.snapshot.diagnosis) and diagnosis.fix:
+            self._store.apply_fix(dict(diagnosis.fix))
+
+    def _set_speed(self, speed: str) -> None:
+        self._store.player.pace.speed = speed
+        self._store.publish()
+
+    def _change_speed(self, by: int) -> None:
+        speeds = list(SPEEDS)
+        now = speeds.index(self._store.player.pace.speed) or speeds.index("10 / s")
+        self._set_speed(speeds[min(max(now + by, 1), len(speeds) - 1)])
+
+    def _make_edit_actions(self) -> None:
+        store, make = self._store, self._make
+        self.undo = make("undo", "&Undo", store.undo, "Ctrl+Z")
+        self.redo = make("redo", "&Redo", store.redo, "Ctrl+Shift+Z Ctrl+Y")
+        self.clear = make("clear", "&Clear", self._clear, "Ctrl+N", "Remove every point, to draw your own")
+        select_all = make(
+            "select-all", "Select &all", lambda: store.select(np.arange(len(store.document.points))), "Ctrl+A"
+        )
+        self.delete = make("delete", "&Delete", self._delete, "Del Backspace", "Delete the selected points")
+        self.relabel = self._class_menu("Re&label as", self._relabel)
+        self.add_class = make("add-class", "Add a class", self._add_class, "C", "Add a class, and choose it")
+        self.rename_class = make("rename-class", "Re&name the chosen class", lambda: None, "F2")
+        self.remove_class = make("remove-class", "Re&move the chosen class", self._remove_class)
+        for index in range(9):
+            make(f"class:{index + 1}", f"Choose class {index + 1}", partial(self._choose_class, index), str(index + 1))
+        self.tools = self._display_choice("tool", TOOLS)
+        self.edit_menu = self._menu(
+            "&Edit",
+            *(self.undo, self.redo, None, select_all, self.delete, self.relabel, self.clear, None),
+            *(self.add_class, self.rename_class, self.remove_class, None, *self.tools.values()),
+        )
+
+    def _class_menu(self, title: str, run: Callable[[int], object]) -> QMenu:
+        menu = self._menu(title)
+
+        def list_classes() -> None:
+            menu.clear()
+            for index, name in enumerate(self._store.document.points.names):
+                menu.addAction(menu_text(name)).triggered.connect(lambda _=False, index=index: run(index))
+
+        menu.aboutToShow.connect(list_classes)
+        return menu
+
+    def _clear(self) -> None:
+        self._store.edit("clear", scenes.cleared)
+
+    def _delete(self) -> None:
+        if len(chosen := self._store.session.selection):
+            self._store.edit_points("delete", lambda points: edits.remove(points, chosen))
+
+    def _relabel(self, index: int) -> None:
+        if len(chosen := self._store.session.selection) and index < len(self._store.document.points.classes):
+            self._store.edit_points("relabel", lambda points: edits.relabel(points, chosen, index))
+
+    def _add_class(self) -> None:
+        self._store.edit_points("adding a class", edits.add_class)
+        self._choose_class(len(self._store.document.points.classes) - 1)
+
+    def _remove_class(self) -> None:
+        index = self._store.session.display.chosen_class
+        self._store.edit_points("removing a class", lambda points: edits.remove_class(points, index))
+
+    def _choose_class(self, index: int) -> None:
+        if index < len(self._store.document.points.classes):
+            self._store.set_display(chosen_class=index)
+
+    def _make_view_actions(self) -> None:
+        store, display = self._store, self._store.set_display
+        self.fit = self._make(
+            "fit-view",
+            "&Fit view",
+            lambda: display(limits=Limits.around(store.document.points.X)),
+            "0",
+            "Show every point",
+        )
+        self.layers = {
+            key: self._switch(f"layer:{key}", text, partial(self._set_layer, key)) for key, text in LAYERS.items()
+        }
+        self.layers_menu = self._menu("&Layers", *self.layers.values())
+        self.charts = self._display_choice("chart", CHARTS)
+        self.charts_menu = self._menu("&Chart", *self.charts.values())
+        self.scales = self._display_choice("cost_scale", COST_SCALES)
+        self.log_steps = self._switch("log-steps", "Log step axis", lambda on: display(log_steps=on))
+        self.scales_menu = self._menu("Chart &scale", *self.scales.values(), None, self.log_steps)
+        self.tabs = self._display_choice("tab", TABS, concept=None)
+        for place, action in enumerate(self.tabs.values(), 1):
+            action.setShortcut(QKeySequence(f"Ctrl+{place}"))
+        self.concepts = self._display_choice("concept", CONCEPTS)
+        self.enlarge = self._switch("enlarge", "&Enlarge the tab", lambda on: display(enlarged=on), "Ctrl+E")
+        self.present = self._switch(
+            "present", "&Present", lambda on: display(presenting=on), "F5 F11", "Full screen, in large type"
+        )
+        self.escape = self._make("escape", "Stop, deselect, or leave full screen", self._escape, "Esc")
+        self.view_menu = self._menu(
+            "&View",
+            *(self.fit, self.layers_menu, self.charts_menu, self.scales_menu, None, *self.tabs.values()),
+            *(None, *self.concepts.values(), None, self.enlarge, self.present),
+        )
+
+    def _set_layer(self, key: str, on: bool) -> None:
+        layers = self._store.session.display.layers
+        self._store.set_display(layers=layers | {key} if on else layers - {key})
+
+    def _escape(self) -> None:
+        store, display = self._store, self._store.session.display
+        if store.player.finishing:
+            store.player.set_playing(False)
+        elif len(store.session.selection):
+            store.select()
+        elif display.presenting:
+            store.set_display(presenting=False)
+        else:
+            store.set_display(enlarged=False, tool="point")
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        document, display, history = snapshot.document, snapshot.display, self._store.session.history
+        run, options, speed = document.run, document.options, self._store.player.pace.speed
+        self.back.setEnabled(run is not None and document.step > run.first_step)
+        self.fix.setEnabled(bool(snapshot.diagnosis and snapshot.diagnosis.fix))
+        self.pin.setEnabled(document.step > 0)
+        self.play.setChecked(snapshot.playing)
+        undo, redo = (stack[-1].label if stack else "" for stack in (history.past, history.future))
+        selected, classes = len(snapshot.selection) > 0, len(snapshot.points.classes)
+        model = snapshot.problem.model if snapshot.problem else None
+        shown = (display, options, model, bool(document.pins), snapshot.finishing, speed, undo, redo, selected, classes)
+        if shown == self._shown:
+            return
+        self._shown = shown
+        for action in (self.step, self.reset, self.finish):
+            action.setEnabled(run is not None)
+        self.stop.setEnabled(snapshot.finishing)
+        for action, title, what in ((self.undo, "&Undo", undo), (self.redo, "&Redo", redo)):
+            action.setEnabled(bool(what))
+            action.setText(f"{title} {menu_text(what)}".strip())
+        self.delete.setEnabled(selected)
+        self.relabel.setEnabled(selected)
+        self.add_class.setEnabled(classes < MAX_CLASSES)
+        self.remove_class.setEnabled(classes > 2)
+        self.tools["line"].setEnabled(model is not None and options.degree == 1)
+        chosen: list[tuple[dict[str, QAction], str | None]]
+        chosen = [(self.speeds, speed), (self.tools, display.tool), (self.charts, display.chart)]
+        chosen += [(self.scales, display.cost_scale), (self.concepts, display.concept)]
+        for actions, value in [*chosen, (self.tabs, None if display.concept else display.tab)]:
+            for key, action in actions.items():
+                action.setChecked(key == value)
+        self.scales["gap"].setVisible(display.chart == "cost")
+        self.scales["log"].setVisible(display.chart in ("cost", "gradient", "step"))
+        for action, on in (
+            (self.log_steps, display.log_steps),
+            (self.enlarge, display.enlarged),
+            (self.present, display.presenting),
+        ):
+            action.setChecked(on)
+        for key, action in self.layers.items():
+            action.setChecked(key in display.layers)
+        self.layers["classifiers"].setVisible(model is not None and model.name == "ovr")
+        self.layers["batch"].setVisible(
+            options.uses("batch_size") and (options.solver == "sgd" or bool(options.batch_size))
+        )
+        self.layers["pins"].setVisible(bool(document.pins))

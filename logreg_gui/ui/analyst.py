@@ -1,0 +1,100 @@
+"""Works out what the views want to know of the step on screen: at once where that is quick, else on workers."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.result import Result
+from logreg_gui.state import pace
+from logreg_gui.state.document import Document
+from logreg_gui.state.snapshot import Findings, measure
+
+if TYPE_CHECKING:
+    from logreg_gui.ui.store import Store
+
+_DIAGNOSE_EVERY_MS = 200
+
+
+class Analyst(QObject):
+    def __init__(self, store: "Store") -> None:
+        super().__init__(store)
+        self._store = store
+        self.measured: Result | None = None
+        self.findings: Findings | None = None
+        self._document: Document | None = None
+        self._preferred = ""  # the code of the diagnosis that the user has turned to
+        self._measurer, self._examiner = store.worker(), store.worker()
+        self._timer = QTimer(self, singleShot=True, interval=_DIAGNOSE_EVERY_MS)
+        self._timer.timeout.connect(self._examine)
+
+    def follow(self, document: Document) -> None:
+        before, self._document = self._document, document
+        if before is document:
+            return
+        result = document.result
+        if before is None or before.lineage is not document.lineage:
+            self.findings, self._preferred = None, ""
+        if before is None or before.problem is not document.problem:
+            self.measured = None
+            self._measurer.cancel()
+            self._examiner.cancel()
+            if result is not None:
+                self._find_optimum(result.problem)
+        if result is not None:
+            self._measure(result)
+            if not self._timer.isActive():
+                self._timer.start()
+
+    def rotate(self) -> None:
+        """Put the next diagnosis first."""
+        if self.findings is not None and len(self.findings.diagnoses) > 1:
+            self._preferred = self.findings.diagnoses[1].code
+            self.findings = self.findings.leading_with(self._preferred)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._timer.isActive()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _find_optimum(self, problem: Problem) -> None:
+        if pace.hessian_is_quick(problem):
+            pace.within(0.004, lambda: problem.optimum)
+        if problem.known_optimum is None:
+            self._examiner.submit(lambda: problem.optimum, lambda _: self._found_optimum())
+
+    def _found_optimum(self) -> None:
+        if (result := self._store.document.result) is not None:
+            self._measure(result)
+        self._store.publish()
+
+    def _measure(self, result: Result) -> None:
+        if pace.start_is_quick(result.segment):
+            self.measured = measure(result)
+        elif result.options.solver != "newton" or result.problem.known_optimum is not None:
+            self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
+
+    def _take_measurement(self, result: Result) -> None:
+        self.measured = result
+        self._store.publish()
+
+    def _examine(self) -> None:
+        document = self._store.document
+        if document.result is not None:
+            self._examiner.submit(lambda: _findings(document), self._take_findings, interrupt=False)
+
+    def _take_findings(self, findings: Findings) -> None:
+        if findings.document.lineage is self._store.document.lineage:
+            self.findings = findings.leading_with(self._preferred)
+            self._store.publish()
+
+
+def _findings(document: Document) -> Findings:
+    from logreg_gui.core.diagnoses import rate_bounds
+    from logreg_gui.core.summary import ending
+
+    result = document.result
+    assert result is not None
+    return Findings(document, tuple(result.diagnoses), rate_bounds(result.problem, result.options), ending(result))

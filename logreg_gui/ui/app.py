@@ -1,0 +1,119 @@
+"""Starts Qt and opens a window, for `lg.show` and for the command."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import current_thread, main_thread
+from types import TracebackType
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread
+from PySide6.QtWidgets import QApplication
+
+from logreg_gui.core.inputs import as_points
+from logreg_gui.state import scenes
+from logreg_gui.state.document import Source
+from logreg_gui.state.session import Session
+from logreg_gui.ui.notice import Notice
+from logreg_gui.ui.theme import LIGHT
+from logreg_gui.ui.window import Window
+
+_open_windows: list[Window] = []  # Python would otherwise collect a window that its caller does not keep
+
+
+def application() -> QApplication:
+    """The running application, or a new one."""
+    running = QApplication.instance()
+    if isinstance(running, QApplication):
+        return running
+    has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    if sys.platform == "linux" and not has_display:
+        raise ValueError(
+            "There is no display to open a window on. `logreg-gui fit` prints a result without one, "
+            "and `logreg-gui render` draws it to a file."
+        )
+    app = QApplication(["logreg-gui"])
+    app.setStyle("Fusion")
+    app.setFont(LIGHT.font())
+    sys.excepthook = _report_in_window
+    return app
+
+
+def open_window(session: Session) -> Window:
+    application()
+    # A worker busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
+    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
+    window = Window(session)
+    _open_windows[:] = [*(other for other in _open_windows if not other.is_closed), window]
+    window.show()
+    return window
+
+
+def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any]) -> Window:
+    if (X is None) != (y is None):
+        raise ValueError("Give both X and y, or neither.")
+    document = scenes.start_scene(options) if X is None else scenes.of_points(as_points(X, y), Source(), options)
+    window = open_window(Session(document))
+    if block or (block is None and not _has_event_loop()):
+        wait_until_closed(window)
+    return window
+
+
+def run_window(data: str | None, options: dict[str, Any], columns: dict[str, str]) -> int:
+    window = open_window(Session(scenes.start_scene(options if data is None else {})))
+    if data is not None:
+        window.open(data)
+        window.configure(**options)
+    return 0 if wait_until_closed(window) else 130
+
+
+def wait_until_closed(window: Window) -> bool:
+    """False if Ctrl-C in the terminal closed it."""
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    with _closing_on_interrupt(window) as interrupts:
+        if not window.is_closed:
+            loop.exec()
+    return not interrupts
+
+
+def _has_event_loop() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return QThread.currentThread().loopLevel() > 0 or str(getattr(shell, "active_eventloop", "")).startswith("qt")
+
+
+@contextmanager
+def _closing_on_interrupt(window: Window) -> Iterator[list[int]]:
+    """Python handles a signal only when it runs, so the signal wakes Qt through a socket. An idle window stays idle."""
+    interrupts: list[int] = []
+    if current_thread() is not main_thread():
+        yield interrupts
+        return
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+
+    def woken() -> None:
+        if signal.SIGINT in reader.recv(64):
+            window.close()
+
+    notifier.activated.connect(woken)
+    handler = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    wakeup = signal.set_wakeup_fd(writer.fileno())
+    try:
+        with reader, writer:
+            yield interrupts
+            notifier.setEnabled(False)
+    finally:
+        signal.set_wakeup_fd(wakeup)
+        signal.signal(signal.SIGINT, handler)
+
+
+def _report_in_window(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    sys.__excepthook__(kind, error, trace)
+    for window in [window for window in _open_windows if not window.is_closed][-1:]:
+        window.store.player.stop()
+        window.store.notify(Notice.of_fault(error, "Something went wrong, but your points are safe. "))

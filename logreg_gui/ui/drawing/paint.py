@@ -1,0 +1,164 @@
+"""Lines, text and images. Text is always plain, so a class may be called `age<30`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from math import ceil, hypot
+
+import numpy as np
+from pyqtgraph import functions as pg_functions
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPolygonF
+
+from logreg_gui.core.arrays import Floats
+
+Colour = str | QColor
+
+
+def faded(colour: Colour, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def mixed(start: Colour, end: Colour, share: float) -> QColor:
+    a, b = QColor(start), QColor(end)
+    pairs = ((a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF()))
+    return QColor.fromRgbF(*(first + (second - first) * share for first, second in pairs))
+
+
+def pen(colour: Colour, width: float = 1, dash: float = 0) -> QPen:
+    """`dash` is the length of a dash in pixels; 0 is a solid line."""
+    result = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap if dash else Qt.PenCapStyle.RoundCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        result.setDashPattern([dash / width, 0.7 * dash / width])
+    return result
+
+
+def is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def device_scale(painter: QPainter) -> float:
+    """Device pixels to one of ours. A picture inside a vector file gets enough for print."""
+    return painter.deviceTransform().m11() if is_raster(painter) else 2.0
+
+
+@contextmanager
+def clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
+    painter.save()
+    try:
+        painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
+        yield
+    finally:
+        painter.restore()
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    shape: QPolygonF = pg_functions.create_qpolygonf(len(pixels))
+    pg_functions.ndarray_from_qpolygonf(shape)[:] = pixels
+    return shape
+
+
+def draw_lines(painter: QPainter, lines: Iterable[Floats], stroke: QPen) -> None:
+    """Each line is (n, 2) pixels."""
+    lines = [line for line in lines if len(line) > 1]
+    if not lines:
+        return
+    if stroke.style() == Qt.PenStyle.SolidLine and is_raster(painter):
+        # Joining the corners of a wide, jagged line takes Qt a hundred times as long as drawing its pieces.
+        separate = QPen(stroke)
+        separate.setCapStyle(Qt.PenCapStyle.SquareCap if stroke.color().alpha() == 255 else Qt.PenCapStyle.FlatCap)
+        draw_segments(painter, np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines]), separate)
+    else:
+        painter.setPen(stroke)
+        for line in lines:
+            painter.drawPolyline(polygon(line))
+
+
+def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
+    """`ends` is (n, 4): x and y of each segment's start, then of its end."""
+    if len(ends):
+        segments = PrimitiveArray(QLineF, 4)
+        segments.resize(len(ends))
+        segments.ndarray()[:] = ends
+        painter.setPen(stroke)
+        painter.drawLines(*segments.drawargs())
+
+
+def draw_arrows(painter: QPainter, starts: Floats, ends: Floats, stroke: QPen, head: float = 6) -> None:
+    shafts = ends - starts
+    lengths = np.maximum(np.hypot(*shafts.T), 1e-9)[:, None]
+    back = shafts / lengths * np.minimum(head, 0.6 * lengths)
+    side = 0.5 * back[:, ::-1] * np.array([1, -1])
+    tails = np.concatenate([starts, ends - back + side, ends - back - side])
+    draw_segments(painter, np.hstack([tails, np.tile(ends, (3, 1))]), stroke)
+
+
+def draw_dot(painter: QPainter, at: QPointF, radius: float, fill: Colour | None, edge: QPen | None = None) -> None:
+    painter.setPen(edge or Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+    painter.drawEllipse(at, radius, radius)
+
+
+def draw_box(painter: QPainter, rect: QRectF, fill: Colour, edge: Colour | None = None, radius: float = 6) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if edge is None else pen(edge))
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def text_width(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+def elided(text: str, font: QFont, width: float) -> str:
+    return QFontMetricsF(font).elidedText(" ".join(text[:400].splitlines()), Qt.TextElideMode.ElideRight, ceil(width))
+
+
+def draw_text(
+    painter: QPainter, x: float, y: float, text: str, font: QFont, colour: Colour, *, anchor: float = 0
+) -> float:
+    """One line, centred on `y`. `anchor` is 0 if it starts at `x`, ½ if centred there, 1 if it ends there."""
+    width = text_width(text, font)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(x - anchor * width, y + 0.36 * font.pixelSize()), text)
+    return width
+
+
+def distance(a: QPointF, b: QPointF) -> float:
+    return hypot(a.x() - b.x(), a.y() - b.y())
+
+
+def as_image(pixels: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], *, opaque: bool) -> QImage:
+    """An image on the memory of a (rows, columns) array of 0xAARRGGBB."""
+    layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+    image: QImage = pg_functions.ndarray_to_qimage(pixels, layout)
+    return image
+
+
+class CachedLayer:
+    """Paints into an image, and from then on only copies it, until its key changes."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._image = QImage()
+
+    def draw(self, painter: QPainter, rect: QRectF, key: object, paint: Callable[[QPainter], object]) -> None:
+        if not is_raster(painter):
+            paint(painter)
+            return
+        scale = device_scale(painter)
+        if self._key != (key, rect, scale):
+            width, height = ceil(rect.width() * scale), ceil(rect.height() * scale)
+            if (self._image.width(), self._image.height()) != (width, height):
+                self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+            self._image.setDevicePixelRatio(scale)
+            self._image.fill(0)
+            with QPainter(self._image) as own:
+                own.setRenderHints(painter.renderHints())
+                own.translate(-rect.topLeft())
+                paint(own)
+            self._key = (key, QRectF(rect), scale)
+        painter.drawImage(rect.topLeft(), self._image)

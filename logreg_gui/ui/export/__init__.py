@@ -1,0 +1,1 @@
+"""Pictures, animations and code made from a snapshot."""

@@ -1,0 +1,1 @@
+"""Lessons, as the window shows them."""

@@ -1,0 +1,135 @@
+"""A chip for each class: click to choose it, double-click to rename it, right-click for more."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
+
+from logreg_gui.core.points import Points
+from logreg_gui.core.wording import counted
+from logreg_gui.state import edits
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions, fill_menu
+from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
+from logreg_gui.ui.sliders import Field
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import Live, action_button, describe
+
+_WIDTH = 218
+
+
+def _short(count: int) -> str:
+    return str(count) if count < 1000 else f"{count / 1e3:.3g}k" if count < 999_500 else f"{count / 1e6:.2g}M"
+
+
+class Chip(QPushButton):
+    def __init__(self, store: Store, actions: Actions, index: int) -> None:
+        super().__init__()
+        self._store, self._actions, self._index = store, actions, index
+        self.setObjectName(f"chip:{index + 1}")
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._choose)
+
+    def _choose(self) -> None:
+        self.setChecked(True)
+        self._store.set_display(chosen_class=self._index)
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, 30)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        points, theme = self._store.snapshot.points, self._store.theme
+        if self._index >= len(points.classes):
+            return
+        font, count, rect = theme.font(), _short(int(points.counts[self._index])), QRectF(self.rect())
+        name = elided(points.names[self._index], font, rect.width() - 30 - text_width(count, font))
+        x, y = max(rect.width() - 18 - text_width(name + count, font), 12) / 2, rect.center().y()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_marker(painter, QPointF(x + 5, y), class_look(theme, points.styles[self._index]))
+            x += 14 + draw_text(painter, x + 14, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
+            draw_text(painter, x + 4, y, count, font, theme.muted)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._choose()
+        self._actions.rename_class.trigger()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._choose()
+        menu = fill_menu(QMenu(self), self._actions.rename_class, self._actions.remove_class)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
+
+class ClassChips(Live):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self._actions = actions
+        self._chips: list[Chip] = []
+        self._add = action_button(actions.add_class, text="+ Class")
+        self._add.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._add.setStyleSheet("padding: 0")
+        self._renaming = 0
+        self._name = Field("The class's name", "Type a name, then press Enter", self._rename, width=0)
+        self._name.setObjectName("class-name")
+        self._name.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._name.setParent(self)
+        self._name.hide()
+        self._name.left.connect(self._name.hide)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(6)
+        actions.rename_class.triggered.connect(self._start_renaming)
+
+    def _start_renaming(self) -> None:
+        if self.isVisible():
+            self._renaming = self.store.session.display.chosen_class
+            self._name.show_text(self.store.document.points.names[self._renaming])
+            chip = self._chips[self._renaming].geometry()
+            self._name.setGeometry(0, chip.top(), self.width(), chip.height())
+            self._name.show()
+            self._name.raise_()
+            self._name.setFocus()
+            self._name.selectAll()
+
+    def _rename(self, name: str) -> None:
+        if self._renaming < len(self.store.document.points.classes):
+            self.store.edit_points("rename", lambda points: edits.rename_class(points, self._renaming, name))
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        points, chosen = snapshot.points, snapshot.display.chosen_class
+        if not self.is_new(points.names, points.styles, points.counts.tolist(), chosen):
+            return
+        columns = self._columns(points)
+        if self.is_new(len(points.classes), columns, slot="layout"):
+            self._lay_out(len(points.classes), columns)
+        for index, (chip, name) in enumerate(zip(self._chips, points.names, strict=False)):
+            key = f"  (key {index + 1})" * (index < 9)
+            tip = f"{name}: {counted(int(points.counts[index]), 'point')}{key}"
+            tip += "\nDouble-click to rename, right-click to remove."
+            describe(chip, f"Class {name}", tip)
+            chip.setChecked(index == chosen)
+            chip.update()
+
+    def _columns(self, points: Points) -> int:
+        font = self.store.theme.font()
+        needed = max(text_width(name[:60], font) for name in points.names) + 30
+        needed += text_width(_short(max(int(points.counts.max()), 88)), font)
+        fitting = next((columns for columns in (3, 2) if needed <= (_WIDTH + 6) / columns - 6), 1)
+        return max(fitting, 2) if len(points.classes) > 3 else fitting
+
+    def _lay_out(self, count: int, columns: int) -> None:
+        self._chips += [Chip(self.store, self._actions, index) for index in range(len(self._chips), count)]
+        while self._grid.takeAt(0) is not None:
+            pass
+        for place, chip in enumerate([*self._chips[:count], self._add]):
+            self._grid.addWidget(chip, *divmod(place, columns))
+        for place in range(3):
+            self._grid.setColumnStretch(place, int(place < columns))
+        for index, chip in enumerate(self._chips):
+            chip.setVisible(index < count)
+        for before, after in zip(self._chips[:count], [*self._chips[1:count], self._add], strict=True):
+            self.setTabOrder(before, after)

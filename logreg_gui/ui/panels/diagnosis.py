@@ -1,0 +1,92 @@
+"""The card that says how the run is going, why if it goes badly, and offers the fix."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.drawing.paint import clipped, draw_box
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import STRETCH, Card, action_button, button, label, menu_text, row
+
+_NEXT = {
+    "converged": "Drag a point or change a setting, and it goes on.",
+    "separable": "Add a point among the others, or a penalty.",
+    "diverged": "Lower α and press Reset.",
+    "max_steps": "Press Step to go on, or raise the limit under More.",
+}
+
+
+class DiagnosisCard(Card):
+    """Its height does not follow its text, so nothing above it moves while a run goes on."""
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.setObjectName("diagnosis")
+        self._tone = ""
+        self.title, self.message = label(role="strong"), label(role="muted", wrap=True)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._fix = action_button(actions.fix, "suggested")
+        self._why = button("Why?", "A short explanation", self._refresh)
+        self._why.setObjectName("why")
+        self._why.setCheckable(True)
+        self._next = button("", "Show the next finding", store.next_diagnosis, "quiet")
+        self.body.setContentsMargins(16, 9, 10, 9)
+        self.body.setSpacing(3)
+        self.body.addWidget(self.title)
+        self.body.addWidget(self.message, 1)
+        self.body.addLayout(row(self._fix, self._why, STRETCH, self._next))
+
+    def _refresh(self) -> None:
+        self.show_snapshot(self.store.snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        diagnosis, findings = snapshot.diagnosis, snapshot.findings
+        if self.is_new(diagnosis and diagnosis.code, slot="code"):
+            self._why.setChecked(False)
+        if diagnosis is None:
+            tone, title, message = _calm_words(snapshot)
+        else:
+            tone, title = diagnosis.tone, diagnosis.title
+            message = diagnosis.why if self._why.isChecked() else diagnosis.message
+        others = len(findings.diagnoses) - 1 if findings else 0
+        if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others):
+            return
+        self._tone = tone
+        self.title.setText(title)
+        self.message.setText(message)
+        self._fix.setVisible(bool(diagnosis and diagnosis.fix))
+        self._why.setVisible(diagnosis is not None)
+        self._next.setVisible(others > 0)
+        self._next.setText(f"{others} more ›")
+        if diagnosis is not None:
+            self._fix.setText(menu_text(diagnosis.fix_label))
+            self._fix.setAccessibleName(diagnosis.fix_label)
+        self.setFixedHeight(216 if self._why.isChecked() else 128)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        theme = self.store.theme
+        colours = {"problem": theme.bad, "advice": theme.warning, "note": theme.accent, "good": theme.good}
+        with QPainter(self) as painter, clipped(painter, QRectF(0, 0, 4, self.height())):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_box(painter, QRectF(self.rect()), colours.get(self._tone, theme.edge), radius=8)
+
+
+def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
+    """The tone, title and message when there is no diagnosis."""
+    findings, step = snapshot.findings, snapshot.document.step
+    if snapshot.result is None:
+        return "", "Nothing to fit yet", "Put points of two classes on the plane, or choose some under Data."
+    if step == 0 and snapshot.status in (None, "running"):
+        return "", "Ready", "Press Play to watch the boundary learn, or Step to take one step at a time."
+    if findings is None or findings.document.result is None:
+        return "", "Running", ""
+    status, (title, message) = findings.document.result.status, findings.ending
+    if status == "running":
+        return "", "No trouble so far", message
+    return "good" if status == "converged" else "note", title, f"{message} {_NEXT[status]}"

@@ -1,0 +1,71 @@
+"""The line along the bottom: what the mouse does now, and how many points are right."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from logreg_gui.core.wording import counted, percent
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.paint import draw_text, elided
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import Canvas
+
+
+def hint(snapshot: Snapshot) -> list[str | int]:
+    """Words, with a class's index where its marker and name belong."""
+    first = snapshot.display.chosen_class
+    second = (first + 1) % len(snapshot.points.classes)
+    hints: dict[str, list[str | int]] = {
+        "point": [
+            "Click adds ",
+            first,
+            " · Right-click adds ",
+            second,
+            " · Drag a point to move it · Shift-drag selects",
+        ],
+        "spray": ["Hold to spray ", first, " · The right button sprays ", second],
+        "erase": ["Drag over points to erase them · Ctrl+Z brings them back"],
+        "line": ["Drag to slide the boundary · Drag a round handle to turn it · Watch J follow"],
+    }
+    return [*hints[snapshot.display.tool], " · Space plays"]
+
+
+def tally(snapshot: Snapshot) -> str:
+    points, wrong = snapshot.points, snapshot.wrong
+    text = counted(len(points), "point")
+    if wrong is None or snapshot.problem is None:
+        return text
+    trained = snapshot.problem.count
+    missed_out = 0 if points.held_out is None else int(np.count_nonzero(wrong & points.held_out))
+    right = trained - (int(np.count_nonzero(wrong)) - missed_out)
+    if trained == len(points):
+        return f"{text} · {right:,} correct ({percent(right / trained)})"
+    held = len(points) - trained
+    training = f"{trained:,} training: {percent(right / trained)} correct"
+    return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}"
+
+
+class StatusLine(Canvas):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.setObjectName("status")
+        self.setAccessibleName("Status")
+        self.setFixedHeight(29)
+        self.tally = ""
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.tally = tally(snapshot)
+        if self.is_new(hint(snapshot), snapshot.points.names, snapshot.points.styles, self.tally):
+            self.setAccessibleDescription(self.tally)
+            self.update()
+
+    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
+        theme, points = self.store.theme, snapshot.points
+        font, x, y = theme.font(12), 14.0, rect.center().y() + 1
+        end = rect.right() - 34 - draw_text(painter, rect.right() - 14, y, self.tally, font, theme.muted, anchor=1)
+        for piece in hint(snapshot):
+            if isinstance(piece, int):
+                draw_marker(painter, QPointF(x + 6, y), class_look(theme, points.styles[piece], size=10))
+                x, piece = x + 15, elided(points.names[piece], font, 130)
+            x += draw_text(painter, x, y, elided(piece, font, max(end - x, 0)), font, theme.muted)

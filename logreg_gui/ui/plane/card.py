@@ -1,0 +1,82 @@
+"""The middle card: the tools, the plane, and the live equation under it."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame
+
+from logreg_gui.core.wording import number, polynomial, steady
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.panels.banner import Banners
+from logreg_gui.ui.plane.view import PlaneView
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import STRETCH, Card, Readout, action_button, holder, icon_button, label, menu_button, row
+
+_TERMS_SHOWN = 6
+
+
+def equation(snapshot: Snapshot) -> str:
+    """The boundary in the data's units. With many classes it is the score of the chosen class."""
+    result, display = snapshot.result, snapshot.display
+    if result is None:
+        return "θᵀx = θ₀ + θ₁ x₁ + θ₂ x₂ = 0"
+    problem, theta = result.problem, result.classifier.data_theta
+    if result.model == "binary":
+        right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
+        return f"θᵀx = {polynomial(theta[0], problem.degree, _TERMS_SHOWN)} = {right}"
+    index = display.chosen_class if display.solo is None else display.solo
+    place = problem.active.index(index) if index in problem.active else 0
+    name = result.class_names[place]
+    name = name if len(name) <= 16 else name[:15] + "…"
+    if place == len(theta):
+        return f"{name}:  θᵀx = 0 everywhere, as it is the reference class"
+    return f"{name}:  θᵀx = {polynomial(theta[place], problem.degree, _TERMS_SHOWN)}" + " = 0" * (result.model == "ovr")
+
+
+class PlaneCard(Card):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.view = PlaneView(store)
+        self._tools = {name: action_button(action) for name, action in actions.tools.items()}
+        layers = menu_button("Layers", "Choose what the plane shows", actions.layers_menu)
+        bar = row(*self._tools.values(), STRETCH, layers, action_button(actions.fit))
+        bar.setContentsMargins(9, 7, 9, 7)
+        self._bar = holder(bar)
+        self.equation = Readout(store, "The equation of the boundary", 17, anchor=0.5)
+        self.equation.setObjectName("equation")
+        below = row(self.equation)
+        below.setContentsMargins(12, 12, 12, 12)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(0)
+        self.body.addWidget(self._bar)
+        self.body.addWidget(self.view, 1)
+        self.body.addLayout(below)
+        self.banners = Banners(store, self, self.view)
+        self._selected = label()
+        self._selection = QFrame(self)
+        self._selection.setProperty("role", "floating")
+        relabel = menu_button("Relabel", "Give the selected points another class", actions.relabel, "quiet")
+        deselect = icon_button("close", "Select nothing  (Esc)", store.select)
+        selection = row(self._selected, relabel, action_button(actions.delete, "quiet"), deselect, spacing=4)
+        selection.setContentsMargins(12, 4, 5, 4)
+        self._selection.setLayout(selection)
+        self._selection.hide()
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.equation.set_text(equation(snapshot), muted=snapshot.result is None)
+        count, presenting = len(snapshot.selection), snapshot.display.presenting
+        if self.is_new(count, presenting, snapshot.options.degree):
+            self._bar.setVisible(not presenting)
+            self.body.setContentsMargins(0, 7 * presenting, 0, 0)
+            self._tools["line"].setVisible(snapshot.options.degree == 1)
+            self._selected.setText(f"{count:,} selected")
+            self._selection.setVisible(count > 0 and not presenting)
+            self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.banners.arrange()
+        area, size = self.view.geometry(), self._selection.sizeHint()
+        self._selection.resize(size)
+        self._selection.move(area.center().x() - size.width() // 2, area.bottom() - size.height() - 24)

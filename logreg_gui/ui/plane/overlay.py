@@ -1,0 +1,114 @@
+"""What only the live plane shows: the readout under the pointer, the tool's marks, and what to do next."""
+
+from math import ceil, log10
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from logreg_gui.core.wording import number, steady
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.frame import Frame
+from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
+from logreg_gui.ui.plane.shading import DISPUTED, UNCLAIMED, hatching
+from logreg_gui.ui.plane.tools import BRUSH_RADIUS, line_handles
+from logreg_gui.ui.theme import Theme
+
+Row = tuple[int | None, str, str]  # a class whose marker leads the row, a name and a value
+_MOST_CLASSES = 5
+
+
+def readout(snapshot: Snapshot, frame: Frame, at: QPointF) -> list[Row]:
+    """x, θᵀx and the probabilities at a pixel."""
+    x, points, classifier = frame.value_at(at), snapshot.points, snapshot.classifier
+    digits = [ceil(log10(abs(value) / half + 1)) + 2 for value, half in zip(x, frame.half, strict=True)]
+    rows: list[Row] = [(None, "x", f"({number(x[0], max(digits[0], 3))}, {number(x[1], max(digits[1], 3))})")]
+    if classifier is None or snapshot.problem is None:
+        return rows
+    model, active = classifier.model, snapshot.problem.active
+    scores = classifier.scores(np.array([x]))
+    chances, class_scores = model.probabilities(scores)[:, 0], model.class_scores(scores)[:, 0]
+    if model.name == "binary":
+        rows.append((None, "θᵀx", steady(scores[0, 0], 2)))
+    for place in np.sort(np.argsort(-chances, kind="stable")[:_MOST_CLASSES]).tolist():
+        value = f"P {chances[place]:.3f}"
+        if model.name == "ovr":
+            value = f"h {model.hypotheses(scores)[place, 0]:.3f}   {value}"
+        if model.name != "binary":
+            value = f"θᵀx {steady(class_scores[place], 2)}   {value}"
+        rows.append((active[place], points.names[active[place]], value))
+    return rows
+
+
+def draw_readout(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme, at: QPointF) -> None:
+    """In the top right corner, or the top left while the pointer is there."""
+    scale, font = theme.scale, theme.font(12, tabular=True)
+    rows = [(index, elided(name, font, 90 * scale), value) for index, name, value in readout(snapshot, frame, at)]
+    needed = max(text_width(name + value, font) + 16 * scale * (index is not None) for index, name, value in rows)
+    width = 24 * scale * ceil((needed + 32 * scale) / (24 * scale))
+    box = QRectF(frame.right - width - 8, frame.top + 8, width, (18 * len(rows) + 10) * scale)
+    if box.adjusted(-24, -8, 8, 24).contains(at):
+        box.moveTopLeft(QPointF(frame.left + 40 * scale, frame.top + 30 * scale))
+    draw_box(painter, box, faded(theme.card, 0.93), theme.rule)
+    for place, (index, name, value) in enumerate(rows):
+        x, y = box.left() + 9 * scale, box.top() + (14 + 18 * place) * scale
+        if index is not None:
+            draw_marker(painter, QPointF(x + 5 * scale, y), class_look(theme, snapshot.points.styles[index], size=10))
+        draw_text(painter, x + 16 * scale * (index is not None), y, name, font, theme.muted)
+        draw_text(painter, box.right() - 9 * scale, y, value, font, theme.ink, anchor=1)
+
+
+def draw_tool(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme, at: QPointF | None) -> None:
+    tool, scale = snapshot.display.tool, theme.scale
+    if tool in BRUSH_RADIUS and at is not None:
+        draw_dot(painter, at, BRUSH_RADIUS[tool] * scale, faded(theme.ink, 0.05), pen(theme.muted, 1, dash=4))
+    if tool == "line" and snapshot.classifier is not None:
+        pivot, handles = line_handles(snapshot.deciding(snapshot.classifier), frame)
+        for handle in handles:
+            draw_dot(painter, handle, 8 * scale, theme.card, pen(theme.accent_ink, 2.4 * scale))
+        if handles:
+            draw_dot(painter, pivot, 4.5 * scale, theme.accent_ink)
+
+
+def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme) -> None:
+    """What one-vs-rest's two hatchings mean."""
+    display, result = snapshot.display, snapshot.result
+    if result is None or result.model != "ovr" or display.solo is not None or "classifiers" not in display.layers:
+        return
+    scale, font = theme.scale, theme.font(11)
+    box = QRectF(frame.left + 40 * scale, frame.bottom - 66 * scale, 156 * scale, 42 * scale)
+    draw_box(painter, box, faded(theme.card, 0.9), theme.rule)
+    for place, (pattern, text) in enumerate(((UNCLAIMED, "no classifier claims it"), (DISPUTED, "several claim it"))):
+        swatch = QRectF(box.left() + 7 * scale, box.top() + (6 + 17 * place) * scale, 22 * scale, 13 * scale)
+        for _ in range(3):  # so small a patch needs a stronger ink
+            painter.fillRect(swatch, hatching(theme, pattern))
+        draw_text(painter, swatch.right() + 6 * scale, swatch.center().y(), text, font, theme.muted)
+
+
+def invitation(snapshot: Snapshot) -> str:
+    """What to do while there is nothing to fit."""
+    points = snapshot.points
+    if snapshot.result is not None:
+        return ""
+    if len(points) == 0:
+        return "Click to add a point. Right-click adds one of the next class."
+    chosen = snapshot.display.chosen_class
+    empty = [index for index in range(len(points.classes)) if not points.counts[index]]
+    if not empty:
+        return "Two classes need points to train on. Add some, or hold out fewer."
+    following = (chosen + 1) % len(points.classes)
+    wanted = chosen if chosen in empty else following if following in empty else empty[0]
+    how = "Click" if wanted == chosen else "Right-click" if wanted == following else "Choose it, and click"
+    return f"A boundary needs a second class. {how} to add {points.names[wanted]}."
+
+
+def draw_invitation(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme) -> None:
+    if text := invitation(snapshot):
+        font, scale = theme.font(14), theme.scale
+        text = elided(text, font, frame.width - 60)
+        box = QRectF(0, 0, text_width(text, font) + 28 * scale, 36 * scale)
+        middle = frame.rect.center()
+        box.moveCenter(QPointF(middle.x(), frame.bottom - 62 * scale) if len(snapshot.points) else middle)
+        draw_box(painter, box, faded(theme.wash, 0.92), radius=18 * scale)
+        draw_text(painter, middle.x(), box.center().y(), text, font, theme.accent_ink, anchor=0.5)

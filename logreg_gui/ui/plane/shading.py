@@ -1,0 +1,62 @@
+"""The areas of the plane: probability shading, and the hatching of one-vs-rest's disputes."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.ui.drawing.frame import Frame
+from logreg_gui.ui.drawing.paint import as_image, faded, is_raster, polygon
+from logreg_gui.ui.plane.geometry import areas_above, cells_for, frame_theta, grid_scores, top_two
+from logreg_gui.ui.theme import Theme
+
+UNCLAIMED, DISPUTED = Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.DiagCrossPattern
+
+
+def draw_shading(
+    painter: QPainter, frame: Frame, classifier: Classifier, colours: tuple[str, ...], theme: Theme
+) -> None:
+    """The likeliest class's colour, as strong as its lead in probability: blank where it is a toss-up."""
+    scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
+    if classifier.model.name == "binary":
+        winner, lead = (scores[0] >= 0).view(np.uint8), np.tanh(np.abs(scores[0]) / 2)
+    else:
+        winner, best, second = top_two(classifier.model.probabilities(scores))
+        lead = best - second
+    pixels = _ramps(colours, theme.card, theme.dark).take(winner.astype(np.intp) * 256 + (lead * 255).astype(np.intp))
+    image = as_image(pixels, opaque=True)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    # The outer nodes lie on the frame's edges, so half of each outer pixel is left out.
+    nodes = QRectF(0.5, 0.5, image.width() - 1, image.height() - 1) if is_raster(painter) else QRectF(image.rect())
+    painter.drawImage(frame.rect, image, nodes)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+@lru_cache(16)
+def _ramps(colours: tuple[str, ...], paper: str, dark: bool) -> np.ndarray[Any, np.dtype[np.uint32]]:
+    """256 tints of each colour, one after another."""
+    inks = np.array([QColor(colour).getRgb() for colour in (paper, *colours)], dtype=float)[:, :3]
+    strength = (0.27 if dark else 0.3) * np.linspace(0, 1, 256) ** 0.85
+    tints = np.round(inks[0] + (inks[1:, None] - inks[0]) * strength[:, None]).astype(np.uint32)
+    packed: np.ndarray[Any, np.dtype[np.uint32]] = (tints << np.array([16, 8, 0], np.uint32)).sum(2, np.uint32)
+    return (packed | np.uint32(0xFF000000)).ravel()
+
+
+def draw_claims(painter: QPainter, frame: Frame, classifier: Classifier, theme: Theme) -> None:
+    """Hatch where no one-vs-rest classifier says yes, and cross-hatch where several do."""
+    scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
+    _, best, second = top_two(scores)
+    for field, pattern in ((-best, UNCLAIMED), (second, DISPUTED)):
+        area = QPainterPath()
+        for outline in areas_above(field, 0, frame):
+            area.addPolygon(polygon(outline))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(area, hatching(theme, pattern))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def hatching(theme: Theme, pattern: Qt.BrushStyle) -> QBrush:
+    return QBrush(faded(theme.ink, 0.16), pattern)

@@ -1,0 +1,182 @@
+"""The plane on screen: it shows the picture, and turns the mouse and the keys into gestures."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QGraphicsView
+
+from logreg_gui.state import edits
+from logreg_gui.state.limits import Limits
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.frame import Frame
+from logreg_gui.ui.drawing.markers import shrinkage
+from logreg_gui.ui.drawing.paint import pen
+from logreg_gui.ui.plane import overlay, tools
+from logreg_gui.ui.plane.picture import PlanePicture
+from logreg_gui.ui.store import Store
+
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+
+
+class _Canvas(pg.GraphicsWidget):  # type: ignore[misc]
+    """The scene's one item. Its coordinates are pixels: a QTransform cannot hold a deep zoom on timestamps."""
+
+    def __init__(self, draw: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._draw(painter)
+
+
+class PlaneView(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self, store: Store) -> None:
+        super().__init__(background=None)
+        self._store, self._picture = store, PlanePicture()
+        self._gesture: tools.Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._pointer: QPointF | None = None
+        self._shown: object = None
+        self._by_keyboard = False
+        self._dwell = QTimer(self, interval=45)
+        self._dwell.timeout.connect(lambda: self._gesture and self._gesture.dwell())
+        self.setObjectName("plane")
+        self.setAccessibleName("The plane of points")
+        self.setAccessibleDescription("Enter adds a point in the middle. Shift and an arrow pans, + and − zoom.")
+        self.setMinimumSize(360, 260)
+        self.setAcceptDrops(False)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCentralItem(_Canvas(self._draw))
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        store.changed.connect(self._follow)
+
+    @property
+    def frame(self) -> Frame:
+        return Frame.showing(QRectF(self.viewport().rect()), self._store.session.display.limits)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        shown = (snapshot.document, snapshot.display, id(snapshot.selection), snapshot.measured, snapshot.optimum)
+        if (shown, self._store.theme) != self._shown:
+            self._shown = (shown, self._store.theme)
+            self.viewport().update()
+
+    def _draw(self, painter: QPainter) -> None:
+        snapshot, theme = self._store.snapshot, self._store.theme
+        frame = self._picture.paint(painter, QRectF(self.viewport().rect()), snapshot, theme)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        overlay.draw_claims_key(painter, frame, snapshot, theme)
+        overlay.draw_invitation(painter, frame, snapshot, theme)
+        overlay.draw_tool(painter, frame, snapshot, theme, self._pointer)
+        if self._gesture is not None:
+            self._gesture.paint(painter)
+        if self._pointer is not None:
+            overlay.draw_readout(painter, frame, snapshot, theme, self._pointer)
+        elif self._by_keyboard and self.hasFocus():
+            middle = frame.rect.center()
+            painter.setPen(pen(theme.accent_ink, 1.5))
+            for arm in (QPointF(9, 0), QPointF(0, 9)):
+                painter.drawLine(middle - arm, middle + arm)
+            overlay.draw_readout(painter, frame, snapshot, theme, middle)
+
+    def _point_under(self, at: QPointF) -> int | None:
+        radius = max(4.0, 7.5 * self._store.theme.scale * shrinkage(self._picture.crowd))
+        return tools.point_under(self._store.document.points, self.frame, at, radius)
+
+    def _begin(self, event: QMouseEvent) -> tools.Gesture:
+        store, frame, at = self._store, self.frame, event.position()
+        display, result = store.session.display, store.document.result
+        is_right = event.button() == Qt.MouseButton.RightButton
+        index = (display.chosen_class + is_right) % len(store.document.points.classes)
+        if not is_right and event.button() != Qt.MouseButton.LeftButton:
+            return tools.PanOrAdd(store, frame, at, None)
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return tools.Select(store, frame, at)
+        if display.tool == "spray":
+            return tools.Spray(store, frame, at, index)
+        if display.tool == "erase":
+            return tools.Erase(store, frame, at)
+        if display.tool == "line" and result is not None and not is_right:
+            return tools.MoveLine(store, frame, at, result.classifier)
+        if not is_right and (under := self._point_under(at)) is not None:
+            return tools.MovePoints(store, frame, at, under)
+        return tools.PanOrAdd(store, frame, at, index if display.tool == "point" else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None and event.buttons() & self._button & ~event.button():
+            return  # a second button in the middle of a drag
+        self._end()
+        self._by_keyboard = False
+        self._gesture, self._button = self._begin(event), event.button()
+        self._dwell.start()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        tool = self._store.session.display.tool
+        if self._gesture is not None:
+            self._gesture.move(self._pointer)
+        elif tool == "line" or (tool == "point" and self._point_under(self._pointer) is not None):
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None and event.button() == self._button:
+            if event.position() != self._gesture.position:
+                self._gesture.move(event.position())
+            self._end()
+
+    def _end(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        self._dwell.stop()
+        if gesture is not None:
+            gesture.release()
+            self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.viewport().update()
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._end()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self._zoom(0.85 ** min(max(event.angleDelta().y() / 120, -20), 20), event.position())
+
+    def _zoom(self, factor: float, at: QPointF) -> None:
+        self._store.set_display(limits=self._limits.zoomed(factor, self.frame.value_at(at)))
+
+    @property
+    def _limits(self) -> Limits:
+        return self._store.session.display.limits
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        store, frame, key = self._store, self.frame, Qt.Key(event.key())
+        if key in _ARROWS:
+            stride = np.array(_ARROWS[key]) * frame.half / 25
+            if len(chosen := store.session.selection):
+                store.edit_points("move", lambda points: edits.move(points, chosen, points.X[chosen] + stride))
+            else:
+                store.set_display(limits=self._limits.panned(*stride.tolist()))
+        elif key in _ZOOMS:
+            self._zoom(_ZOOMS[key], frame.rect.center())
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            middle = frame.rect.center()
+            if (under := self._point_under(middle)) is None:
+                tools.PanOrAdd(store, frame, middle, store.session.display.chosen_class).release()
+            else:
+                tools.MovePoints(store, frame, middle, under).release()
+        else:
+            event.ignore()
+            return
+        self._by_keyboard, self._pointer = True, None
+        self.viewport().update()

@@ -1,0 +1,122 @@
+"""The main window, and the names that a script may use on it."""
+
+import os
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QMainWindow, QTabBar
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.result import Result
+from logreg_gui.state.session import Session
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.appearance import Appearance
+from logreg_gui.ui.export.menu import export_menu
+from logreg_gui.ui.files.menu import FileMenu
+from logreg_gui.ui.help import help_menu
+from logreg_gui.ui.layout import Page
+from logreg_gui.ui.lessons.menu import LessonMenu
+from logreg_gui.ui.settings import settings
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.theme import icon
+
+_MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.store = store = Store(session, self)
+        self.is_closed = False
+        self._before_presenting: Qt.WindowState | None = None
+        self.setWindowIcon(icon("app", size=128))
+        appearance = Appearance(self, store)
+        appearance.apply()
+        self.commands = Actions(self, store)
+        self.files = FileMenu(self, store, export_menu(self, store))
+        self.page = Page(store, self.commands, self.files)
+        self.lessons = LessonMenu(self, store, self.page)
+        self.setCentralWidget(self.page)
+        self.commands.view_menu.addMenu(appearance.menu)
+        menus = self.commands.edit_menu, self.commands.run_menu, self.commands.view_menu
+        for menu in (self.files.menu, *menus, self.lessons.menu, help_menu(self)):
+            self.menuBar().addMenu(menu)
+        self._restore_geometry()
+        self.page.plane.view.setFocus()
+        store.changed.connect(self._follow)
+        self._follow(store.snapshot)
+
+    @property
+    def result(self) -> Result | None:
+        """As `fit` returns it, for the step on screen. None until two classes have points."""
+        return self.store.document.result
+
+    @property
+    def points(self) -> tuple[Floats, np.ndarray[Any, Any]]:
+        """X, which is read-only, and the labels y."""
+        points = self.store.document.points
+        return points.X, points.labels[points.y]
+
+    def configure(self, **options: Any) -> None:
+        """As if the user had changed these controls. Raises ValueError for a bad value."""
+        self.store.session.configure(options)
+        self.store.publish()
+
+    def open(self, path: str | os.PathLike[str]) -> None:
+        """Open a table or a .logreg project. It blocks, and raises ValueError or OSError."""
+        self.files.open(path)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Save the points as .csv, or everything as .logreg. It blocks, and raises ValueError or OSError."""
+        self.files.save(path)
+
+    def _restore_geometry(self) -> None:
+        saved = settings().value("geometry")
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            room = self.screen().availableGeometry()
+            self.resize(
+                min(max(1366, round(0.82 * room.width())), max(room.width(), 1280)),
+                max(round(0.84 * room.height()), 690),
+            )
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        title = f"{snapshot.document.source.title.replace('[*]', '[*][*]')}[*] – logreg-gui"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+        if self.store.session.is_modified != self.isWindowModified():
+            self.setWindowModified(self.store.session.is_modified)
+        if snapshot.display.presenting != (self._before_presenting is not None):
+            self._present(snapshot.display.presenting)
+
+    def _present(self, on: bool) -> None:
+        before, self._before_presenting = self._before_presenting, self.windowState() if on else None
+        self.menuBar().setVisible(not on)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if before is None else before)
+        self.page.plane.view.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """Space and the arrows run the solver, except on a control that was reached with Tab and needs them."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            focused, key = self.focusWidget(), event.key()
+            presses = key == Qt.Key.Key_Space and isinstance(focused, QAbstractButton | QComboBox)
+            if presses or (key in _MOVING_KEYS and isinstance(focused, QAbstractSlider | QTabBar | QAbstractItemView)):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """It never asks: unsaved points are offered back at the next start."""
+        if not self.is_closed:
+            self.is_closed = True
+            if self._before_presenting is None:
+                settings().setValue("geometry", self.saveGeometry())
+            self.lessons.leave()
+            self.store.stop()
+            self.files.close()
+            self.closed.emit()
+        event.accept()

@@ -1,0 +1,101 @@
+"""Runs work off the interface's thread, and hands the result back on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from logreg_gui.core.interrupt import Cancelled, cancellable
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Any]
+    done: Callable[[Any], object] | None
+    failed: Callable[[Exception], object] | None
+    cancelled: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+
+class Worker(QObject):
+    """One job at a time, and only the newest waits. Cancelled work stops at its next `checkpoint()`.
+
+    Make one with `store.worker()`, so that closing the window stops it.
+    """
+
+    _ended = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: _Job | None = None
+        self._waiting: _Job | None = None
+        self._thread: Thread | None = None
+        self._stopped = False
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def submit(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        *,
+        interrupt: bool = True,
+    ) -> None:
+        """Without `interrupt` the running job finishes first, so that a stream of requests still gets answers."""
+        if interrupt:
+            self.cancel()
+        self._waiting = _Job(work, done, failed)
+        if self._running is None:
+            self._start_next()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._running is not None:
+            self._running.cancelled = True
+
+    def stop(self) -> None:
+        """For good. A user's function that never returns is left behind, as the thread is a daemon."""
+        self._stopped = True
+        self.cancel()
+        if self._thread is not None:
+            self._thread.join(3)
+
+    def _start_next(self) -> None:
+        self._running, self._waiting = None if self._stopped else self._waiting, None
+        if self._running is not None:
+            self._thread = Thread(target=self._run, args=(self._running,), name="logreg-gui", daemon=True)
+            self._thread.start()
+
+    def _run(self, job: _Job) -> None:
+        try:
+            with cancellable(lambda: job.cancelled):
+                job.result = job.work()
+        except Cancelled:
+            job.cancelled = True
+        except Exception as error:
+            job.error = error
+        finally:
+            if not self._stopped:
+                self._ended.emit()
+
+    def _deliver(self) -> None:
+        job = self._running
+        self._start_next()
+        if job is None or job.cancelled:
+            return
+        if job.error is None:
+            if job.done is not None:
+                job.done(job.result)
+        elif job.failed is None:
+            raise job.error
+        else:
+            job.failed(job.error)
