@@ -110,7 +110,8 @@ def _draw_smooth(painter: QPainter, pixels: Floats, kinds: Ints, looks: Sequence
     table[:] = 0, 0, 0, 0, cell, cell, 1 / scale, 1 / scale, 0, 1
     table[:, :2] = np.round(pixels * scale) / scale  # on whole device pixels, a sprite is copied and stays sharp
     table[:, 2] = kinds.astype(float) * cell
-    painter.drawPixmapFragments(*(*fragments.drawargs(), atlas))
+    first, count = fragments.drawargs()
+    painter.drawPixmapFragments(first, count, atlas)
 
 
 @lru_cache(64)

@@ -1,0 +1,149 @@
+"""Works the real window with mouse and key events."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+import logreg_gui as lg
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+class Driver:
+    def __init__(self, *data, **options):
+        self.window = lg.show(*data, block=False, **options)
+        self.window.resize(1366, 768)
+        self.window.activateWindow()
+        self.store = self.window.store
+        self.view = self.widget("plane")
+        self.plane = self.view.viewport()
+        self.until(self.window.isActiveWindow)
+
+    def discard(self):
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    @property
+    def result(self):
+        return self.window.result
+
+    @property
+    def X(self):
+        return self.window.points[0]
+
+    @property
+    def y(self):
+        return self.window.points[1]
+
+    @property
+    def messages(self):
+        return [banner.notice.text for banner in self.window.page.plane.banners.shown]
+
+    def until(self, condition, seconds=60):
+        end = time.monotonic() + seconds
+        QApplication.processEvents()
+        while not condition():
+            assert time.monotonic() < end, "the window never got there"
+            time.sleep(0.001)
+            QApplication.processEvents()
+
+    def settle(self):
+        """Wait until every worker has delivered."""
+        self.until(lambda: self.store.is_idle)
+
+    def widget(self, name):
+        return self.window.findChild(QWidget, name)
+
+    def action(self, name):
+        return self.window.findChild(QAction, name)
+
+    def trigger(self, name):
+        self.action(name).trigger()
+        QApplication.processEvents()
+
+    def button(self, text):
+        """The visible button with this text, or else this accessible name."""
+        shown = [button for button in self.window.findChildren(QAbstractButton) if button.isVisible()]
+        named = [button for button in shown if button.accessibleName() == text]
+        return next(iter([button for button in shown if button.text().strip() == text] + named))
+
+    def press(self, text):
+        QTest.mouseClick(self.button(text), LEFT)
+        QApplication.processEvents()
+
+    def key(self, keys):
+        QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+        QApplication.processEvents()
+
+    def type(self, field, text):
+        """Replace a field's text by typing, and press Enter."""
+        field = self.widget(field) if isinstance(field, str) else field
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        QApplication.processEvents()
+
+    def choose(self, name, text):
+        """Open a drop-down list, and click the entry that starts with this text."""
+        box = self.widget(name) if isinstance(name, str) else name
+        place = box.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert place >= 0, f"no entry {text!r}"
+        box.showPopup()
+        entries, index = box.view(), box.model().index(place, 0)
+        entries.scrollTo(index)
+        QTest.mouseClick(entries.viewport(), LEFT, pos=entries.visualRect(index).center())
+        box.hidePopup()
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def step(self, count=1):
+        for _ in range(count):
+            goal = self.result.steps + 1
+            self.trigger("step")
+            self.until(lambda goal=goal: self.result.steps == goal)
+
+    def finish(self):
+        self.trigger("finish")
+        self.until(lambda: not self.store.player.finishing)
+
+    def at(self, across, down):
+        """The pixel at these shares of the plane's width and height."""
+        return QPoint(round(across * self.plane.width()), round(down * self.plane.height()))
+
+    def over(self, x):
+        """The pixel of a place in the data's units."""
+        return self.view.frame.point(*map(float, x)).toPoint()
+
+    def click(self, where, button=LEFT, modifier=PLAIN, on=None):
+        QTest.mouseClick(on or self.plane, button, modifier, where)
+        QApplication.processEvents()
+
+    def drag(self, start, end, button=LEFT, modifier=PLAIN, on=None, moves=4):
+        widget = on or self.plane
+        QTest.mousePress(widget, button, modifier, start)
+        for move in range(1, moves + 1):
+            QTest.mouseMove(widget, start + (end - start) * (move / moves))
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, button, modifier, end)
+        QApplication.processEvents()
+
+    def wheel(self, where, notches):
+        at, nothing = QPointF(where), Qt.MouseButton.NoButton
+        phase = Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            self.plane, QWheelEvent(at, at, QPoint(), QPoint(0, 120 * notches), nothing, PLAIN, phase, False)
+        )
+        QApplication.processEvents()
+
+    def pixels(self, widget=None):
+        """(rows, columns, RGB) of the plane, or of another widget."""
+        image = (widget or self.plane).grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+        return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[:, :, :3].astype(int)
