@@ -45,6 +45,8 @@ class Display:
     chosen_class: int = 0
     solo: int | None = None  # the class whose one-vs-rest classifier is shown alone
     threshold: float = 0.5  # the h from which a binary model predicts the second class
+    location: float | None = None  # μ and γ in the view of the logistic distribution; None follows the model
+    spread: float | None = None
     chart: str = "cost"
     cost_scale: str = "linear"
     log_steps: bool = False

@@ -38,6 +38,7 @@ class Pin:
     run: Run
     step: int
     colour: int
+    name: str = ""  # replaces the label made from its settings
 
     @lazy
     def result(self) -> Result:

@@ -32,7 +32,7 @@ class Store(QObject):
 
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.session = session
+        self.session = self.own_session = session
         self.theme = LIGHT
         self._workers: list[Worker] = []
         self._tasks: dict[str, tuple[Worker, Notice]] = {}
@@ -88,14 +88,17 @@ class Store(QObject):
         self._analyst.rotate()
         self.publish()
 
-    def swap_session(self, session: Session) -> Session:
-        """Put other work on screen, with its own undo history, and hand back what was there."""
+    def enter_scratch(self, session: Session) -> None:
+        """Put other work on screen, with its own undo history. The user's waits in `own_session`."""
         self.player.stop()
         self.player.pace.restart()
-        before, self.session = self.session, session
-        session.set_display(presenting=before.display.presenting)
+        session.set_display(presenting=self.session.display.presenting)
+        self.session = session
         self.publish()
-        return before
+
+    def leave_scratch(self) -> None:
+        if self.session is not self.own_session:
+            self.enter_scratch(self.own_session)
 
     def _attempt(self, change: Callable[[], None]) -> None:
         lineage = self.document.lineage

@@ -1,0 +1,1 @@
+"""Lessons as data: their pages, scenes and tasks."""
