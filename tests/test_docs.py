@@ -1,6 +1,7 @@
 """Runs the ```python and ```sh examples of the README and of every page under docs/.
 
-A page's examples run in order, in one empty folder, and its Python examples share their names.
+A page's examples run in order, in a folder that holds only a marks.csv to stand for the reader's own file.
+Its Python examples share their names.
 """
 
 import os
@@ -10,6 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from samples import clouds, write_csv
 
 from logreg_gui.cli import COMMANDS
 from logreg_gui.core.options import SPECS
@@ -42,6 +44,7 @@ def run_shell(code):
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    write_csv(tmp_path / "marks.csv", *clouds(), header="exam1,exam2,admitted")
     names = {"__name__": __name__}
     for margin, language, indented in EXAMPLE.findall(page.read_text(encoding="utf-8")):
         code = re.sub(f"(?m)^{margin}", "", indented)

@@ -15,6 +15,14 @@ Bools = NDArray[np.bool_]
 BLOCK = 8192
 
 
+def keep_scratch_memory() -> None:
+    """Stop glibc from returning a block's temporaries to the system, and faulting them in again for the next.
+
+    Its threshold for that rises to the largest array freed so far. Nothing is written to this one, so it costs nothing.
+    """
+    np.empty(1 << 19)
+
+
 def blocks(count: int, size: int = BLOCK) -> Iterator[slice]:
     """Slices that cover `count` items. Work that was cancelled stops between two of them."""
     for start in range(0, count, size):

@@ -17,6 +17,7 @@ from logreg_gui.core.models import Model
 from logreg_gui.core.moments import Moments
 
 Sums = tuple[Any, Any, Any]  # loss (one for each row under one-vs-rest), gradient, moments; None if not asked for
+SMALL_PRODUCT = 1_000_000  # up to this many multiplications BLAS uses no threads, which crawl on a busy machine
 _LARGEST_EXPONENT = 600.0
 _FACTORS = 16  # how many points share one logarithm
 _PRODUCT: tuple[Any, Any] = (np.matmul, np.ndarray.dot)  # `dot` starts twice as fast, but would copy part of an array
@@ -155,9 +156,18 @@ class SoftmaxLoss(Loss):
         if order == 1:
             return loss, gradient, None
         odds.ravel()[marks] = own
-        # Σ pₖpⱼ xxᵀ is needed only for k < j: no k is the last class, and no j the first.
-        P, count = odds[:, None], len(own)
-        return loss, gradient, self.moments.weighted(A, P[:-1]).reshape(-1, count) @ (A * P[1:]).reshape(-1, count).T
+        return loss, gradient, self._pair_moments(odds[:, None], A)
+
+    def _pair_moments(self, P: Floats, A: Floats) -> Floats:
+        """Σ pₖpⱼ xxᵀ. It is needed only for k < j, so no k is the last class, and no j the first."""
+        terms, count = A.shape
+        firsts, seconds = self.moments.weighted(A, P[:-1]), (A * P[1:]).reshape(-1, count)
+        if firsts.size * len(seconds) <= SMALL_PRODUCT:
+            return firsts.reshape(-1, count) @ seconds.T
+        sums = np.zeros((*firsts.shape[:2], len(seconds)))
+        for k, first in enumerate(firsts):
+            sums[k, :, k * terms :] = first @ seconds[k * terms :].T
+        return sums.reshape(-1, len(seconds))
 
     @staticmethod
     def _against(z: Floats, marks: Ints) -> tuple[float, Floats, Floats, Floats]:
@@ -190,5 +200,5 @@ def _places_of_pairs(moments: Moments, classes: int) -> Ints:
 
 def diagonal_blocks(hessian: Floats, rows: int) -> Floats:
     """A view (rows, terms, terms) of the blocks in which a row of θ meets itself."""
-    view: Floats = np.einsum("kakb->kab", hessian.reshape(rows, len(hessian) // rows, rows, -1))
-    return view
+    terms, (down, across) = len(hessian) // rows, hessian.strides
+    return np.ndarray((rows, terms, terms), float, hessian, 0, (terms * (down + across), down, across))

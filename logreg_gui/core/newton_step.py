@@ -46,12 +46,12 @@ def newton_direction(objective: Objective, theta: Floats, gradient: Floats, hess
 def take_step(
     objective: Objective, theta: Floats, cost: float, direction: Direction, order: int = 2
 ) -> tuple[Floats, Value] | None:
-    """The next θ with its value, or None if nothing lowers J."""
+    """The next θ with its value, or None if nothing lowers J. The caller silences numpy's warnings."""
     rounding = 1e-14 * cost
     length = 1.0
     while length > 1e-12 and isfinite(direction.gain):
         moved = theta - direction.step if length == 1 else theta - length * direction.step
-        value = objective.evaluate(moved, order if length == 1 else 0)
+        value = objective.evaluate_unguarded(moved, order if length == 1 else 0)
         if value.cost <= cost - ENOUGH * length * direction.gain + rounding:
             if length == 1:
                 return moved, value

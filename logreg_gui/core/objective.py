@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, keep_scratch_memory
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.losses import diagonal_blocks, loss_for
+from logreg_gui.core.losses import SMALL_PRODUCT, diagonal_blocks, loss_for
 from logreg_gui.core.models import Model
 from logreg_gui.core.moments import Moments, moments_of_any
-
-_SMALL_PRODUCT = 1_000_000  # multiplications
 
 
 @dataclass(slots=True)
@@ -67,6 +65,8 @@ class Objective:
         self.count = len(y)
         self.shape = (model.rows, len(design))
         self.blocks: list[tuple[Floats, Any]] = []
+        if self.count > 1000:
+            keep_scratch_memory()
         for block in blocks(self.count, self._block_size()):
             A, labels = design[:, block], y[block]
             self.loss.prepare(A, labels)
@@ -76,12 +76,16 @@ class Objective:
         """Few enough points to stay in the cache, and for BLAS to take the Hessian's product without threads."""
         rows = self.model.rows if self.model.name == "ovr" else self.model.classes - 1
         products = rows * rows * self.loss.moments.rows * self.shape[1]
-        most = min(2 * BLOCK // self.model.rows, _SMALL_PRODUCT // products)
+        most = min(4 * BLOCK // self.model.rows, SMALL_PRODUCT // products)
         return max(most - most % 1024, 1024)
 
     @np.errstate(all="ignore")
     def evaluate(self, theta: Floats, order: int = 1) -> Value:
         """J, with its gradient from order 1 and its Hessian at order 2."""
+        return self.evaluate_unguarded(theta, order)
+
+    def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
+        """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
         loss, gradient, hessian = self.loss.sums(theta, *self.blocks[0], order)
         for A, marks in self.blocks[1:]:
             checkpoint()

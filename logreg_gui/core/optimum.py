@@ -67,7 +67,7 @@ def descend(
                 return descent
             descent.visit(theta, nan)
             theta = moved
-    value = objective.evaluate(theta, 2)
+    value = objective.evaluate_unguarded(theta, 2)
     if descent.thetas:
         descent.costs[0] = log(objective.model.classes)
         if not value.cost < descent.costs[0]:  # the samples misled

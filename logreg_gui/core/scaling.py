@@ -40,9 +40,10 @@ def robust(X: Floats, degree: int) -> Basis:
     One far outlier would squeeze all other points into the last digits of a standardised column. Here they
     keep their precision, which Newton's method needs in order to find the true optimum.
     """
-    sample = np.sort(X.T[:, :: len(X) // 500 + 1])
+    sample = X.T[:, :: len(X) // 500 + 1].copy()
+    sample.sort()
     count = sample.shape[1]
-    quartiles = sample[:, (0, count // 4, count // 2, 3 * count // 4, -1)].tolist()
+    quartiles = sample.take((0, count // 4, count // 2, 3 * count // 4, -1), 1).tolist()
     centre, scale, flat = [], [], []
     for axis, (low, lower, median, upper, high) in enumerate(quartiles):
         if count < len(X):

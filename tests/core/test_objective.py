@@ -44,6 +44,15 @@ def test_many_blocks_give_the_plain_formulas(model, classes, size):
     assert np.isfinite(value.hessian).all()
 
 
+@pytest.mark.parametrize(("classes", "degree"), [(30, 1), (6, 4)])
+def test_a_large_hessian_is_pieced_together_rightly(classes, degree):
+    X, y = clouds(0, 2060, classes)
+    objective, A = objective_of(X, y, degree=degree, standardize=False), terms_of(X, degree)
+    theta, way = np.random.default_rng(1).normal(size=(2, *objective.shape)) / 30
+    ahead, behind = (plain_cost("softmax", theta + length * way, A, y)[1].ravel() for length in (1e-6, -1e-6))
+    assert_allclose(objective.evaluate(theta, 2).hessian @ way.ravel(), (ahead - behind) / 2e-6, rtol=1e-5, atol=1e-7)
+
+
 def test_a_tiny_cost_keeps_its_digits():
     X, y = clouds(0, 4096, radius=30)
     theta = np.array([[0, -1.5, -1.3]])

@@ -51,7 +51,7 @@ class Solver:
         return State(theta, self.objective.evaluate(theta), memory, age)
 
     def step(self, state: State, index: int) -> State:
-        """The state after step number `index` of the segment, counted from 0."""
+        """The state after step number `index` of the segment, counted from 0. The caller silences numpy's warnings."""
         raise NotImplementedError
 
     def measures(self, index: int) -> bool:

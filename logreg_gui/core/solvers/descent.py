@@ -69,8 +69,8 @@ class RateSolver(Solver):
         theta, memory = self.update(state.theta, self.gradient(state), lr, state.memory, age)
         theta = objective.shrink(theta, lr)
         if not self.uses_batches:
-            return State(theta, objective.evaluate(theta), memory, age)
-        return State(theta, objective.evaluate(theta, 0) if self.measures(index + 1) else None, memory, age)
+            return State(theta, objective.evaluate_unguarded(theta), memory, age)
+        return State(theta, objective.evaluate_unguarded(theta, 0) if self.measures(index + 1) else None, memory, age)
 
     def measures(self, index: int) -> bool:
         return index % self.cost_stride == 0 or index.bit_count() == 1
