@@ -119,6 +119,10 @@ def test_a_function_that_climbs_is_told_so():
     assert after.cost < sklearn_cost("binary", *clouds()) + 0.005
 
 
+def test_a_function_that_returns_theta_as_it_was_is_told_so():
+    assert "does not move" in named(*clouds(), "lr_too_low", solver=lambda theta, g, lr: theta, steps=100)[0].title
+
+
 def test_a_function_is_never_called_to_diagnose_and_keeps_its_own_scale():
     calls = []
 

@@ -26,6 +26,7 @@ from logreg_gui.core.segment import Segment
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
 
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
+_BOLD, _TIMID = 1.6, 1 / 7  # as multiples of the α that the solver would choose for these points
 _NARROW = 100  # the condition number from which standardised terms are to blame
 
 
@@ -63,9 +64,9 @@ class _Case:
             return None
         if not isinstance(solver, RateSolver):
             return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
-        if self.own and self.index > self.segment.first and own_pace(self.segment) < 0 and self._is_far():
-            lr = round_down(1.5 * natural_rate(self.problem, self.options))
-            return words.uphill(result, {"solver": "gd", "lr": lr})
+        if self.own and self.index > self.segment.first and own_pace(self.segment) <= 0 and self._is_far():
+            fix = {"solver": "gd", "lr": round_down(1.5 * natural_rate(self.problem, self.options))}
+            return (words.uphill if own_pace(self.segment) else words.standing_still)(result, fix)
         if self._is_too_high(solver):
             return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
         if self.batches and self._is_noisy(solver):
@@ -110,18 +111,21 @@ class _Case:
         lowest = self.segment.known_costs(self.index).min() if self.running else self.result.cost
         return bool(lowest - self.problem.optimum.cost > NEAR)
 
+    def _boldness(self, solver: RateSolver) -> float:
+        """The run's speed as a multiple of what its solver would choose, at the usual β."""
+        steady = steady_options(self.options, self.problem, self.problem.standardize)
+        natural = natural_rate(self.problem, self.options if self.batches else steady) / forward_pace(self.segment)
+        return speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, natural)
+
     def _is_too_high(self, solver: RateSolver) -> bool:
         if self.result.status == "diverged":
             return True
-        steady = steady_options(self.options, self.problem, self.problem.standardize)
-        natural = natural_rate(self.problem, self.options if self.batches else steady)
-        boldness = speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, natural)
-        boldness *= forward_pace(self.segment)
-        if boldness < (0.1 if isinstance(solver, AdaptiveSolver) else 1.6):
+        bold = self._boldness(solver) > _BOLD
+        if not bold and not isinstance(solver, AdaptiveSolver):  # an adaptive solver has no α that is always safe
             return False
         rises = count_rises(self.segment, self.index)
-        margin = 1.2 if is_sampled(self.problem) else 1.0
-        if self.options.schedule == "constant" and solver.lr > margin * (self.unstable or inf):
+        sampling_margin = 1.2 if is_sampled(self.problem) else 1.0
+        if self.options.schedule == "constant" and solver.lr > sampling_margin * (self.unstable or inf):
             return rises > 0 or self.index >= GRACE
         seen = self.seen
         if rises == 0 or not (seen.gap > NEAR or self._ends_on_a_spike()):
@@ -129,14 +133,17 @@ class _Case:
         if seen.overflowed:
             return True
         if self.batches:
-            blind_cost = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
-            wild = any(then.gap > blind_cost / 2 and (then.thrown or then.swings) for then in self.sightings)
-            return boldness > 1.6 and wild and seen.gap > blind_cost / 8
+            return bold and self._is_wilder_than_noise()
         if (self.running or not seen.swings) and self._boldness_pays(solver):
             return False
-        if seen.thrown and boldness > 1.6:
-            return True
-        return (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
+        swings = (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
+        return swings or (bold and seen.thrown)
+
+    def _is_wilder_than_noise(self) -> bool:
+        """Batches always make J jump. Here its jumps are of the size of the cost of guessing."""
+        guessing = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
+        wild = any(then.gap > guessing / 2 and (then.thrown or then.swings) for then in self.sightings)
+        return wild and self.seen.gap > guessing / 8  # easier to stay than to arrive, so that it does not flicker
 
     def _boldness_pays(self, solver: RateSolver) -> bool:
         """J flattens towards its minimum, so a run that bounces at first may still keep up with a safe α."""
@@ -158,9 +165,11 @@ class _Case:
         return 64 if self.own or self.options.solver in ("momentum", "nesterov", "adam") else 0
 
     def _is_noisy(self, solver: RateSolver) -> bool:
+        # The solver's own α accepts a little jitter for the sake of speed; a bolder one gets less benefit of the doubt.
+        least = NEAR / 2 if self._boldness(solver) > 2 * _BOLD else NEAR
         if not self.running:
             # The cosine schedule is quiet only at its very end, so there the last step is what counts.
-            return self.seen.swings and (self.options.schedule != "cosine" or self._is_far())
+            return self.seen.swings_above(least) and (self.options.schedule != "cosine" or self._is_far())
 
         def floor_at_end(then: Symptoms) -> float:
             """The noise floor is proportional to α, and AdaGrad shrinks its own."""
@@ -168,8 +177,8 @@ class _Case:
             own_shrinking = sqrt(then.steps / limit) if self.options.solver == "adagrad" else 1
             return then.jitter * solver.rate_at(limit - 1) / solver.rate_at(then.steps) * own_shrinking
 
-        lasting = any(then.swings and floor_at_end(then) > NEAR for then in self.sightings)
-        return self.index >= GRACE and lasting and self.seen.gap > NEAR / 2
+        lasting = any(then.swings_above(least) and floor_at_end(then) > least for then in self.sightings)
+        return self.index >= GRACE and lasting and self.seen.gap > least / 2
 
     @lazy
     def steps_needed(self) -> float:
@@ -179,7 +188,9 @@ class _Case:
             return rehearsed_steps(self.segment, self.options)
         if not isinstance(solver, AdaptiveSolver):
             at_full_rate = path.duration / speed(self.segment, self.options, solver.lr)
-            return at_full_rate / _mean_share(solver, min(at_full_rate, self.options.steps))
+            steps = at_full_rate / _mean_share(solver, min(at_full_rate, self.options.steps))
+            # A user's function may gather speed in ways that its first step does not show.
+            return min(steps, extrapolated_steps(path, self.sightings[0])) if self.own else steps
         if self.batches or self.options.schedule != "constant":
             return extrapolated_steps(path, self.sightings[0])
         return rehearsed_steps(self.segment, self.options)
@@ -189,7 +200,7 @@ class _Case:
 
     def _is_too_low(self, solver: RateSolver) -> bool:
         present = speed(self.segment, self.options, solver.lr)
-        timid = solver.lr * forward_pace(self.segment) < natural_rate(self.problem, self.options) / 7
+        timid = solver.lr * forward_pace(self.segment) < _TIMID * natural_rate(self.problem, self.options)
         if timid and (not self.running or self.steps_needed > _PATIENCE):
             return True
         # A smaller shortfall matters only if it costs the run its arrival.

@@ -31,7 +31,7 @@ def _guarantee(result: Result) -> str:
     if factors is None or options.solver == "nesterov" or (isinstance(solver, RateSolver) and solver.uses_batches):
         return ""
     safe = number(factors[0] / problem.objective.curvature_bound, 3)
-    return f" Any α below {safe} is certain to {'settle' if options.uses('momentum') else 'keep it falling'}."
+    return f" Any α below {safe} is certain to {'settle' if options.uses('momentum') else 'lower J at every step'}."
 
 
 def too_high(result: Result, fix: Fix, unstable: float | None) -> Diagnosis:
@@ -62,6 +62,15 @@ def uphill(result: Result, fix: Fix) -> Diagnosis:
         "A plus sign belongs to the version that maximises the likelihood, whose gradient has the opposite sign."
     )
     return Diagnosis("lr_too_high", "Your function steps uphill", message, fix, _label(fix), why, "problem")
+
+
+def standing_still(result: Result, fix: Fix) -> Diagnosis:
+    message = f"With {_rate(result)} its first step took θ no further downhill. {_distance(result)}."
+    why = (
+        "The function has to return the new θ, as in: return theta - lr * gradient. If it works the step out but "
+        "returns the θ that it was given, or if the step is too small to change a digit of θ, the run never moves."
+    )
+    return Diagnosis("lr_too_low", "Your function does not move θ", message, fix, _label(fix), why, "problem")
 
 
 def too_low(result: Result, fix: Fix) -> Diagnosis:

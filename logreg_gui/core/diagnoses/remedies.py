@@ -67,16 +67,13 @@ def _settings_after(segment: Segment, options: Options, pace: float) -> Fix:
     assert options.lr is not None
     natural = natural_rate(segment.problem, options) / pace
     suits = natural / 4 <= options.lr <= 1.8 * natural
-    rate_only = {} if suits else {"lr": round_down(1.3 * natural)}
     small = _miniature_for(segment.problem, options)
     if not (is_quick_to_fit(segment.problem, options.degree) and isclose(pace, 1, rel_tol=0.1)):
-        return rate_only
+        return {} if suits else {"lr": round_down(1.3 * natural)}
     on_sample = replace(options, l2=small.l2, l1=small.l1)
     origin = small.start(replace(on_sample, init="zeros")) if small.shape != segment.problem.shape else segment.origin
     after = Segment(small, on_sample, origin)
     plan = best_plan(after, options.standardize)
-    if not plan.arrives_within(max(options.steps, USUAL.steps)):
-        return rate_only
     if suits and plan.options.lr is not None and plan.options.lr < options.lr:
         plan = Plan(replace(plan.options, lr=options.lr), plan.steps)
     return (plan.at_present_rate(after) if suits else plan).fix(after)

@@ -26,7 +26,11 @@ class Symptoms:
 
     @property
     def swings(self) -> bool:
-        return self.gap > NEAR and self.jitter > min(0.4 * self.gap, max(NEAR, 0.15 * self.gap))
+        return self.swings_above(NEAR)
+
+    def swings_above(self, least: float) -> bool:
+        """Whether jitter makes up much of the gap, or a good part of it that would matter on its own."""
+        return self.gap > least and self.jitter > min(0.4 * self.gap, max(least, 0.15 * self.gap))
 
 
 def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> Symptoms:
