@@ -39,6 +39,13 @@ class Pin:
     step: int
     colour: int
     name: str = ""  # replaces the label made from its settings
+    verdict: str = ""  # for someone's own θ trace: what the check found, with a title on the first line
+    departs: int = 0  # that trace's first wrong step, if it has one
+    inferred: bool = False  # whether its α was worked out from its steps
+
+    def classifier_at(self, step: int) -> Classifier:
+        """A checked trace keeps pace with the step on screen. Any other pin stays at its end."""
+        return self.run.classifier(step) if self.verdict and step < self.step else self.result.classifier
 
     @lazy
     def result(self) -> Result:
