@@ -3,18 +3,21 @@
 import argparse
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from logreg_gui.cli.parser import PROGRAM, flag_of
 from logreg_gui.core.options import Options, closest
 from logreg_gui.core.points import Points
-from logreg_gui.files.tables import Table, read_table
+from logreg_gui.files.bundled import DATASETS
+from logreg_gui.files.opening import Draft, Progress, Reading, is_project, open_project
 from logreg_gui.files.tables.limits import MAX_BYTES
+from logreg_gui.state.document import Document, Source
 
 if TYPE_CHECKING:
     from logreg_gui.files.project import Project
+    from logreg_gui.state.display import Display
 
 _COLUMN_FLAGS = {
     "x1": ("COLUMN", "the first feature, by its name or its number from 1"),
@@ -33,6 +36,20 @@ class Data:
     points: Points
     dropped: int = 0  # rows that lack a chosen value
     project: "Project | None" = None
+    source: Source = field(default_factory=Source)
+    is_only_copy: bool = False  # it came through a pipe
+
+    def scene(self, given: Mapping[str, Any]) -> tuple[Document, "Display"]:
+        """At step 0 with the window's defaults; a project is at its saved step, and goes on with what is `given`."""
+        from logreg_gui.state import changes, scenes
+        from logreg_gui.state.session import Session
+
+        if self.project is None:
+            session = Session(scenes.of_points(self.points, self.source, dict(given), own=self.is_only_copy))
+        else:
+            session = Session(changes.configured(self.project.document, dict(given)), self.project.display)
+            session.set_display()
+        return session.document, session.display
 
     def prepared(self, given: Mapping[str, Any]) -> tuple[Points, Options]:
         """The points and options of a run. What is `given` overrides `fit`'s defaults, or a project's options."""
@@ -59,19 +76,37 @@ def given_columns(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def load_data(arguments: argparse.Namespace) -> Data:
-    """Read what `add_data_arguments` asked for. A file comes before a dataset of the same name."""
+    """Read what `add_data_arguments` asked for."""
+    found = read_data(arguments)
+    return found if isinstance(found, Data) else choose_columns(found, given_columns(arguments))
+
+
+def load_scene(arguments: argparse.Namespace, given: Mapping[str, Any]) -> tuple[Document, "Display"]:
+    """DATA with these options, as a window would first show it."""
+    return load_data(arguments).scene(given)
+
+
+def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: None) -> Data | Draft:
+    """A table comes as a draft, with its columns still to be chosen. A file comes before a dataset of the same name."""
     source, columns = arguments.data, given_columns(arguments)
     path = Path(source)
-    if source == "-":
-        return _from_table(_read(standard_input(), columns), columns)
-    if path.suffix.lower() == ".logreg":
-        from logreg_gui.files.project import read_project
-
+    if is_project(path):
         _refuse_columns(columns, "a project")
-        project = read_project(path)
+        project = open_project(path, progress)
         return Data(path.name, project.points, project=project)
-    is_bare_word = source == path.stem and (path.is_dir() or not path.exists())
-    return _named(source, columns) if is_bare_word else _from_table(_read(path, columns), columns)
+    if source == path.stem and source != "-" and (path.is_dir() or not path.exists()):
+        if source in DATASETS:
+            return Draft.of_dataset(source)
+        if not (source and path.is_dir()) or _is_shape(source):
+            return _generated(source, columns)
+    origin = standard_input() if source == "-" else path
+    return Draft.of(Reading(origin, columns.get("encoding"), columns.get("sheet")), progress)
+
+
+def choose_columns(draft: Draft, columns: Mapping[str, str]) -> Data:
+    assert draft.table is not None
+    points, source = draft.points(draft.table.choose(columns.get("x1"), columns.get("x2"), columns.get("label")))
+    return Data(draft.table.name, points, source.dropped, source=source, is_only_copy=draft.is_only_copy)
 
 
 def standard_input() -> bytes:
@@ -80,29 +115,22 @@ def standard_input() -> bytes:
     return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
-def _named(name: str, columns: Mapping[str, str]) -> Data:
+def _is_shape(name: str) -> bool:
+    from logreg_gui.core.shapes import SHAPES
+
+    return name in SHAPES
+
+
+def _generated(name: str, columns: Mapping[str, str]) -> Data:
     from logreg_gui.core.shapes import SHAPES, generate
-    from logreg_gui.files.bundled import DATASETS, read_bundled
 
-    if name in DATASETS:
-        return _from_table(read_bundled(name), columns)
-    if name in SHAPES:
-        _refuse_columns(columns, "a generated shape")
-        return Data(name, generate(name))
-    if name and Path(name).is_dir():
-        return _from_table(_read(Path(name), columns), columns)
-    guess = closest(name, [*DATASETS, *SHAPES])
-    hint = f"Did you mean {guess!r}? " if guess else ""
-    raise ValueError(f"There is no file or dataset {name!r}. {hint}`{PROGRAM} datasets` lists the names.")
-
-
-def _read(source: Path | bytes, columns: Mapping[str, str]) -> Table:
-    return read_table(source, encoding=columns.get("encoding"), sheet=columns.get("sheet"))
-
-
-def _from_table(table: Table, columns: Mapping[str, str]) -> Data:
-    loaded = table.points(table.choose(columns.get("x1"), columns.get("x2"), columns.get("label")))
-    return Data(table.name, loaded.points, loaded.dropped)
+    if name not in SHAPES:
+        guess = closest(name, [*DATASETS, *SHAPES])
+        hint = f"Did you mean {guess!r}? " if guess else ""
+        raise ValueError(f"There is no file or dataset {name!r}. {hint}`{PROGRAM} datasets` lists the names.")
+    _refuse_columns(columns, "a generated shape")
+    points = generate(name)
+    return Data(name, points, source=Source(SHAPES[name].title, shape=name, count=len(points)))
 
 
 def _refuse_columns(columns: Mapping[str, str], kind: str) -> None:

@@ -1,9 +1,20 @@
 """`logreg-gui` with no command: the window."""
 
 import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from logreg_gui.cli.data import add_data_arguments, given_columns
+from logreg_gui.cli import terminal
+from logreg_gui.cli.data import add_data_arguments, choose_columns, given_columns, read_data
 from logreg_gui.cli.flags import add_option_flags, given_options
+from logreg_gui.cli.parser import flag_of
+from logreg_gui.core.points import Points
+from logreg_gui.files.opening import Draft, Opened, Progress
+from logreg_gui.state import edits, scenes
+from logreg_gui.state.document import Document, Source
 
 EXAMPLES = """
     logreg-gui
@@ -12,6 +23,8 @@ EXAMPLES = """
     logreg-gui fit breast-cancer
 """
 
+_READ_AT_ONCE = 1_000_000  # bytes
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser, optional=True)
@@ -19,8 +32,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = given_options(arguments)  # checked first: Qt is slow to import
+    """Input is checked before Qt is imported, which is slow, unless reading it would keep the window waiting."""
+    given = given_options(arguments)
+    coming: Callable[[Progress], Opened | Draft] | None = None
+    found: Opened | Draft | None = None
+    if arguments.data is None:
+        if columns := given_columns(arguments):
+            raise ValueError(f"{flag_of(next(iter(columns)))} needs DATA, the table to read.")
+        found = Opened(scenes.start_scene(given))
+    elif _is_large(Path(arguments.data)):
+        coming = partial(_read, arguments, given)
+    elif isinstance(found := _read(arguments, given), Draft):
+        coming = partial(_already_read, found)
+    first = found if isinstance(found, Opened) else Opened(scenes.of_points(edits.empty_plane(), Source(), given))
 
-    from logreg_gui.ui.app import run_window
+    from logreg_gui.ui.files.launch import run_window
 
-    return run_window(arguments.data, options, given_columns(arguments))
+    def build(points: Points, source: Source, own: bool) -> Document:
+        return scenes.of_points(points, source, given, own=own)
+
+    return 0 if run_window(first, coming, Path(arguments.data or "").name, build) else terminal.INTERRUPTED
+
+
+def _is_large(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > _READ_AT_ONCE
+
+
+def _already_read(draft: Draft, progress: Progress) -> Draft:
+    return draft
+
+
+def _read(
+    arguments: argparse.Namespace, given: dict[str, Any], progress: Progress = lambda share: None
+) -> Opened | Draft:
+    """A draft if the columns are not obvious."""
+    found, columns = read_data(arguments, progress), given_columns(arguments)
+    if isinstance(found, Draft):
+        assert found.table is not None
+        named = [columns.get(name) for name in ("x1", "x2", "label")]
+        try:
+            found.table.choose(*named)
+        except ValueError:
+            # With the guess standing in for what was not named, only a wrong name is still refused.
+            return replace(found, choice=replace(found.table, usual=found.table.guess).choose(*named))
+        found = choose_columns(found, columns)
+    if found.source.shape is not None:  # as the window's own list opens it
+        given = {"standardize": given.get("degree", 1) > 1, "init": "random"} | given
+    return Opened(*found.scene(given), found.project.own_solver if found.project else None)

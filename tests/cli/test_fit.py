@@ -166,7 +166,10 @@ def test_version(capsys):
 def test_the_window_gets_only_the_flags_that_were_given(monkeypatch):
     calls = []
     monkeypatch.setitem(
-        sys.modules, "logreg_gui.ui.app", SimpleNamespace(run_window=lambda *given: calls.append(given) or 0)
+        sys.modules, "logreg_gui.ui.files.launch", SimpleNamespace(run_window=lambda first, *_: not calls.append(first))
     )
     assert main([]) == main(["iris", "--no-standardize", "--lr", "0.5", "--x1", "3"]) == 0
-    assert calls == [(None, {}, {}), ("iris", {"lr": 0.5, "standardize": False}, {"x1": "3"})]
+    plain, iris = (first.document for first in calls)
+    assert (plain.source.shape, plain.options.solver) == ("two-clouds", "gd")
+    assert (iris.options.solver, iris.options.lr, iris.options.standardize) == ("gd", 0.5, False)
+    assert iris.points.axes == ("petal length (cm)", "sepal width (cm)")

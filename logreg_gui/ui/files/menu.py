@@ -1,40 +1,125 @@
-"""The File menu."""
+"""The File menu, with paste and drag and drop."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
+from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logreg_gui.files.bundled import DATASETS, read_bundled
-from logreg_gui.files.tables import Table, read_table
-from logreg_gui.state import scenes
-from logreg_gui.state.document import Source
+from logreg_gui.core.wording import printable
+from logreg_gui.ui.actions import fill_menu, make_action
+from logreg_gui.ui.files.choosers import ask_for_file, recent_files, set_recent_files
+from logreg_gui.ui.files.keeper import Keeper
+from logreg_gui.ui.files.opener import Columns, Opener
+from logreg_gui.ui.files.saver import Saver
 from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import menu_text, plain_tip
+
+_TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xls *.ods"
+_FILTERS = (f"Tables and projects ({_TABLES} *.logreg)", "Projects (*.logreg)", "All files (*)")
 
 
 class FileMenu(QObject):
     def __init__(self, window: QWidget, store: Store, export: QMenu) -> None:
         super().__init__(window)
-        self._store = store
-        self.menu = QMenu("&File", window)
-        self.menu.addMenu(export)
+        self._window, self._store = window, store
+        self.opener, self._saver = Opener(window, store), Saver(window, store)
+        self._keeper = Keeper(window, store, self.opener)
+        self.opener.arrived.connect(self._saver.mark_saved)
+        self._saver.saved.connect(self._keeper.mark_safe)
+        make = partial(make_action, window)
+        self._recent = QMenu("Open &recent", window, toolTipsVisible=True)
+        self._columns = make("columns", "&Columns…", self.opener.change_columns, "", "Choose the axes and the label")
+        self.menu = fill_menu(
+            QMenu("&File", window),
+            make("open", "&Open…", self.ask_and_open, "Ctrl+O", "Open a table or a project"),
+            self._recent,
+            self._keeper.menu,
+            make("paste", "&Paste a table", self._paste, "Ctrl+V", "Open the cells copied from a spreadsheet"),
+            self._columns,
+            None,
+            make("save", "&Save", self._saver.save_again, "Ctrl+S", "Save the points, options, run and view"),
+            make("save-as", "Save &as…", self._saver.ask_and_save, "Ctrl+Shift+S", "Save as a project, or as CSV"),
+            export,
+            None,
+            make(
+                "check-descent", "Check my &descent…", self._check_descent, "", "Find the mistake in your own θ trace"
+            ),
+            None,
+            make("quit", "&Quit", window.close, "Ctrl+Q"),
+        )
+        self.menu.aboutToShow.connect(self._refresh)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
 
     def open(self, path: str | os.PathLike[str]) -> None:
-        self._show(read_table(Path(path)), Source(Path(path).name))
+        """It blocks, and raises ValueError."""
+        self.opener.open(Path(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """It blocks, and raises ValueError or OSError."""
+        self._saver.save(Path(path))
 
     def open_dataset(self, name: str) -> None:
-        self._show(read_bundled(name), Source(DATASETS[name].title, dataset=name))
+        self.opener.open_dataset(name)
 
-    def _show(self, table: Table, source: Source) -> None:
-        source.table, source.choice = table, table.choose()
-        points, source.dropped = table.points(table.choose())
-        self._store.load("open", scenes.of_data(self._store.document, points, source))
+    def ask_and_open(self) -> None:
+        ask_for_file(self._window, "Open", _FILTERS, self.opener.open_in_background)
 
-    def ask_and_open(self) -> None: ...
+    def switch_columns(self, choice: Columns) -> None:
+        self.opener.switch_columns(choice)
 
-    def switch_columns(self, choice: tuple[int, int, int]) -> None: ...
+    def close(self) -> None:
+        self._saver.close()
+        self._keeper.close()
+        self.opener.close()
 
-    def save(self, path: str | os.PathLike[str]) -> None: ...
+    def _refresh(self) -> None:
+        self._columns.setVisible(self._store.document.source.table is not None)
+        self._keeper.fill_menu()
+        self._recent.clear()
+        paths = recent_files()
+        names = [path.name for path in paths]
+        for path in paths:
+            text = path.name if names.count(path.name) == 1 else f"{path.name}  ({path.parent.name})"
+            entry = self._recent.addAction(menu_text(printable(text)), partial(self.opener.open_in_background, path))
+            entry.setToolTip(plain_tip(printable(str(path))))
+        self._recent.addSeparator()
+        self._recent.addAction("&Clear this list", partial(set_recent_files, []))
+        self._recent.menuAction().setVisible(bool(paths))
 
-    def close(self) -> None: ...
+    def _check_descent(self) -> None:
+        from logreg_gui.ui.trace_replay import ask_and_check
+
+        ask_and_check(self._window, self._store)
+
+    def _paste(self) -> None:
+        if origins := _contents(QGuiApplication.clipboard().mimeData()):
+            self._open_first(origins)
+        else:
+            self._store.notify("There is no table to paste. Copy two columns of numbers and one of labels first.")
+
+    def _open_first(self, origins: list[Path | str]) -> None:
+        self.opener.open_in_background(origins[0])
+        if len(origins) > 1:
+            self._store.notify(f"A window shows one file at a time, so {Path(origins[0]).name} is the one to open.")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not (origins := _contents(event.mimeData())):
+            return False
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the cells from their spreadsheet
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            self._open_first(origins)
+        return True
+
+
+def _contents(data: QMimeData | None) -> list[Path | str]:
+    """The files that were dropped or copied, or else the text."""
+    if data is None:
+        return []
+    if data.hasUrls():
+        return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return [text] if (text := data.text()) and not text.isspace() else []

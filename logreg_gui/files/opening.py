@@ -1,0 +1,110 @@
+"""From a file, pasted text or a bundled dataset to what the window can show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from logreg_gui.core.points import Points
+from logreg_gui.files.bundled import DATASETS, read_bundled
+from logreg_gui.files.tables import Choice, Table, read_table
+from logreg_gui.state.document import Document, Source
+
+if TYPE_CHECKING:
+    from logreg_gui.files.project import Project
+    from logreg_gui.state.display import Display
+
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a table is read, kept so that it can be read again in another way."""
+
+    origin: Path | bytes | str  # a file, standard input, or pasted text
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def read(self, progress: Progress | None = None) -> Table:
+        table = read_table(self.origin, encoding=self.encoding, sheet=self.sheet, progress=progress)
+        _readings[table] = self
+        return table
+
+    @property
+    def source(self) -> Source:
+        origin = self.origin
+        if isinstance(origin, Path):
+            return Source(origin.name)
+        return Source("Pasted points" if isinstance(origin, str) else "Standard input")
+
+
+_readings: WeakKeyDictionary[Table, Reading] = WeakKeyDictionary()
+
+
+def reading_of(table: Table | None) -> Reading | None:
+    """None for a bundled dataset."""
+    return None if table is None else _readings.get(table)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A table on its way in. `table` is None if it could not be read, and `problem` says why it was refused."""
+
+    source: Source
+    reading: Reading | None
+    table: Table | None = None
+    choice: tuple[int, int, int] | None = None  # the columns to suggest
+    problem: str = ""
+
+    @classmethod
+    def of(cls, reading: Reading, progress: Progress | None = None) -> "Draft":
+        table = reading.read(progress)
+        return cls(reading.source, reading, table, table.guess)
+
+    @classmethod
+    def of_dataset(cls, name: str) -> "Draft":
+        table = read_bundled(name)
+        return cls(Source(DATASETS[name].title, dataset=name), None, table, table.guess)
+
+    @classmethod
+    def of_source(cls, source: Source) -> "Draft":
+        """The table that is open."""
+        return cls(source, reading_of(source.table), source.table, source.choice)
+
+    @property
+    def is_only_copy(self) -> bool:
+        """Whether no file or dataset would give these points back."""
+        return self.reading is not None and not isinstance(self.reading.origin, Path)
+
+    def points(self, choice: tuple[int, int, int]) -> tuple[Points, Source]:
+        assert self.table is not None
+        if len(set(choice)) < 3:
+            raise ValueError("x₁, x₂ and the label must be three different columns.")
+        points, dropped = self.table.points(Choice(*choice))
+        return points, replace(self.source, table=self.table, choice=choice, dropped=dropped)
+
+
+class Opened(NamedTuple):
+    """Ready for the screen. Without a `display`, the view is fitted to the points."""
+
+    document: Document
+    display: "Display | None" = None
+    own_solver: str | None = None
+
+    @classmethod
+    def of(cls, project: "Project") -> "Opened":
+        return cls(project.document, project.display, project.own_solver)
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".logreg"
+
+
+def open_project(path: Path, progress: Progress = lambda share: None) -> "Project":
+    """The project, tied to its file so that Save writes there."""
+    from logreg_gui.files.project import read_project
+
+    project = read_project(path, progress)
+    project.document.source.title, project.document.source.path = path.name, path.absolute()
+    return project

@@ -1,0 +1,62 @@
+"""File choosers that start in the folder last used, and the list of recent files."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from logreg_gui.ui.settings import settings
+
+MAX_RECENT = 10
+
+
+def ask_for_file(window: QWidget, title: str, filters: Sequence[str], chosen: Callable[[Path], object]) -> None:
+    dialog = _chooser(window, title, filters, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_where_to_save(
+    window: QWidget, title: str, suggested: Path, kinds: Mapping[str, str], chosen: Callable[[Path], object]
+) -> None:
+    """`kinds` names each suffix, as in {"csv": "Points"}. The first is added to a name that has none."""
+    suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in kinds.items()}
+    dialog = _chooser(window, title, list(suffixes), chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(suffixes.get(text, "")))
+    dialog.selectFile(str(suggested))
+    dialog.open()
+
+
+def _chooser(window: QWidget, title: str, filters: Sequence[str], chosen: Callable[[Path], object]) -> QFileDialog:
+    folder = settings().value("folder")
+    dialog = QFileDialog(window, title, folder if isinstance(folder, str) else "")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(list(filters))
+
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        settings().setValue("folder", str(path.parent))
+        chosen(path)
+
+    dialog.accepted.connect(accept)
+    return dialog
+
+
+def recent_files() -> list[Path]:
+    """Newest first. They are kept as JSON, because QSettings turns a list of one into plain text."""
+    try:
+        return [Path(name) for name in json.loads(str(settings().value("recent", "[]")))][:MAX_RECENT]
+    except (ValueError, TypeError):
+        return []
+
+
+def set_recent_files(paths: Sequence[Path]) -> None:
+    settings().setValue("recent", json.dumps([str(path) for path in paths[:MAX_RECENT]]))
+
+
+def remember(path: Path) -> None:
+    set_recent_files(list(dict.fromkeys([path.absolute(), *recent_files()])))

@@ -1,0 +1,45 @@
+"""The window that the command opens."""
+
+from collections.abc import Callable
+
+from logreg_gui.files.opening import Draft, Opened, Progress
+from logreg_gui.state.session import Session
+from logreg_gui.ui.app import open_window, wait_until_closed
+from logreg_gui.ui.files.opener import Build
+from logreg_gui.ui.notice import Notice
+
+
+def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build) -> bool:
+    """Show `first`, and then what is `coming`. False if Ctrl-C closed the window.
+
+    Bad input closes the window and is raised, unless the user has started on something else in the meantime.
+    """
+    window = open_window(Session(first.document, first.display))
+    opener, refusals = window.files.opener, list[ValueError]()
+
+    def read(progress: Progress) -> Opened | Draft | ValueError:
+        assert coming is not None
+        try:
+            return coming(progress)
+        except ValueError as refusal:
+            return refusal
+
+    def take(found: Opened | Draft | ValueError) -> None:
+        store = window.store
+        if isinstance(found, Opened):
+            opener.show("", found)
+        elif isinstance(found, Draft):
+            opener.ask(found, "", build)
+        elif store.session.history.past or store.session is not store.own_session:
+            store.notify(Notice.of_error(found))
+        else:
+            refusals.append(found)
+            window.close()
+
+    opener.announce(first)
+    if coming is not None:
+        opener.run(f"Opening {name}", read, take)
+    was_not_interrupted = wait_until_closed(window)
+    if refusals:
+        raise refusals[0]
+    return was_not_interrupted

@@ -1,0 +1,160 @@
+"""Brings a table, pasted text or a project on screen. What was there stays if that fails, and Undo returns to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from logreg_gui.core.points import Points
+from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
+from logreg_gui.state import scenes
+from logreg_gui.state.document import Document, Source
+from logreg_gui.state.undo import UndoHistory
+from logreg_gui.ui.files.choosers import remember
+from logreg_gui.ui.notice import Notice
+from logreg_gui.ui.store import Store
+
+if TYPE_CHECKING:
+    from logreg_gui.ui.files.preview import Preview
+
+T = TypeVar("T")
+Columns = tuple[int, int, int]
+Build = Callable[[Points, Source, bool], Document]  # the flag: no file gives these points back
+
+
+class Opener(QObject):
+    arrived = Signal()  # the document on screen is now just what a file or a dataset holds
+    interrupting = Signal()  # the user's own work is about to take a lesson's place
+
+    def __init__(self, window: QWidget, store: Store) -> None:
+        super().__init__(window)
+        self._window, self._store = window, store
+        self._preview: Preview | None = None
+        self._request = object()  # only the newest may show its result
+
+    def open(self, path: Path) -> None:
+        """It blocks, and raises where the columns are not obvious."""
+        if is_project(path):
+            self.show("open", Opened.of(open_project(path)))
+        else:
+            draft = Draft.of(Reading(path))
+            assert draft.table is not None
+            self.show("open", _made(draft, draft.table.choose(), self._replacing()))
+
+    def open_in_background(self, origin: Path | str) -> None:
+        """A file, or pasted text."""
+        if isinstance(origin, Path) and is_project(origin):
+            self.start("open", origin.name, lambda progress: Opened.of(open_project(origin, progress)))
+        else:
+            reading = Reading(origin)
+            label, title = ("open", origin.name) if isinstance(origin, Path) else ("paste", "the pasted text")
+            self.start(label, title, partial(_read, reading, self._replacing()))
+
+    def open_dataset(self, name: str) -> None:
+        draft = Draft.of_dataset(name)
+        assert draft.choice is not None
+        self.show("open", _made(draft, draft.choice, self._replacing()), interrupts=False)
+
+    def switch_columns(self, choice: Columns) -> None:
+        source = self._store.document.source
+        if source.table is not None and choice != source.choice:
+            self._choose(Draft.of_source(source), choice, "column change", self._replacing(), interrupts=False)
+
+    def change_columns(self) -> None:
+        source = self._store.document.source
+        if source.table is not None:
+            self.ask(Draft.of_source(source), "column change", interrupts=False)
+
+    def start(self, label: str, name: str, work: Callable[[Progress], Opened | Draft]) -> None:
+        """With progress and Cancel. A draft leads to the preview."""
+        self.run(f"Opening {name}", work, lambda found: self.take(label, found))
+
+    def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        request = self._request = object()
+        self._store.run_task("open", title, work, lambda found: done(found) if request is self._request else None)
+
+    def take(self, label: str, found: Opened | Draft, *, interrupts: bool = True) -> None:
+        if isinstance(found, Draft):
+            self.ask(found, label, interrupts=interrupts)
+        else:
+            self.show(label, found, interrupts=interrupts)
+
+    def ask(self, draft: Draft, label: str, build: Build | None = None, *, interrupts: bool = True) -> None:
+        from logreg_gui.ui.files.preview import Preview
+
+        def chosen(draft: Draft, choice: Columns) -> None:
+            self._choose(draft, choice, label, build or self._replacing(), interrupts=interrupts)
+
+        self._preview = self._preview or Preview(self._window, self._store)
+        self._preview.ask(draft, chosen)
+
+    def _choose(self, draft: Draft, choice: Columns, label: str, build: Build, *, interrupts: bool) -> None:
+        work = partial(_made, draft, choice, build)
+        self.run("Reading the columns", lambda _: work(), partial(self.take, label, interrupts=interrupts))
+
+    def show(self, label: str, opened: Opened, *, interrupts: bool = True) -> None:
+        """With no `label` it is the window's start, and Undo does not lead back to the blank before it."""
+        store, document = self._store, opened.document
+        self.close()
+        if interrupts and store.session is not store.own_session:
+            self.interrupting.emit()
+            store.leave_scratch()
+        is_start = not label and not store.session.history.past
+        store.load(label or "open", document, opened.display)
+        if is_start:
+            store.session.history = UndoHistory()
+        if not document.own_points:
+            self.arrived.emit()
+        store.publish()
+        self.announce(opened)
+
+    def close(self) -> None:
+        """Give up whatever else was being opened."""
+        self._request = object()
+        if self._preview is not None:
+            self._preview.close()
+
+    def announce(self, opened: Opened) -> None:
+        source = opened.document.source
+        reading = reading_of(source.table)
+        if isinstance(path := source.path or (reading and reading.origin), Path) and path.is_file():
+            remember(path)
+        if opened.own_solver is not None:
+            self._store.notify(without_function(opened.own_solver))
+
+    def _replacing(self) -> Build:
+        current = self._store.document
+        return lambda points, source, own: scenes.of_data(current, points, source, own=own)
+
+
+def without_function(name: str, lead: str = "") -> Notice:
+    text = f"A project holds no code: the steps of the function {name} are kept, and gradient descent takes over."
+    return Notice(lead + text, buttons=(("OK", lambda: None),))
+
+
+def _made(draft: Draft, choice: Columns, build: Build) -> Opened:
+    return Opened(build(*draft.points(choice), draft.is_only_copy))
+
+
+def _read(reading: Reading, build: Build, progress: Progress) -> Opened | Draft:
+    """A draft wherever the user's choice of columns, sheet or encoding could help."""
+    try:
+        draft = Draft.of(reading, progress)
+    except ValueError as error:
+        if "Choose another encoding" not in str(error):
+            raise
+        return Draft(reading.source, reading, problem=str(error))
+    table = draft.table
+    assert table is not None
+    if not table.sure:
+        return draft
+    try:
+        return _made(draft, table.guess, build)
+    except ValueError as error:
+        if len(table.columns) == 3 and len(table.sheets) < 2:
+            raise
+        return replace(draft, problem=str(error))
