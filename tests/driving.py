@@ -18,10 +18,13 @@ class Driver:
     def __init__(self, *data, **options):
         self.window = lg.show(*data, block=False, **options)
         self.window.resize(1366, 768)
-        self.window.activateWindow()
         self.store = self.window.store
         self.view = self.widget("plane")
         self.plane = self.view.viewport()
+        self.activate()
+
+    def activate(self):
+        self.window.activateWindow()
         self.until(self.window.isActiveWindow)
 
     def discard(self):
@@ -101,8 +104,7 @@ class Driver:
         entries.scrollTo(index)
         QTest.mouseClick(entries.viewport(), LEFT, pos=entries.visualRect(index).center())
         box.hidePopup()
-        self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+        self.activate()
 
     def step(self, count=1):
         for _ in range(count):

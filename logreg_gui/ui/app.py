@@ -1,5 +1,6 @@
 """Starts Qt and opens a window, for `lg.show` and for the command."""
 
+import atexit
 import os
 import signal
 import socket
@@ -12,6 +13,7 @@ from typing import Any
 
 from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from logreg_gui.core.inputs import as_points
 from logreg_gui.state import scenes
@@ -22,6 +24,14 @@ from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.window import Window
 
 _open_windows: list[Window] = []  # Python would otherwise collect a window that its caller does not keep
+
+
+@atexit.register
+def _close_windows() -> None:
+    """A script that ends with a window still open has to stop its threads, and keep its unsaved points."""
+    for window in _open_windows:
+        if not window.is_closed and isValid(window):
+            window.close()
 
 
 def application() -> QApplication:
@@ -60,14 +70,6 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any]) -> 
     if block or (block is None and not _has_event_loop()):
         wait_until_closed(window)
     return window
-
-
-def run_window(data: str | None, options: dict[str, Any], columns: dict[str, str]) -> int:
-    window = open_window(Session(scenes.start_scene(options if data is None else {})))
-    if data is not None:
-        window.open(data)
-        window.configure(**options)
-    return 0 if wait_until_closed(window) else 130
 
 
 def wait_until_closed(window: Window) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from logreg_gui.core.interrupt import Cancelled, cancellable
 
@@ -35,12 +36,16 @@ class Worker(QObject):
         self._running: _Job | None = None
         self._waiting: _Job | None = None
         self._thread: Thread | None = None
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._stopped = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # A job starts once the picture that asked for it is painted, so that the two do not compete.
+        self._starter = QTimer(self, singleShot=True, interval=1)
+        self._starter.timeout.connect(self._start_next)
 
     @property
     def busy(self) -> bool:
-        return self._running is not None
+        return self._running is not None or self._waiting is not None
 
     def submit(
         self,
@@ -54,8 +59,7 @@ class Worker(QObject):
         if interrupt:
             self.cancel()
         self._waiting = _Job(work, done, failed)
-        if self._running is None:
-            self._start_next()
+        self._starter.start()
 
     def cancel(self) -> None:
         self._waiting = None
@@ -67,15 +71,24 @@ class Worker(QObject):
         self._stopped = True
         self.cancel()
         if self._thread is not None:
+            self._jobs.put(None)
             self._thread.join(3)
 
     def _start_next(self) -> None:
-        self._running, self._waiting = None if self._stopped else self._waiting, None
-        if self._running is not None:
-            self._thread = Thread(target=self._run, args=(self._running,), name="logreg-gui", daemon=True)
-            self._thread.start()
+        if self._running is None and self._waiting is not None and not self._stopped:
+            self._running, self._waiting = self._waiting, None
+            self._jobs.put(self._running)
+            if self._thread is None:
+                self._thread = Thread(target=self._serve, name="logreg-gui", daemon=True)
+                self._thread.start()
 
-    def _run(self, job: _Job) -> None:
+    def _serve(self) -> None:
+        while self._run(self._jobs.get()):
+            pass
+
+    def _run(self, job: _Job | None) -> bool:
+        if job is None:
+            return False
         try:
             with cancellable(lambda: job.cancelled):
                 job.result = job.work()
@@ -83,13 +96,16 @@ class Worker(QObject):
             job.cancelled = True
         except Exception as error:
             job.error = error
-        finally:
-            if not self._stopped:
-                self._ended.emit()
+        except SystemExit as error:  # a user's solver may call exit()
+            job.error = RuntimeError(f"it tried to end the program ({error})")
+        if not self._stopped:
+            self._ended.emit()
+        return True
 
     def _deliver(self) -> None:
-        job = self._running
-        self._start_next()
+        job, self._running = self._running, None
+        if self._waiting is not None:
+            self._starter.start()
         if job is None or job.cancelled:
             return
         if job.error is None:

@@ -47,6 +47,11 @@ class Frame:
     def bottom(self) -> float:
         return self.top + self.height
 
+    def part(self, area: QRectF) -> "Frame":
+        """The same mapping, for a piece of the picture."""
+        half = self.half[0] * area.width() / self.width, self.half[1] * area.height() / self.height
+        return Frame(area.left(), area.top(), area.width(), area.height(), self.value_at(area.center()), half)
+
     def span(self, axis: int) -> Pair:
         return self.centre[axis] - self.half[axis], self.centre[axis] + self.half[axis]
 

@@ -12,11 +12,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QPoly
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import as_image, device_scale, is_raster, pen
+from logreg_gui.ui.drawing.paint import device_scale, is_raster, pen
 from logreg_gui.ui.theme import Theme
 
 SMOOTH_UP_TO = 2500
 STAR = 6
+_MARGIN = 10  # pixels; a point this far outside the frame may still show its edge
 _SHAPES = 9
 
 
@@ -63,7 +64,8 @@ def draw_markers(
 
     `crowd` sizes them as if at least that many were in view, to match another layer.
     """
-    (left, right), (bottom, top) = (_widened(*frame.span(axis)) for axis in (0, 1))
+    around = frame.part(frame.rect.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
+    (left, right), (bottom, top) = around.span(0), around.span(1)
     seen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
     count = int(np.count_nonzero(seen))
     kinds = np.zeros(len(x), np.uint8) if kinds is None else kinds
@@ -72,7 +74,7 @@ def draw_markers(
         x, y, kinds = x.take(chosen), y.take(chosen), kinds.take(chosen)
     factor = shrinkage(max(count, crowd))
     looks = [look.resized(factor) for look in looks]
-    if count > SMOOTH_UP_TO:
+    if count and max(count, crowd) > SMOOTH_UP_TO:
         _stamp(painter, frame, x, y, kinds, looks)
     elif count:
         # In a shuffled order, no class hides another by being drawn last.
@@ -84,11 +86,6 @@ def draw_markers(
 def shrinkage(count: int) -> float:
     sizes = ((400, 1.0), (1000, 0.8), (SMOOTH_UP_TO, 0.62), (12_000, 0.44), (40_000, 0.28), (150_000, 0.18))
     return next((factor for most, factor in sizes if count <= most), 0.09)
-
-
-def _widened(low: float, high: float) -> tuple[float, float]:
-    margin = 0.015 * (high - low)
-    return low - margin, high + margin
 
 
 @lru_cache(8)
@@ -136,28 +133,24 @@ def _sprite(look: Look, cell: int) -> QImage:
 
 def _stamp(painter: QPainter, frame: Frame, x: Floats, y: Floats, kinds: Ints, looks: Sequence[Look]) -> None:
     scale = device_scale(painter)
-    pad = ceil(scale * (0.02 * max(frame.width, frame.height) + max(look.size for look in looks))) + 2
+    pad = ceil(scale * (_MARGIN + max(look.size for look in looks))) + 2
     width, height = ceil(frame.width * scale), ceil(frame.height * scale)
     canvas = np.zeros((height + 2 * pad, width + 2 * pad), np.uint8)
     stride = canvas.shape[1]
     footprints = [_footprint(look.resized(scale)) @ np.array([stride, 1]) for look in looks]
-    offsets = np.array([np.resize(footprint, max(map(len, footprints))) for footprint in footprints])
+    offsets = np.array([np.resize(footprint, max(map(len, footprints))) for footprint in footprints]).T
     device = Frame(pad, pad, frame.width * scale, frame.height * scale, frame.centre, frame.half)
     # Short stretches in a shuffled order mix the classes, however the points are sorted.
-    piece = max(64, len(x) // 128)
-    starts = _shuffled(ceil(len(x) / piece)) * piece
-    places = np.empty(len(x), np.intp)
-    for start in range(0, len(x), 32_768):
-        block = slice(start, start + 32_768)
-        places[block] = device.py(y[block]).astype(np.intp) * stride + device.px(x[block]).astype(np.intp)
-    for start in starts.tolist():
+    piece = min(max(256, len(x) // 40), 8192)
+    for start in (_shuffled(ceil(len(x) / piece)) * piece).tolist():
         block = slice(start, start + piece)
-        own = kinds[block]
-        spots = places[block, None] + (offsets[own] if offsets.any() else 0)
-        canvas.put(spots, (own + 1).repeat(spots.shape[1]), mode="clip")
-    colours = np.array([0, *(QColor(look.fill or look.edge).rgba() for look in looks)], np.uint32)
-    pixels = colours.take(canvas[pad:-pad, pad:-pad])
-    image = as_image(pixels, opaque=False)
+        spots = device.py(y[block]).astype(np.intp) * stride + device.px(x[block]).astype(np.intp)
+        if len(offsets) > 1:
+            spots = spots + offsets.take(kinds[block], axis=1)
+        canvas.put(spots, kinds[block] + 1, mode="clip")  # the kinds repeat for each pixel of the footprint
+    indexed = QImage(canvas.ravel()[pad * stride + pad :].data, width, height, stride, QImage.Format.Format_Indexed8)
+    indexed.setColorTable([0, *(QColor(look.fill or look.edge).rgba() for look in looks)])
+    image = indexed.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     painter.drawImage(QRectF(frame.left, frame.top, width / scale, height / scale), image)
 
 

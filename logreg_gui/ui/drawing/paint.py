@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from math import ceil, hypot
 
 import numpy as np
 from pyqtgraph import functions as pg_functions
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
 
 from logreg_gui.core.arrays import Floats
 
@@ -108,6 +109,7 @@ def draw_box(painter: QPainter, rect: QRectF, fill: Colour, edge: Colour | None 
     painter.drawRoundedRect(rect, radius, radius)
 
 
+@lru_cache(2048)
 def text_width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
@@ -141,8 +143,10 @@ def as_image(pixels: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], *, opaque
 class CachedLayer:
     """Paints into an image, and from then on only copies it, until its key changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, opaque: bool = False) -> None:
+        self._format = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
         self._key: object = None
+        self._rect = QRectF()
         self._image = QImage()
 
     def draw(self, painter: QPainter, rect: QRectF, key: object, paint: Callable[[QPainter], object]) -> None:
@@ -150,15 +154,34 @@ class CachedLayer:
             paint(painter)
             return
         scale = device_scale(painter)
-        if self._key != (key, rect, scale):
+        if (self._key, self._rect, self._image.devicePixelRatio()) != (key, rect, scale):
+            self._key, self._rect = None, QRectF(rect)
             width, height = ceil(rect.width() * scale), ceil(rect.height() * scale)
             if (self._image.width(), self._image.height()) != (width, height):
-                self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+                self._image = QImage(width, height, self._format)
             self._image.setDevicePixelRatio(scale)
             self._image.fill(0)
-            with QPainter(self._image) as own:
-                own.setRenderHints(painter.renderHints())
-                own.translate(-rect.topLeft())
+            with self._painter() as own:
                 paint(own)
-            self._key = (key, QRectF(rect), scale)
+            self._key = key
         painter.drawImage(rect.topLeft(), self._image)
+
+    def patch(self, key: object, area: QRectF, paint: Callable[[QPainter, QRectF], object]) -> None:
+        """Bring the image up to a new key by repainting one area, which is widened to whole device pixels."""
+        if not area.isEmpty():
+            scale, corner = self._image.devicePixelRatio(), self._rect.topLeft()
+            to_device = QTransform.fromScale(scale, scale).translate(-corner.x(), -corner.y())
+            area = to_device.inverted()[0].mapRect(QRectF(to_device.mapRect(area).toAlignedRect()))
+            with self._painter() as own:
+                own.setClipRect(area)
+                own.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+                own.fillRect(area, Qt.GlobalColor.transparent)
+                own.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+                paint(own, area)
+        self._key = key
+
+    def _painter(self) -> QPainter:
+        painter = QPainter(self._image)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-self._rect.topLeft())
+        return painter

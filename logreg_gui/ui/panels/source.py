@@ -39,6 +39,8 @@ class SourceCard(Card):
             name: Field(title, tip, partial(self._regenerate, name), width=0)
             for name, (title, tip) in _SHAPE_FIELDS.items()
         }
+        for name, field in self._fields.items():
+            field.setObjectName(f"shape:{name}")
         named = [
             column(label(_SHAPE_FIELDS[name][0], "small"), field, spacing=1) for name, field in self._fields.items()
         ]

@@ -50,6 +50,7 @@ class Transport(Live):
             {speed: speed for speed in SPEEDS},
             lambda speed: actions.speeds[speed].trigger(),
         )
+        self._speed.setObjectName("speed")
         self._leave = button("Leave", "Leave full screen  (Esc)", actions.present.trigger, "quiet")
         layout = row(
             *self._buttons.values(),

@@ -12,10 +12,11 @@ from logreg_gui.core.models import Model
 from logreg_gui.core.result import Result
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import Look, class_look, draw_markers, ring_look
+from logreg_gui.ui.drawing.markers import Look, draw_markers, ring_look
 from logreg_gui.ui.drawing.paint import CachedLayer, clipped, draw_arrows, draw_lines, draw_text, faded, mixed, pen
 from logreg_gui.ui.plane import geometry
 from logreg_gui.ui.plane.grid import draw_grid
+from logreg_gui.ui.plane.points_layer import PointsLayer
 from logreg_gui.ui.plane.shading import draw_claims, draw_shading
 from logreg_gui.ui.theme import Theme
 
@@ -37,14 +38,13 @@ def alone(classifier: Classifier, row: int) -> Classifier:
 
 
 class PlanePicture:
-    """Keeps what does not change between steps: the points' layer, and lines that were drawn before."""
+    """Keeps each layer until it changes: a step leaves the points alone, and a click the shading."""
 
     def __init__(self) -> None:
-        self.points_layer = CachedLayer()
-        self.selection_layer = CachedLayer()
+        self.backdrop, self.rings, self.selection = CachedLayer(opaque=True), CachedLayer(), CachedLayer()
+        self.points = PointsLayer()
         self._lines: dict[object, list[Floats]] = {}
         self._used: dict[object, list[Floats]] = {}
-        self.crowd = 0  # how many points are in view
 
     def paint(self, painter: QPainter, rect: QRectF, snapshot: Snapshot, theme: Theme) -> Frame:
         frame = Frame.showing(rect, snapshot.display.limits)
@@ -70,20 +70,31 @@ class _Layers:
         self.colours = tuple(theme.class_colour(self.points.styles[index]) for index in self.active)
 
     def paint(self) -> None:
-        result = self.snapshot.result
-        if result is not None and "shading" in self.layers:
-            colours = self.colours if self.solo is None else (self.theme.faint, self.colours[self._solo_row])
-            draw_shading(self.painter, self.frame, self._shown(result.classifier), colours, self.theme)
-        else:
-            self.painter.fillRect(self.frame.rect, QColor(self.theme.card))
-        draw_grid(self.painter, self.frame, self.theme, self.points.axes)
+        result, frame = self.snapshot.result, self.frame
+        key = (self.snapshot.classifier, frame, self.theme, self.layers, self.solo, self.colours, self.points.axes)
+        self.picture.backdrop.draw(self.painter, frame.rect, key, self._backdrop)
         if result is not None:
             self._lines(result)
-        self._markers()
+        self.picture.points.draw(self.painter, frame, self.points, self.theme, self.solo)
         if result is not None:
             self._marks(result)
         if len(self.snapshot.selection):
             self._selection()
+
+    def _backdrop(self, painter: QPainter) -> None:
+        classifier = self.snapshot.classifier
+        if classifier is not None and "shading" in self.layers:
+            colours = self.colours if self.solo is None else (self.theme.faint, self.colours[self._solo_row])
+            draw_shading(painter, self.frame, self._shown(classifier), colours, self.theme)
+        else:
+            painter.fillRect(self.frame.rect, QColor(self.theme.card))
+        draw_grid(painter, self.frame, self.theme, self.points.axes)
+        if classifier is None:
+            return
+        if "classifiers" in self.layers and classifier.model.name == "ovr" and self.solo is None:
+            self._classifiers(painter, classifier)
+        if "contours" in self.layers:
+            self._contours(painter, self._shown(classifier))
 
     @property
     def _solo_row(self) -> int:
@@ -98,10 +109,6 @@ class _Layers:
 
     def _lines(self, result: Result) -> None:
         painter, theme, scale, optimum = self.painter, self.theme, self.theme.scale, self.snapshot.optimum
-        if "classifiers" in self.layers and result.model == "ovr" and self.solo is None:
-            self._classifiers(result.classifier)
-        if "contours" in self.layers:
-            self._contours(self._shown(result.classifier))
         if "trail" in self.layers:
             self._trail(result)
         if "pins" in self.layers and self.solo is None:
@@ -115,13 +122,13 @@ class _Layers:
             lines = self._borders(result.classifier, result.classifier)
             draw_lines(painter, lines, pen(theme.ink, (2.4 if len(self.active) == 2 else 2) * scale))
 
-    def _classifiers(self, classifier: Classifier) -> None:
-        draw_claims(self.painter, self.frame, classifier, self.theme)
+    def _classifiers(self, painter: QPainter, classifier: Classifier) -> None:
+        draw_claims(painter, self.frame, classifier, self.theme)
         for row, colour in zip(geometry.frame_theta(classifier, self.frame), self.colours, strict=True):
             lines = geometry.level_lines(row, classifier.basis.degree, self.frame, 0, geometry.cells_for(classifier))
-            draw_lines(self.painter, lines, pen(colour, 1.6 * self.theme.scale))
+            draw_lines(painter, lines, pen(colour, 1.6 * self.theme.scale))
 
-    def _contours(self, classifier: Classifier) -> None:
+    def _contours(self, painter: QPainter, classifier: Classifier) -> None:
         """Lines of equal h, or with many classes of the likeliest one's probability."""
         frame, degree, theta = self.frame, classifier.basis.degree, geometry.frame_theta(classifier, self.frame)
         if classifier.model.name == "binary":
@@ -133,12 +140,12 @@ class _Layers:
             likeliest = classifier.model.probabilities(scores).max(axis=0)
             levels = {h: geometry.contours(likeliest, h, frame) for h in (0.6, 0.9)}
         for place, (level, lines) in enumerate(levels.items()):
-            draw_lines(self.painter, lines, pen(faded(self.theme.ink, 0.4), self.theme.scale))
+            draw_lines(painter, lines, pen(faded(self.theme.ink, 0.4), self.theme.scale))
             for line in sorted(lines, key=len)[-len(self.active) :]:
                 at = (0.14 + 0.06 * place) * (len(line) - 1)
                 x, y = (float(np.interp(at, np.arange(len(line)), column)) for column in line.T)
                 if frame.rect.adjusted(30, 14, -36, -26).contains(x, y):
-                    draw_text(self.painter, x + 4, y - 5, f"{level:g}", self.theme.font(11), self.theme.muted)
+                    draw_text(painter, x + 4, y - 5, f"{level:g}", self.theme.font(11), self.theme.muted)
 
     def _trail(self, result: Result) -> None:
         rows = 1 if self.solo is not None else result.problem.shape[0]
@@ -151,38 +158,25 @@ class _Layers:
             lines = self._borders(run.locate(step), run.classifier(step), detail=0.3)
             draw_lines(self.painter, lines, pen(faded(self.theme.ink, 0.2 - 0.15 * age / most), self.theme.scale))
 
-    def _markers(self) -> None:
-        points, theme = self.points, self.theme
-
-        def paint(painter: QPainter) -> None:
-            looks = [class_look(theme, style) for style in points.styles]
-            kinds = points.y
-            if points.held_out is not None:
-                looks += [class_look(theme, style, hollow=True) for style in points.styles]
-                kinds = kinds + points.held_out.view(np.uint8) * np.uint8(len(points.styles))
-            if self.solo is not None:
-                looks = [
-                    look if place % len(points.styles) == self.solo else _greyed(look, theme)
-                    for place, look in enumerate(looks)
-                ]
-            self.picture.crowd = draw_markers(painter, self.frame, points.X[:, 0], points.X[:, 1], kinds, looks)
-
-        self.picture.points_layer.draw(self.painter, self.frame.rect, (points, self.frame, theme, self.solo), paint)
-
     def _ring(self, painter: QPainter, X: Floats, look: Look, crowd: int | None = None) -> None:
-        crowd = self.picture.crowd if crowd is None else crowd
+        crowd = self.picture.points.crowd if crowd is None else crowd
         draw_markers(painter, self.frame, X[:, 0], X[:, 1], None, [look], crowd)
 
     def _marks(self, result: Result) -> None:
         snapshot, theme, measured = self.snapshot, self.theme, self.snapshot.measured
         if measured is None:
             return
-        if "rings" in self.layers and (wrong := snapshot.wrong) is not None:
-            self._ring(self.painter, _rows(self.points.X, np.flatnonzero(wrong)), ring_look(theme, theme.bad))
+        if "rings" in self.layers:
+            key = (measured, snapshot.cutoff, self.frame, theme)
+            self.picture.rings.draw(self.painter, self.frame.rect, key, self._rings)
         if "batch" in self.layers and measured.index and (batch := _last_batch(measured)) is not None:
             self._ring(self.painter, _rows(measured.problem.X, batch), ring_look(theme, theme.ink, 17, 2))
         if "pull" in self.layers:
             self._pulls(result)
+
+    def _rings(self, painter: QPainter) -> None:
+        if (wrong := self.snapshot.wrong) is not None:
+            self._ring(painter, _rows(self.points.X, np.flatnonzero(wrong)), ring_look(self.theme, self.theme.bad))
 
     def _pulls(self, result: Result) -> None:
         """Each point's share of −∇J, as an arrow in the direction in which it pulls (θ₁, θ₂)."""
@@ -207,13 +201,7 @@ class _Layers:
             self._ring(painter, _rows(self.points.X, chosen), look, crowd=0)
 
         key = (self.points, self.frame, self.theme, len(chosen), hash(chosen.tobytes()))
-        self.picture.selection_layer.draw(self.painter, self.frame.rect, key, paint)
-
-
-def _greyed(look: Look, theme: Theme) -> Look:
-    return Look(
-        look.shape, look.fill and theme.faint, look.edge if look.fill else theme.faint, look.size, look.edge_width
-    )
+        self.picture.selection.draw(self.painter, self.frame.rect, key, paint)
 
 
 def _rows(X: Floats, chosen: Ints) -> Floats:

@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
+from logreg_gui.core.arrays import Floats
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import as_image, faded, is_raster, polygon
+from logreg_gui.ui.drawing.paint import as_image, device_scale, draw_segments, faded, is_raster, pen, polygon
 from logreg_gui.ui.plane.geometry import areas_above, cells_for, frame_theta, grid_scores, top_two
 from logreg_gui.ui.theme import Theme
 
 UNCLAIMED, DISPUTED = Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.DiagCrossPattern
+_HATCH_GAP = 8  # as in the two patterns
 
 
 def draw_shading(
@@ -28,11 +30,19 @@ def draw_shading(
         lead = best - second
     pixels = _ramps(colours, theme.card, theme.dark).take(winner.astype(np.intp) * 256 + (lead * 255).astype(np.intp))
     image = as_image(pixels, opaque=True)
+    if not is_raster(painter):
+        image = _enlarged(image)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     # The outer nodes lie on the frame's edges, so half of each outer pixel is left out.
     nodes = QRectF(0.5, 0.5, image.width() - 1, image.height() - 1) if is_raster(painter) else QRectF(image.rect())
     painter.drawImage(frame.rect, image, nodes)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+def _enlarged(image: QImage) -> QImage:
+    """Smoothed beforehand, as a PDF viewer would show each node as a block. It ends at the outer nodes."""
+    large = image.scaled(6 * image.size(), mode=Qt.TransformationMode.SmoothTransformation)
+    return large.copy(large.rect().adjusted(3, 3, -3, -3))
 
 
 @lru_cache(16)
@@ -50,12 +60,32 @@ def draw_claims(painter: QPainter, frame: Frame, classifier: Classifier, theme: 
     scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
     _, best, second = top_two(scores)
     for field, pattern in ((-best, UNCLAIMED), (second, DISPUTED)):
-        area = QPainterPath()
-        for outline in areas_above(field, 0, frame):
-            area.addPolygon(polygon(outline))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillPath(area, hatching(theme, pattern))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_hatched(painter, areas_above(field, 0, frame), theme, pattern)
+
+
+def draw_hatched(painter: QPainter, outlines: list[Floats], theme: Theme, pattern: Qt.BrushStyle) -> None:
+    """A brush's pattern is made of pixels, so on a finer device, and in a vector file, lines are ruled instead."""
+    if device_scale(painter) != 1:
+        for slope in ((-1, 1) if pattern == DISPUTED else (-1,)) * bool(outlines):
+            draw_segments(painter, _rules(outlines, slope), pen(hatching(theme, pattern).color(), 0.75))
+        return
+    area = QPainterPath()
+    for outline in outlines:
+        area.addPolygon(polygon(outline))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.fillPath(area, hatching(theme, pattern))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _rules(outlines: list[Floats], slope: int) -> Floats:
+    """The pieces of diagonal lines that lie inside closed outlines. Qt's SVG never ends a clip within a clip."""
+    starts, ends = (np.concatenate([outline[part] for outline in outlines]) for part in (np.s_[:-1], np.s_[1:]))
+    first, last = (corners @ np.array([1, -slope]) / _HATCH_GAP for corners in (starts, ends))
+    rules = np.arange(np.floor(first.min()), first.max() + 1)
+    rule, edge = np.nonzero((first < rules[:, None]) != (last < rules[:, None]))
+    shares = (rules[rule] - first[edge]) / (last[edge] - first[edge])
+    crossings: Floats = starts[edge] + shares[:, None] * (ends[edge] - starts[edge])
+    return crossings[np.lexsort((crossings[:, 1], rule))].reshape(-1, 4)
 
 
 def hatching(theme: Theme, pattern: Qt.BrushStyle) -> QBrush:

@@ -84,7 +84,7 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             overlay.draw_readout(painter, frame, snapshot, theme, middle)
 
     def _point_under(self, at: QPointF) -> int | None:
-        radius = max(4.0, 7.5 * self._store.theme.scale * shrinkage(self._picture.crowd))
+        radius = max(4.0, 7.5 * self._store.theme.scale * shrinkage(self._picture.points.crowd))
         return tools.point_under(self._store.document.points, self.frame, at, radius)
 
     def _begin(self, event: QMouseEvent) -> tools.Gesture:
