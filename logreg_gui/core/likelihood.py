@@ -1,0 +1,72 @@
+"""The log-likelihood ℓ, and how it changes with one coefficient. L itself would underflow, so it stays a logarithm."""
+
+from dataclasses import dataclass
+from math import floor, log
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints, blocks
+from logreg_gui.core.models import softplus
+from logreg_gui.core.two_sided import TwoSided
+from logreg_gui.core.wording import number
+
+_KNOTS = 33
+_PLACES = 321
+
+
+@np.errstate(all="ignore")
+def log_likelihood(sides: TwoSided, X: Floats, y: Ints) -> float:
+    total = sum(float(sides.costs(sides.classifier.scores(X[block]), y[block]).sum()) for block in blocks(len(y)))
+    return -min(total, 1e308)
+
+
+def exponential(power: float) -> str:
+    """e to this power as text, also far outside a float's range."""
+    if abs(power) < 700:
+        return number(np.exp(power), 3)
+    tens = power / log(10)
+    if abs(tens) > 1e9:
+        return f"exp({number(power, 3)})"
+    mantissa, _, carry = f"{10 ** (tens - floor(tens)):.2e}".partition("e")
+    return f"{mantissa}e{floor(tens) + int(carry)}".replace("-", "−")
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The mean cost −ℓ/m at each of `values` for the coefficient `term`, which stands at `current`."""
+
+    term: int
+    current: float
+    values: Floats
+    costs: Floats
+
+
+@np.errstate(all="ignore")
+def profile(sides: TwoSided, X: Floats, y: Ints, best: Floats | None = None) -> Profile:
+    """Along the first coefficient whose term varies, over a range that also holds its value in the θ `best`."""
+    classifier, row = sides.classifier, sides.row
+    design, scores = classifier.basis.expand(X), classifier.scores(X)
+    term = next((term for term in (1, 2) if np.ptp(design[term]) > 0), 0)
+    current = float(classifier.theta[row, term])
+    goal = current if best is None else float(best[row, term])
+    reach = max(2.5 / max(float(np.abs(design[term]).mean()), 1e-150), 0.6 * abs(goal), 1.15 * abs(current - goal))
+    knots = goal + reach * np.linspace(-1, 1, _KNOTS)
+    # With the other rows held, a point's cost depends on this one through the log-odds of its class alone.
+    own = TwoSided(classifier, classifier.model.row_classes[row])
+    z, signs = own.log_odds(scores), np.where(y == own.code, -1.0, 1.0)
+    wrongness = (signs * (z + (knots - current)[:, None] * design[term])).clip(-1e300, 1e300)
+    costs = softplus(wrongness).mean(axis=1)
+    rest = float(sides.costs(scores, y).mean() - softplus(signs * z).mean())
+    values = goal + reach * np.linspace(-1, 1, _PLACES)
+    return Profile(term, current, values, np.maximum(_smoothed(costs) + rest, 0))
+
+
+def _smoothed(costs: Floats) -> Floats:
+    """A cubic through evenly spaced values. L magnifies every corner of ℓ, so straight pieces would show."""
+    slopes, places = np.gradient(costs, edge_order=2), np.linspace(0, len(costs) - 1, _PLACES)
+    left = np.minimum(places.astype(int), len(costs) - 2)
+    t, rise = places - left, np.diff(costs)[left]
+    curve: Floats = (
+        costs[left] + t * rise + t * (1 - t) * ((1 - t) * (slopes[left] - rise) - t * (slopes[left + 1] - rise))
+    )
+    return curve

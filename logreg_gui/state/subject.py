@@ -1,0 +1,122 @@
+"""What the concept views and the Math tab speak of: one class, the points that are drawn, and the one to follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.arrays import Bools, Floats, Ints
+from logreg_gui.core.basis import Basis
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.models import sigmoid
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.result import Result
+from logreg_gui.core.two_sided import TwoSided
+from logreg_gui.state.snapshot import Snapshot
+
+MOST_POINTS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Indices of points: all that take part while they are few, else some training points of every class."""
+
+    problem: Problem
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.problem.points) > MOST_POINTS
+
+    @lazy
+    def indices(self) -> Ints:
+        problem, held_out = self.problem, self.problem.points.held_out
+        if not self.is_partial:
+            return np.flatnonzero(problem.codes != 255)
+        chosen = problem.sample(MOST_POINTS)
+        return chosen if held_out is None else np.flatnonzero(~held_out)[chosen]
+
+    @lazy
+    def stand_in(self) -> int:
+        """The point to follow while none is selected: a training point in the thick of things."""
+        points = self.problem.points
+        indices = self.indices if points.held_out is None else self.indices[~points.held_out[self.indices]]
+        X = points.X[indices]
+        offsets = np.abs(X - X.mean(axis=0)) / np.maximum(np.ptp(X, axis=0), 1e-300)
+        return int(indices[np.abs(offsets.sum(axis=1) - 0.15).argmin()])
+
+
+class Subject:
+    """The followed point is the last of `indices`, and of every array that runs over points."""
+
+    def __init__(self, snapshot: Snapshot, result: Result, sample: Sample) -> None:
+        self.snapshot, self.result, self.sample = snapshot, result, sample
+        self.problem, self.points, self.model = result.problem, snapshot.points, result.problem.model
+        selected, display, active = snapshot.selected, snapshot.display, result.problem.active
+        self.is_selected = selected is not None and int(self.points.y[selected]) in active
+        self.followed = selected if selected is not None and self.is_selected else sample.stand_in
+        chosen = display.chosen_class if display.solo is None else display.solo
+        code = 1 if self.model.name == "binary" else active.index(chosen) if chosen in active else 0
+        self.sides = TwoSided(result.classifier, code)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, earlier: "Subject | None" = None) -> "Subject | None":
+        """None until there is a fit. The sample is taken over from `earlier` while the problem is the same."""
+        result = snapshot.result
+        if result is None:
+            return None
+        same = earlier is not None and earlier.problem is result.problem
+        return cls(snapshot, result, earlier.sample if earlier and same else Sample(result.problem))
+
+    @lazy
+    def indices(self) -> Ints:
+        return np.append(self.sample.indices[self.sample.indices != self.followed], self.followed)
+
+    @lazy
+    def X(self) -> Floats:
+        return self.points.X[self.indices]
+
+    @lazy
+    def codes(self) -> Ints:
+        return self.problem.codes[self.indices]
+
+    @lazy
+    def held_out(self) -> Bools:
+        held_out = self.points.held_out
+        return np.zeros(len(self.indices), bool) if held_out is None else held_out[self.indices]
+
+    @lazy
+    def y(self) -> Floats:
+        """1 for the class in question, and 0 for the rest."""
+        y: Floats = np.equal(self.codes, self.sides.code).astype(float)
+        return y
+
+    @lazy
+    def scores(self) -> Floats:
+        return self.result.classifier.scores(self.X)
+
+    @lazy
+    def z(self) -> Floats:
+        return self.sides.log_odds(self.scores)
+
+    @lazy
+    def h(self) -> Floats:
+        return sigmoid(self.z)
+
+    @lazy
+    def costs(self) -> Floats:
+        return self.sides.costs(self.scores, self.codes)
+
+    def sides_in(self, basis: Basis) -> TwoSided:
+        return TwoSided(Classifier(self.model, basis, self.result.classifier.theta_in(basis)), self.sides.code)
+
+    @property
+    def z_name(self) -> str:
+        return "θᵀx" if self.model.uses_sigmoid else "z"
+
+    def name(self, code: int | None = None) -> str:
+        """A class's name, short and on one line; by default that of the class in question."""
+        name = " ".join(self.points.names[self.problem.active[self.sides.code if code is None else code]][:80].split())
+        return name if len(name) <= 16 else name[:15] + "…"
+
+    def style(self, code: int) -> int:
+        return self.points.styles[self.problem.active[code]]

@@ -1,0 +1,93 @@
+"""The surface h over a square of the plane, cut into level bands, and the camera that looks at it.
+
+Every ray from a camera above the ground only ever descends, so painting from low to high is exact in depth: the
+points at y = 0, then each band, then the points at y = 1.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import cos, radians, sin
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.basis import Basis
+from logreg_gui.core.models import sigmoid
+from logreg_gui.core.two_sided import TwoSided
+from logreg_gui.state.limits import Limits
+
+NODES = 41
+_TALL = 1.15  # the height from h = 0 to h = 1, where the square is 2 wide
+_STEEPEST = 1e6
+
+
+@dataclass(frozen=True)
+class Camera:
+    """In degrees: `turn` about the upright axis, and `tilt` from level (0) to straight down (90)."""
+
+    turn: float = 28
+    tilt: float = 24
+
+    def moved(self, turn: float, tilt: float) -> "Camera":
+        return Camera((self.turn + turn) % 360, min(max(self.tilt + tilt, 0), 90))
+
+    def ground(self, places: Floats) -> tuple[Floats, Floats]:
+        """How far to the right, and how far away, (n, 2 or 3) places are."""
+        c, s = cos(radians(self.turn)), sin(radians(self.turn))
+        return places[:, 0] * c + places[:, 1] * s, places[:, 1] * c - places[:, 0] * s
+
+    def pixels(self, rect: QRectF, places: Floats) -> Floats:
+        """For (n, 3) places: across and up the plane from −1 to 1, and h. The size stays the same as it turns."""
+        c, s = cos(radians(self.tilt)), sin(radians(self.tilt))
+        unit = min(rect.width() / 2.83, rect.height() / (2.83 * s + _TALL * c))
+        right, away = self.ground(places)
+        up = away * s + (places[:, 2] - 0.5) * _TALL * c
+        return np.column_stack([rect.center().x() + unit * right, rect.center().y() - unit * up])
+
+
+class Relief:
+    """Level lines are found in z rather than h, which keeps them smooth however steep the surface is."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, sides: TwoSided, limits: Limits) -> None:
+        from contourpy import contour_generator
+
+        degree = sides.classifier.basis.degree
+        theta = sides.classifier.theta_in(Basis(degree, limits.centre, limits.half))
+        theta = theta * min(1.0, _STEEPEST / max(float(np.abs(theta).max()), 1.0))
+        self.z = sides.log_odds(theta @ _grid(degree)).reshape(NODES, NODES)
+        self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
+
+    def band(self, low: float, high: float) -> Floats | None:
+        """The places round the part from one z to another, as one outline to be filled odd-even."""
+        [nodes], [offsets] = self._contours.filled(low, high)[:2]
+        if nodes is None:
+            return None
+        rings = np.split(np.asarray(nodes), np.asarray(offsets)[1:-1])
+        # Going back to the start after each ring joins them with lines of no width.
+        return self.places(np.concatenate([part for ring in rings for part in (ring, rings[0][:1])]))
+
+    def level(self, z: float) -> list[Floats]:
+        return [self.places(np.asarray(line)) for line in self._contours.lines(z)]
+
+    def mesh(self) -> Floats:
+        """(lines, places, 3): lines on the surface along each axis, the first and last of which are its edges."""
+        fixed, moving = np.meshgrid(
+            np.linspace(0, NODES - 1, 9), np.linspace(0, NODES - 1, 2 * NODES - 1), indexing="ij"
+        )
+        nodes = np.column_stack([fixed.ravel(), moving.ravel()])
+        return self.places(np.concatenate([nodes, nodes[:, ::-1]])).reshape(2 * len(fixed), -1, 3)
+
+    def places(self, nodes: Floats) -> Floats:
+        """From (n, 2) positions on the grid, which may lie between its nodes."""
+        corner = np.minimum(nodes.astype(int), NODES - 2)
+        (i, j), (a, b), z = corner.T, (nodes - corner).T, self.z
+        between = (z[j, i] * (1 - a) + z[j, i + 1] * a) * (1 - b) + (z[j + 1, i] * (1 - a) + z[j + 1, i + 1] * a) * b
+        return np.column_stack([nodes * (2 / (NODES - 1)) - 1, sigmoid(between)])
+
+
+@lru_cache(2)
+def _grid(degree: int) -> Floats:
+    u, v = np.meshgrid(np.linspace(-1, 1, NODES), np.linspace(-1, 1, NODES))
+    return Basis(degree).expand(np.column_stack([u.ravel(), v.ravel()]))

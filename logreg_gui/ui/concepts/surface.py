@@ -1,0 +1,163 @@
+"""The data's third dimension: the points at y = 0 and y = 1 over the plane, with the surface h between them."""
+
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.wording import number, steady
+from logreg_gui.state.subject import Subject
+from logreg_gui.ui.concepts.relief import Camera, Relief
+from logreg_gui.ui.concepts.view import ConceptView, chance, side_colours
+from logreg_gui.ui.drawing.math_text import draw_math
+from logreg_gui.ui.drawing.paint import distance, draw_dot, draw_lines, draw_text, elided, faded, mixed, pen, polygon
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.theme import Theme
+
+_HEIGHTS = np.array([0.005, 0.02, 0.05, *np.linspace(0.1, 0.9, 13), 0.95, 0.98, 0.995])
+_LEVELS = [-np.inf, *np.log(_HEIGHTS / (1 - _HEIGHTS)).tolist(), np.inf]
+_SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+_TURNS = {Qt.Key.Key_Left: (6, 0), Qt.Key.Key_Right: (-6, 0), Qt.Key.Key_Up: (0, -6), Qt.Key.Key_Down: (0, 6)}
+
+
+def _raised(places: Floats, height: float | Floats) -> Floats:
+    return np.column_stack([places[:, :2], np.broadcast_to(height, len(places))])
+
+
+class SurfaceView(ConceptView):
+    name = "surface"
+    tip = "Drag, or use the arrow keys, to turn it. Double-click or Home turns it back. Click a point to follow it."
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.camera = Camera()
+        self._pressed: tuple[QPointF, Camera] | None = None
+        self._is_turning = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def formulas(self, subject: Subject) -> list[str]:
+        y, h = subject.y[-1], subject.h[-1]
+        return [f"h = g({steady(subject.z[-1])}) = **{chance(h)}**,   y = {y:g},   h − y = **{steady(h - y)}**"]
+
+    def remark(self, subject: Subject) -> str:
+        return f"The line is where h = {number(self._threshold(subject))}. Drag to turn."
+
+    @staticmethod
+    def _threshold(subject: Subject) -> float:
+        return subject.snapshot.display.threshold if subject.model.name == "binary" else 0.5
+
+    def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
+        limits, scale = subject.snapshot.display.limits, theme.scale
+        room = rect.adjusted(22 * scale, 0, -8 * scale, -8 * scale)
+
+        def seen(places: Floats) -> Floats:
+            return self.camera.pixels(room, places)
+
+        relief = Relief(subject.sides, limits)
+        with np.errstate(over="ignore"):
+            ground = ((subject.X - np.array(limits.centre)) / np.array(limits.half)).clip(-2, 2)
+        inside, pixels = (np.abs(ground) <= 1).all(axis=1), seen(_raised(ground, subject.y))
+        boundary = relief.level(subject.snapshot.cutoff)
+        self._draw_stage(painter, room, subject, theme)
+        draw_lines(painter, [seen(_raised(line, 0)) for line in boundary], pen(theme.faint, 1.2 * scale))
+        stem = seen(_raised(ground[[-1, -1]], np.array([subject.y[-1], subject.h[-1]])))
+        for side in (0, 1):
+            if side:
+                self._draw_surface(painter, room, relief, boundary, subject, theme)
+            if inside[-1] and subject.y[-1] == side:
+                colour = theme.accent_ink if subject.is_selected else theme.muted
+                draw_lines(painter, [stem], pen(colour, 1.6 * scale))
+                draw_dot(painter, QPointF(*stem[1]), 2.8 * scale, colour)
+            self.draw_points(painter, subject, pixels, inside & (subject.y == side))
+
+    def _draw_surface(
+        self, painter: QPainter, room: QRectF, relief: Relief, boundary: list[Floats], subject: Subject, theme: Theme
+    ) -> None:
+        colours, cutoff = side_colours(subject, theme), subject.snapshot.cutoff
+        for low, high in pairwise(_LEVELS):
+            if (outline := relief.band(low, high)) is not None:
+                h = float(outline[:, 2].min() + outline[:, 2].max()) / 2
+                shade = mixed(mixed(theme.card, theme.ink, 0.1), colours[h > 0.5], 0.62 * abs(2 * h - 1))
+                shape = polygon(self.camera.pixels(room, outline))
+                # Smoothed edges would leave a seam between two bands.
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(faded(shade, 0.62))
+                painter.drawPolygon(shape)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if low < cutoff <= high or np.isclose(low, cutoff):
+                lines = [self.camera.pixels(room, line) for line in boundary]
+                draw_lines(painter, lines, pen(theme.ink, 2.2 * theme.scale))
+        mesh = relief.mesh()
+        pixels = self.camera.pixels(room, mesh.reshape(-1, 3)).reshape(len(mesh), -1, 2)
+        draw_lines(painter, pixels, pen(faded(theme.ink, 0.2), 1))
+
+    def _draw_stage(self, painter: QPainter, room: QRectF, subject: Subject, theme: Theme) -> None:
+        """The floor at y = 0, the rim at y = 1, and the names of the three axes."""
+        camera, scale, font = self.camera, theme.scale, theme.font(12)
+        floor, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, 1))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(theme.well, 1))
+        painter.drawPolygon(polygon(floor))
+        posts = [np.array(ends) for ends in zip(floor[:4], rim[:4], strict=True)]
+        draw_lines(painter, [floor, rim, *posts], pen(theme.edge, 1))
+        if camera.tilt < 75:
+            left = int(floor[:4, 0].argmin())
+            for (x, y), text in ((floor[left], "y = 0"), (rim[left], "y = 1")):
+                draw_math(painter, x - 4 * scale, y, text, theme, 11, theme.muted, anchor=1)
+        for axis, name in enumerate(subject.points.axes):
+            sides = np.zeros((2, 3))
+            sides[:, 1 - axis] = -1, 1
+            near = sides[camera.ground(sides)[1].argmin()]
+            middle, ahead = camera.pixels(room, np.array([near, near + np.eye(3)[axis]]))
+            if abs(ahead[0] - middle[0]) > 12 * scale or camera.tilt > 20:
+                arrow = "→↘↓↙←↖↑↗"[round(np.arctan2(*(ahead - middle)[::-1]) / (np.pi / 4)) % 8]
+                lean = float(camera.ground(near[None])[0][0])
+                text = f"{elided(name, font, 0.2 * room.width())} {arrow}"
+                x, y = middle[0] + 8 * scale * lean, middle[1] + 13 * scale
+                draw_text(painter, x, y, text, font, theme.muted, anchor=0.5 - 0.5 * lean)
+
+    def _look(self, camera: Camera) -> None:
+        self.camera = camera
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed, self._is_turning = (event.position(), self.camera), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is None:
+            over = self.point_at(event.position()) is not None
+            self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.OpenHandCursor)
+            return
+        start, camera = self._pressed
+        self._is_turning |= distance(start, event.position()) > 4
+        if self._is_turning:
+            moved = event.position() - start
+            self._look(camera.moved(-0.5 * moved.x(), 0.4 * moved.y()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and not self._is_turning:
+            self.select_at(event.position())
+        self._pressed = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._look(Camera())
+
+    def event(self, event: QEvent) -> bool:
+        # Elsewhere in the window these keys step and reset the run.
+        wanted = isinstance(event, QKeyEvent) and event.key() in (*_TURNS, Qt.Key.Key_Home)
+        if wanted and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _TURNS:
+            self._look(self.camera.moved(*_TURNS[Qt.Key(event.key())]))
+        elif event.key() == Qt.Key.Key_Home:
+            self._look(Camera())
+        else:
+            event.ignore()
