@@ -15,6 +15,7 @@ from logreg_gui.cli.parser import PROGRAM, Parser
 
 COMMANDS = {
     "fit": "fit a model and print its summary",
+    "render": "draw a fit as a picture, or its run as an animation",
     "check": "find the mistake in your own gradient descent",
     "datasets": "list the bundled datasets and generated shapes",
 }

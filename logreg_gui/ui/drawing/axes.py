@@ -1,7 +1,7 @@
 """The axes, curves and legends of a chart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -14,6 +14,8 @@ from logreg_gui.ui.drawing.markers import Look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided, faded, pen, text_width
 from logreg_gui.ui.drawing.ticks import Ticks, linear_ticks
 from logreg_gui.ui.theme import Theme
+
+LEGEND_KEY = 18  # the room for a marker or a piece of line, before its text
 
 
 def draw_axes(
@@ -79,6 +81,7 @@ class LegendEntry:
     colour: str
     look: Look | None = None
     dash: float = 0
+    width: float = 2
 
 
 def draw_legend(
@@ -88,7 +91,7 @@ def draw_legend(
     if not entries:
         return
     scale, font = theme.scale, theme.font(11)
-    row, key = 15 * scale, 18 * scale
+    row, key = 15 * scale, LEGEND_KEY * scale
     room = max(int(rect.height() // row), 2)
     if len(entries) > room:
         entries = [*entries[: room - 1], LegendEntry(f"and {len(entries) - room + 1} more", "")]
@@ -97,10 +100,16 @@ def draw_legend(
     box = QRectF(rect.right() - width, rect.bottom() - height if low else rect.top(), width, height)
     draw_box(painter, box.adjusted(-5, -2, 3, 2), faded(theme.card, 0.85), radius=4)
     for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
-        y = box.top() + (place + 0.5) * row
-        if entry.look is not None:
-            draw_marker(painter, QPointF(box.left() + 6 * scale, y), entry.look)
-        elif entry.colour:
-            painter.setPen(pen(entry.colour, 2 * scale, entry.dash * scale))
-            painter.drawLine(QLineF(box.left(), y, box.left() + 12 * scale, y))
-        draw_text(painter, box.left() + key, y, text, font, theme.ink if entry.colour else theme.muted)
+        draw_legend_entry(painter, box.left(), box.top() + (place + 0.5) * row, theme, replace(entry, text=text))
+
+
+def draw_legend_entry(painter: QPainter, x: float, y: float, theme: Theme, entry: LegendEntry) -> None:
+    """From `x` on, and centred on `y`."""
+    scale = theme.scale
+    if entry.look is not None:
+        draw_marker(painter, QPointF(x + 6 * scale, y), entry.look)
+    elif entry.colour:
+        painter.setPen(pen(entry.colour, entry.width * scale, entry.dash * scale))
+        painter.drawLine(QLineF(x, y, x + 12 * scale, y))
+    ink = theme.ink if entry.colour else theme.muted
+    draw_text(painter, x + LEGEND_KEY * scale, y, entry.text, theme.font(11), ink)

@@ -41,7 +41,7 @@ def draw_shading(
 
 def _enlarged(image: QImage) -> QImage:
     """Smoothed beforehand, as a PDF viewer would show each node as a block. It ends at the outer nodes."""
-    large = image.scaled(6 * image.size(), mode=Qt.TransformationMode.SmoothTransformation)
+    large = image.scaled(image.size() * 6, mode=Qt.TransformationMode.SmoothTransformation)
     return large.copy(large.rect().adjusted(3, 3, -3, -3))
 
 

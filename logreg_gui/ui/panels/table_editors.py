@@ -1,0 +1,77 @@
+"""The editors of the Data tab's cells. Each belongs to a point, wherever sorting moves that point's row."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
+
+from logreg_gui.core.points import Points
+from logreg_gui.core.wording import printable
+from logreg_gui.state import edits
+from logreg_gui.ui.drawing.markers import class_look, marker_icon_pixmap
+from logreg_gui.ui.panels.table_cells import CellDelegate, CellTable, Index
+from logreg_gui.ui.panels.table_rows import COORDINATES
+from logreg_gui.ui.sliders import typed_number
+from logreg_gui.ui.widgets import Choice, describe
+
+
+class PointEditors(CellDelegate):
+    def __init__(self, table: CellTable, subject: Callable[[Index], tuple[int, str]]) -> None:
+        """`subject` gives a cell's point and its column's key."""
+        super().__init__(table)
+        self._subject = subject
+        self._point, self._key = 0, ""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        store = self.table.store
+        self._point, self._key = self._subject(index)
+        points = store.document.points
+        if self._key in COORDINATES:
+            field = QLineEdit(str(index.data(Qt.ItemDataRole.EditRole)), parent)
+            field.setStyleSheet(f"padding: 0 1px; font-size: {store.theme.font(12).pixelSize()}px")
+            describe(field, "Coordinate", "Enter keeps the value, and Esc takes it back")
+            return field
+        names = dict(enumerate(map(printable, points.names)))
+        choice = Choice("Class", "The point's class", names, self._relabel)
+        choice.setParent(parent)
+        for place, style in enumerate(points.styles):
+            choice.setItemIcon(place, QIcon(marker_icon_pixmap(class_look(store.theme, style))))
+        choice.show_value(int(points.y[self._point]))
+        choice.activated.connect(lambda: self.closeEditor.emit(choice))
+        QTimer.singleShot(0, choice, choice.showPopup)
+        return choice
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """An editor is filled when it is made, so that a live update cannot wipe out what is being typed."""
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        """Wider than its cell, which leaves room for every digit."""
+        box = option.rect
+        box.setWidth(max(box.width(), round(150 * self.table.store.theme.scale)))
+        box.moveRight(min(box.right(), self.table.viewport().width() - 1))
+        editor.setGeometry(box)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QLineEdit) and editor.isModified():
+            editor.setModified(False)
+            point, axis, text = self._point, COORDINATES.index(self._key), editor.text()
+            self.table.store.edit_points("move", lambda points: _moved(points, point, axis, text))
+
+    def _relabel(self, code: int) -> None:
+        store, chosen = self.table.store, np.array([self._point])
+        if code < len(store.document.points.classes):
+            store.edit_points("relabel", lambda points: edits.relabel(points, chosen, code))
+
+
+def _moved(points: Points, point: int, axis: int, text: str) -> Points:
+    try:
+        value = float(typed_number(text))
+    except ValueError:
+        raise ValueError(f"“{text[:40]}” is not a number, so the point stays where it was.") from None
+    place = points.X[[point]]
+    if value == place[0, axis]:
+        return points
+    place[0, axis] = value
+    return edits.move(points, np.array([point]), place)
