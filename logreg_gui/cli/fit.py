@@ -30,12 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if arguments.history is not None:
-        _check_destination(arguments.history, Path(arguments.data))
+        check_destination("--history", arguments.history, Path(arguments.data))
     with terminal.progress(lambda: f"Reading {arguments.data} …"):
         data = load_data(arguments)
     steps = Run.fresh(*data.prepared(given))
     try:
-        with terminal.progress(lambda: _progress_of(steps)):
+        with terminal.progress(lambda: progress_of(steps)):
             steps.last.advance()
     except KeyboardInterrupt:
         terminal.complain(f"Interrupted at step {steps.last_step:,}.")
@@ -54,17 +54,17 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _check_destination(history: Path, source: Path) -> None:
+def check_destination(flag: str, path: Path, source: Path) -> None:
     """Before the run, which may be long."""
-    if history.is_dir():
-        raise ValueError(f"--history needs a file's name, and {history} is a folder.")
-    if not history.parent.is_dir():
-        raise ValueError(f"--history cannot write {history}: there is no folder {history.parent}.")
-    if history.is_file() and source.is_file() and history.samefile(source):
-        raise ValueError(f"--history would overwrite the data in {history}. Choose another name.")
+    if path.is_dir():
+        raise ValueError(f"{flag} needs a file's name, and {path} is a folder.")
+    if not path.parent.is_dir():
+        raise ValueError(f"{flag} cannot write {path}: there is no folder {path.parent}.")
+    if path.is_file() and source.is_file() and path.samefile(source):
+        raise ValueError(f"{flag} would overwrite the data in {path}. Choose another name.")
 
 
-def _progress_of(steps: Run) -> str:
+def progress_of(steps: Run) -> str:
     segment = steps.last
     if segment.steps == 0:
         return "Finding the minimum …"

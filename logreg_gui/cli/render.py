@@ -8,7 +8,7 @@ from typing import Any
 
 from logreg_gui.cli import terminal
 from logreg_gui.cli.data import Data, add_data_arguments, load_data
-from logreg_gui.cli.fit import _progress_of
+from logreg_gui.cli.fit import check_destination, progress_of
 from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.core.options import nearest
 from logreg_gui.core.run import Run
@@ -45,8 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     given, looks, output = given_options(arguments), _given_looks(arguments), arguments.output
     design = Design(arguments.part, _format_of(output), *_sides(arguments.size))
-    if not output.parent.is_dir():  # before the run, which may be long
-        raise ValueError(f"-o cannot write {output}: there is no folder {output.parent}.")
+    check_destination("-o", output, Path(arguments.data))
     with terminal.progress(lambda: f"Reading {arguments.data} …"):
         data = load_data(arguments)
     document = _document(data, given)
@@ -74,7 +73,7 @@ def _document(data: Data, given: Mapping[str, Any]) -> Document:
         return data.project.document
     points, options = data.prepared(given)
     steps = Run.fresh(points, options)
-    with terminal.progress(lambda: _progress_of(steps)):
+    with terminal.progress(lambda: progress_of(steps)):
         steps.last.advance()
     document = Document(points, options, steps, steps.last_step, source=data.source)
     return replace(document, pins=data.project.document.pins) if data.project else document

@@ -113,7 +113,7 @@ def _legend(result: "Result") -> list[str]:
 
 
 def _coefficient_table(result: "Result", spell: Spelling) -> list[str]:
-    rows = [_cells(entry) for entry in coefficients(result)]
+    rows = [coefficient_cells(entry) for entry in coefficients(result)]
     header = ["class", "term", "θ", "std. error", "95% interval", "odds ratio"]
     shown = [place for place in range(result.model == "binary", len(header)) if any(row[place] for row in rows)]
     table = [[spell(row[place]) for place in shown] for row in (header, *rows)]
@@ -121,7 +121,7 @@ def _coefficient_table(result: "Result", spell: Spelling) -> list[str]:
     return _aligned(table, left=1 + (0 in shown)) + ([] if reason is None else [f"  {reason}"])
 
 
-def _cells(entry: Coefficient) -> list[str]:
+def coefficient_cells(entry: Coefficient) -> list[str]:
     odds = entry.odds_ratio
     # The odds ratio of one more second is 1.000002: show the digits in which it differs from 1.
     digits = 4 if odds is None or odds == 1 else min(max(4, 2 - floor(log10(abs(odds - 1)))), 15)

@@ -21,7 +21,7 @@ _CELLS_AT_A_TIME = 12_000
 
 
 def write_points(path: str | os.PathLike[str], points: Points) -> None:
-    labels = np.array([_line([cell]) for cell in _label_cells(points.classes)], dtype=object)
+    labels = np.array([_line([cell]) for cell in label_cells(points.classes)], dtype=object)
     _write(path, [*points.axes, "label"], [points.X[:, 0], points.X[:, 1], labels[points.y]])
 
 
@@ -34,7 +34,7 @@ def write_rows(path: str | os.PathLike[str], header: Sequence[str], columns: Ite
 
 
 def _write(path: str | os.PathLike[str], header: Sequence[str], columns: Sequence[np.ndarray[Any, Any]]) -> None:
-    top = _line([_name_cell(name) for name in header])
+    top = _line([name_cell(name) for name in header])
     texts = [top, *(text for column in columns if column.dtype == object for text in set(column))]
     encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"  # Excel needs the mark to know UTF-8
     with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
@@ -56,12 +56,12 @@ def _is_formula(text: str) -> bool:
     return text.lstrip().startswith(_FORMULA_STARTS) and number(text, ".") is None
 
 
-def _name_cell(name: str) -> str:
+def name_cell(name: str) -> str:
     reads_back = column_name(name) == name and is_text(name) and not name.startswith(COMMENT_MARKS)
     return name if reads_back and not _is_formula(name) else marked(name)
 
 
-def _label_cells(classes: Sequence[object]) -> list[str]:
+def label_cells(classes: Sequence[object]) -> list[str]:
     """Labels as they are, except that those a spreadsheet would run, or the reader change, are marked as text."""
     names = list(map(str, classes))
     cells = [marked(name) if _is_formula(name) or ("," in name and is_number(name)) else name for name in names]

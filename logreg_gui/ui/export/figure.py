@@ -55,7 +55,6 @@ class Figure:
         page, part = QRectF(0, 0, *self.design.page), self.design.part
         painter.fillRect(page.adjusted(-1, -1, 1, 1), QColor(self.theme.card))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         room = page.adjusted(_MARGIN, 0.6 * _MARGIN, -_MARGIN, -0.6 * _MARGIN)
         if part != "chart":

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 
 from logreg_gui.core.inference import coefficients, why_no_errors
 from logreg_gui.core.result import Result
-from logreg_gui.core.summary import _cells
+from logreg_gui.core.summary import coefficient_cells
 from logreg_gui.core.wording import printable
 from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
@@ -37,7 +37,7 @@ class Listing:
     @classmethod
     def of(cls, result: Result) -> "Listing":
         """It may block."""
-        rows = [_cells(entry) for entry in coefficients(result)]
+        rows = [coefficient_cells(entry) for entry in coefficients(result)]
         notes = [why_no_errors(result) or "", _about_odds(result) if any(row[-1] for row in rows) else ""]
         if result.stderr is not None and result.problem.degree > 1:
             notes.append("No odds ratios: above degree 1, no term can grow alone.")

@@ -12,7 +12,7 @@ from PySide6.QtCore import QByteArray
 from logreg_gui.core.arrays import Floats, Ints, blocks
 from logreg_gui.core.metrics import point_values
 from logreg_gui.core.wording import number, printable
-from logreg_gui.files.csv_export import _label_cells, _name_cell
+from logreg_gui.files.csv_export import label_cells, name_cell
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.panels.table_cells import Column
 
@@ -99,7 +99,7 @@ def as_spreadsheet_text(snapshot: Snapshot, chosen: Ints, progress: Callable[[fl
     """These points under a header, parted by tabs, with every digit."""
     columns = columns_of(snapshot)
     del columns["row"]
-    labels = np.array(_label_cells(snapshot.points.classes), dtype=object)
+    labels = np.array(label_cells(snapshot.points.classes), dtype=object)
     text = QByteArray()
 
     def write(rows: Iterable[Iterable[object]]) -> None:
@@ -107,7 +107,7 @@ def as_spreadsheet_text(snapshot: Snapshot, chosen: Ints, progress: Callable[[fl
         csv.writer(lines, delimiter="\t", lineterminator="\n").writerows(rows)
         text.append(lines.getvalue().encode(errors="replace"))
 
-    write([[_name_cell(column.title) for column in columns.values()]])
+    write([[name_cell(column.title) for column in columns.values()]])
     for block in blocks(len(chosen), 1000):
         values = {key: _values(snapshot, key, chosen[block]) for key in columns}
         values["class"] = labels[snapshot.points.y[chosen[block]]]

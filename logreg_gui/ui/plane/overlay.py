@@ -4,14 +4,14 @@ from math import ceil, log10
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPolygonF
 
 from logreg_gui.core.wording import number, steady
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
-from logreg_gui.ui.plane.shading import DISPUTED, UNCLAIMED, hatching
+from logreg_gui.ui.plane.shading import DISPUTED, UNCLAIMED, draw_hatched
 from logreg_gui.ui.plane.tools import BRUSH_RADIUS, line_handles
 from logreg_gui.ui.theme import Theme
 
@@ -81,8 +81,9 @@ def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
     draw_box(painter, box, faded(theme.card, 0.9), theme.rule)
     for place, (pattern, text) in enumerate(((UNCLAIMED, "no classifier claims it"), (DISPUTED, "several claim it"))):
         swatch = QRectF(box.left() + 7 * scale, box.top() + (6 + 17 * place) * scale, 22 * scale, 13 * scale)
+        outline = np.array([corner.toTuple() for corner in QPolygonF(swatch).toList()])
         for _ in range(3):  # so small a patch needs a stronger ink
-            painter.fillRect(swatch, hatching(theme, pattern))
+            draw_hatched(painter, [outline], theme, pattern)
         draw_text(painter, swatch.right() + 6 * scale, swatch.center().y(), text, font, theme.muted)
 
 

@@ -65,15 +65,16 @@ def draw_claims(painter: QPainter, frame: Frame, classifier: Classifier, theme: 
 
 def draw_hatched(painter: QPainter, outlines: list[Floats], theme: Theme, pattern: Qt.BrushStyle) -> None:
     """A brush's pattern is made of pixels, so on a finer device, and in a vector file, lines are ruled instead."""
+    ink = faded(theme.ink, 0.16)
     if device_scale(painter) != 1:
         for slope in ((-1, 1) if pattern == DISPUTED else (-1,)) * bool(outlines):
-            draw_segments(painter, _rules(outlines, slope), pen(hatching(theme, pattern).color(), 0.75))
+            draw_segments(painter, _rules(outlines, slope), pen(ink, 0.75))
         return
     area = QPainterPath()
     for outline in outlines:
         area.addPolygon(polygon(outline))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.fillPath(area, hatching(theme, pattern))
+    painter.fillPath(area, QBrush(ink, pattern))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -86,7 +87,3 @@ def _rules(outlines: list[Floats], slope: int) -> Floats:
     shares = (rules[rule] - first[edge]) / (last[edge] - first[edge])
     crossings: Floats = starts[edge] + shares[:, None] * (ends[edge] - starts[edge])
     return crossings[np.lexsort((crossings[:, 1], rule))].reshape(-1, 4)
-
-
-def hatching(theme: Theme, pattern: Qt.BrushStyle) -> QBrush:
-    return QBrush(faded(theme.ink, 0.16), pattern)

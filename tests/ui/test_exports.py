@@ -1,0 +1,209 @@
+"""The Export menu and `logreg-gui render`, checked by reading the files back."""
+
+import re
+import shlex
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image, ImageSequence
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLabel, QLineEdit
+from samples import clouds, write_csv
+
+from logreg_gui.cli import main
+from logreg_gui.ui.export.animation import LAST_FRAME_MS, MOST_FRAMES, frame_steps
+from logreg_gui.ui.export.stills import as_pillow
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    write_csv(tmp_path / "marks.csv", *clouds())
+    return tmp_path
+
+
+def render(line):
+    assert main(["render", *shlex.split(line)]) == 0
+
+
+def words(path):
+    return [node.text for node in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGB")).astype(int)
+
+
+def answer_chooser(app, path):
+    chooser = next(each for each in app.window.findChildren(QFileDialog) if each.isVisible())
+    app.type(chooser.findChild(QLineEdit, "fileNameEdit"), str(path))
+
+
+def control(app, kind, name):
+    return next(each for each in app.widget("export").findChildren(kind) if each.accessibleName() == name)
+
+
+def test_a_picture_is_saved_at_the_size_that_was_typed(show, folder):
+    app = show()
+    app.trigger("export-picture")
+    app.until(lambda: not app.widget("export").preview.image.isNull())
+    app.type(control(app, QLineEdit, "Width"), "9000")
+    assert any("8,000" in line.text() for line in app.widget("export").findChildren(QLabel) if line.isVisible())
+    app.type(control(app, QLineEdit, "Width"), "1,200")
+    app.press("Save…")
+    answer_chooser(app, folder / "slide")
+    app.settle()
+    assert Image.open("slide.png").size == (1200, 675)
+    assert "Saved slide.png" in app.messages[-1]
+
+
+def test_an_svg_keeps_names_as_text_and_lists_what_is_shown(show, folder):
+    X, y = clouds(classes=3)
+    app = show(X, np.array(["age<30", "<b>old</b>", "bell\x07\uffff&"])[y], model="ovr", test_fraction=0.2)
+    app.step(3)
+    app.trigger("layer:rings")
+    app.trigger("export-picture")
+    app.choose(control(app, QComboBox, "Format"), "SVG")
+    app.press("Save…")
+    answer_chooser(app, folder / "out.svg")
+    app.settle()
+    found = words("out.svg")
+    assert {"age<30", "<b>old</b>", "boundary", "misclassified", "held out (hollow)", "Step 3"} <= set(found)
+    assert "best possible" not in found
+    assert all(
+        "sans-serif" in fonts for fonts in re.findall('font-family="(.*?)"', (folder / "out.svg").read_text("utf-8"))
+    )
+
+
+def test_the_picture_goes_to_the_clipboard(show):
+    app = show()
+    app.key("Ctrl+Shift+C")
+    app.settle()
+    assert QApplication.clipboard().image().size().toTuple() == (1920, 1080)
+
+
+def test_cancelling_an_animation_leaves_the_old_file(show, folder):
+    app = show()
+    app.finish()
+    app.trigger("export-animation")
+    app.press("Save…")
+    answer_chooser(app, folder / "run.gif")
+    (folder / "run.gif").write_text("old")
+    app.until(lambda: app.window.page.plane.banners.shown[-1].isVisible())
+    app.press("Cancel")
+    app.settle()
+    assert (folder / "run.gif").read_text() == "old"
+    assert sorted(path.name for path in folder.iterdir()) == ["marks.csv", "run.gif"]
+
+
+def test_points_and_steps_are_saved_as_csv(show, folder):
+    app = show(*clouds())
+    app.step(4)
+    for name in ("points", "history"):
+        app.trigger(f"export-{name}")
+        answer_chooser(app, folder / name)
+        app.settle()
+    points, steps = (
+        np.loadtxt(name, delimiter=",", skiprows=1, encoding="utf-8") for name in ("points.csv", "history.csv")
+    )
+    assert_array_equal(points, np.column_stack([app.X, app.y]))
+    assert_array_equal(steps[:, 1], app.result.history.cost)
+
+
+def test_a_script_that_needs_the_points_offers_to_save_them(show, folder):
+    app = show(*clouds(count=2500))
+    app.step(3)
+    app.trigger("copy-python")
+    app.settle()
+    app.press("Save points.csv…")
+    answer_chooser(app, folder / "points.csv")
+    app.settle()
+    names = {}
+    exec(QApplication.clipboard().text(), names)
+    assert_allclose(names["theta"], app.result.theta)
+
+
+def test_entries_that_do_not_apply_are_disabled(show):
+    app, names = show(), ["export-picture", "copy-picture", "export-points", "export-history", "copy-python"]
+
+    def enabled():
+        return [name for name in [*names, "export-animation"] if app.action(name).isEnabled()]
+
+    assert enabled() == names
+    app.trigger("clear")
+    assert enabled() == []
+    app.click(app.at(0.5, 0.5))
+    assert enabled() == names[:3]
+    app.trigger("copy-picture")
+    app.settle()
+    assert "Copied" in app.messages[-1]
+
+
+@pytest.mark.parametrize("length", [0, 1, 7, MOST_FRAMES - 1, MOST_FRAMES, 1000, 10**7])
+def test_frames_show_the_first_steps_and_the_last(length):
+    steps = frame_steps(5, 5 + length)
+    assert len(steps) == min(length + 1, MOST_FRAMES) and steps == sorted(set(steps))
+    assert steps[:4] == list(range(5, 6 + length))[:4] and steps[-1] == 5 + length
+
+
+def test_an_animation_ends_on_the_still_picture_and_holds_it():
+    for name in ("run.gif", "run.png"):
+        render(f"marks.csv --solver gd --init random --steps 12 --size 480 -o {name}")
+    frames = [(frame.info["duration"], frame.convert("RGB")) for frame in ImageSequence.Iterator(Image.open("run.gif"))]
+    assert len(frames) == 13 and frames[-1][0] == LAST_FRAME_MS
+    assert np.abs(np.asarray(frames[-1][1]) - pixels("run.png")).mean() < 2
+    assert frames[-1][1].getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_the_svg_and_a_large_png_are_the_same_picture(folder):
+    for name in ("out.svg", "out.png"):
+        render(f"penguins --model ovr --part plane --theme dark --size 1320 -o {name}")
+    image = QImage(1320, 1080, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray((folder / "out.svg").read_bytes())).render(painter)
+    drawn, expected = (np.asarray(each.reduce(8)).astype(int) for each in (as_pillow(image), Image.open("out.png")))
+    assert np.abs(drawn - expected).mean() < 2 and expected[0, 0].max() < 60
+
+
+def test_many_points_give_small_vector_files(folder):
+    write_csv(folder / "many.csv", *clouds(count=60_000))
+    for name in ("out.svg", "out.pdf"):
+        render(f"many.csv -o {name}")
+        assert (folder / name).stat().st_size < 1_000_000
+    assert (folder / "out.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_project_is_drawn_as_it_was_saved_unless_options_are_given(show):
+    app = show()
+    app.step(5)
+    app.trigger("pin")
+    app.trigger("back")
+    app.trigger("layer:optimum")
+    app.window.save("scene.logreg")
+    render("scene.logreg -o saved.svg")
+    assert {"Step 4", "best possible", "pinned, α = 0.3"} <= set(words("saved.svg"))
+    render("scene.logreg --steps 9 --layers boundary --part plane -o again.svg")
+    assert "Step 9" in words("again.svg") and "best possible" not in words("again.svg")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("-o out.jpg", ".png, .svg"),
+        ("-o nowhere/out.png", "no folder"),
+        ("-o out.png --size 8001", "8,000"),
+        ("-o out.gif --size 3000x2000", "2,000"),
+        ("-o out.png --size 4000x200", "narrow"),
+        ("-o out.png --size big", "1920x1080"),
+        ("-o out.png --layers ring", "'rings'"),
+        ("-o out.gif --steps 0", "no steps"),
+    ],
+)
+def test_bad_flags_are_refused_with_their_cause(flags, cause, capsys, folder):
+    assert main(["render", "marks.csv", *flags.split()]) == 2
+    assert cause in capsys.readouterr().err
+    assert [path.name for path in folder.iterdir()] == ["marks.csv"]

@@ -1,0 +1,127 @@
+"""The Metrics tab, worked with the mouse and the keys."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint
+from samples import clouds
+from sklearn.metrics import confusion_matrix, roc_auc_score
+
+
+def opened(show, *data, **options):
+    app = show(*data, **{"solver": "newton"} | options)
+    app.finish()
+    app.key("Ctrl+4")
+    app.until(lambda: "metrics" in app.window.page.tabs.pages)
+    app.settle()
+    return app, app.window.page.tabs.pages["metrics"]
+
+
+def click_cell(app, tab, place):
+    tab.confusion.grab()
+    app.click(tab.confusion.cell_rect(place).center().toPoint(), on=tab.confusion)
+
+
+def listed(tab):
+    model = tab.coefficients.table.model()
+    return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
+
+
+def as_number(text):
+    return float(text.replace("−", "-"))
+
+
+def test_a_cell_selects_its_points_and_a_second_click_lets_them_go(show):
+    X, y = clouds(classes=3)
+    app, tab = opened(show, X, y, test_fraction=0.4)
+    held_out, in_cell = app.store.document.points.held_out, (y == 2) & (app.result.predict(X) == 1)
+    click_cell(app, tab, (2, 1))
+    assert_array_equal(app.store.snapshot.selection, np.flatnonzero(in_cell & ~held_out))
+    app.choose("metrics-set", "Held out")
+    click_cell(app, tab, (2, 1))
+    assert_array_equal(app.store.snapshot.selection, np.flatnonzero(in_cell & held_out))
+    click_cell(app, tab, (2, 1))
+    assert len(app.store.snapshot.selection) == 0
+
+
+def test_the_keys_reach_a_cell_without_stepping_the_run(show):
+    X, y = clouds()
+    app, tab = opened(show, X, y)
+    steps = app.result.steps
+    tab.confusion.setFocus()
+    app.key("Right")
+    app.key("Return")
+    assert_array_equal(app.store.snapshot.selection, np.flatnonzero((y == 0) & (app.result.predict(X) == 1)))
+    assert app.result.steps == steps
+
+
+def test_the_threshold_moves_the_boundary_and_the_counts_but_not_theta(show):
+    X, y = clouds()
+    app, tab = opened(show, X, y)
+    theta, plane, slider = app.result.theta, app.pixels(), tab.slider
+    app.drag(slider.rect().center(), QPoint(round(0.85 * slider.width()), 10), on=slider)
+    threshold = app.store.snapshot.display.threshold
+    assert threshold > 0.8 and (app.pixels() != plane).any()
+    assert_array_equal(app.result.theta, theta)
+    expected = confusion_matrix(y, app.result.predict_proba(X)[:, 1] >= threshold)
+    assert_array_equal(tab.confusion.assessment.confusions[0].counts, expected)
+    app.press("Reset the threshold")
+    assert app.store.snapshot.display.threshold == 0.5
+
+
+def test_many_points_are_judged_on_a_worker(show):
+    X, y = clouds(count=60_000)
+    app, tab = opened(show, X, y)
+    app.press("ROC")
+    app.settle()
+    tab.roc.grab()
+    assert f"training {roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}" in tab.roc.accessibleDescription()
+
+
+def test_the_coefficients_are_those_of_statsmodels(show):
+    X, y = clouds()
+    app, tab = opened(show, X, y)
+    app.press("Coefficients")
+    app.settle()
+    expected, rows = sm.Logit(y, sm.add_constant(X)).fit(disp=0), listed(tab)
+    assert [row[0] for row in rows] == ["1", "x₁", "x₂"]
+    found = [[as_number(text) for text in (*row[1:3], *row[3].split(" to "))] for row in rows]
+    assert_allclose(found, np.column_stack([expected.params, expected.bse, expected.conf_int()]), rtol=1e-3)
+    assert_allclose([as_number(row[4]) for row in rows[1:]], np.exp(expected.params[1:]), rtol=1e-3)
+    app.window.configure(l2=1)
+    app.settle()
+    assert "penalty" in tab.coefficients.note.text() and len(listed(tab)[0]) == 2
+
+
+def test_enlarged_it_shows_everything_at_once(show):
+    app, tab = opened(show, *clouds())
+    parts = tab.confusion, tab.roc, tab.coefficients
+    assert [part.isVisible() for part in parts] == [True, False, False]
+    app.key("Ctrl+E")
+    app.until(lambda: all(part.isVisible() for part in parts))
+    assert tab.roc.assessment.curves and len(listed(tab)) == 3
+
+
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [
+        (30, {"test_fraction": 0.2, "l2": 1}),
+        (3, {"model": "ovr", "degree": 6, "steps": 2}),
+        (2, {"solver": "gd", "lr": 1e150, "standardize": False, "steps": 3}),
+    ],
+)
+def test_every_page_draws_awkward_fits_and_then_an_empty_plane(show, classes, options):
+    app, tab = opened(show, *clouds(count=8 * classes, classes=classes), **options)
+    assert tab.slider.isVisible() == (classes == 2)
+    for page in ("ROC", "Coefficients", "Confusion"):
+        app.press(page)
+        app.settle()
+        tab.grab()
+    assert "nan" not in f"{listed(tab)}{tab.roc.accessibleDescription()}"
+    app.trigger("clear")
+    tab.grab()
+    assert not tab.confusion.isVisible()
+    app.trigger("undo")
+    app.settle()
+    assert tab.confusion.assessment.confusions[0].counts.sum() == app.result.problem.count
