@@ -174,7 +174,8 @@ class Landscape:
         sides = []
         for curvature, middle, reach in zip(curvatures, middles, reaches, strict=True):
             fine = np.clip(np.sqrt(0.2 / curvature), reach / 300, reach / 2)
-            sides.append(fine * np.sinh(np.linspace(*np.arcsinh((middle + np.array([-reach, reach])) / fine), _NODES)))
+            low, high = np.arcsinh((middle + np.array([-reach, reach])) / fine)
+            sides.append(fine * np.sinh(np.linspace(low, high, _NODES)))
         nodes = self.centre + np.stack(np.meshgrid(*sides), axis=-1) @ directions.T
         costs = self.costs(nodes.reshape(-1, 2)).reshape(_NODES, _NODES)
         lowest = self._cost if self.has_optimum else 0

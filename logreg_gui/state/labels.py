@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from logreg_gui.core.models import MODEL_TITLES
 from logreg_gui.core.result import Result
 from logreg_gui.core.wording import number
+from logreg_gui.state.document import Pin
+
+_BETA = 2  # its place among a run's traits
 
 
 def _traits(result: Result) -> list[str]:
@@ -29,5 +32,17 @@ def run_labels(results: Sequence[Result]) -> list[str]:
     """Each run's settings, leaving out those that all of them share."""
     traits = [_traits(result) for result in results]
     telling = [len(set(column)) > 1 for column in zip(*traits, strict=True)]
+    betas = {row[_BETA] for row in traits} - {""}
+    telling[_BETA] = len(betas) > 1  # the solver's name already tells who has one
     labels = [", ".join(text for text, tells in zip(row, telling, strict=True) if tells and text) for row in traits]
     return [label or row[1] or row[0] for label, row in zip(labels, traits, strict=True)]
+
+
+def pin_labels(result: Result, pins: Sequence[Pin]) -> list[str]:
+    """The label of the run on screen, then each pin's: its name, if it has one."""
+    own, *others = run_labels([result, *(pin.result for pin in pins)])
+    return [own, *(pin.name or label for pin, label in zip(pins, others, strict=True))]
+
+
+def full_label(result: Result) -> str:
+    return ", ".join(filter(None, _traits(result)))

@@ -94,7 +94,9 @@ class Analyst(QObject):
 def _findings(document: Document) -> Findings:
     from logreg_gui.core.diagnoses import rate_bounds
     from logreg_gui.core.summary import ending
+    from logreg_gui.state.review import verdicts
 
     result = document.result
     assert result is not None
-    return Findings(document, tuple(result.diagnoses), rate_bounds(result.problem, result.options), ending(result))
+    diagnoses = (*verdicts(document), *result.diagnoses)
+    return Findings(document, diagnoses, rate_bounds(result.problem, result.options), ending(result))

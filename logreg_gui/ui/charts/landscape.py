@@ -24,7 +24,9 @@ class LandscapeTab(QWidget):
         self.map = LandscapeMap(store)
         self.slice, self.hint = Readout(store, "The slice", 11), Readout(store, "About the landscape", 11)
         self._axes = self._chooser(0, "across"), self._chooser(1, "up")
-        self._fit = button("Fit", "Bring the start, the path and the optimum into view", self.map.fit, "quiet")
+        self._fit = button(
+            "Fit", "Show the whole path, or come back to the start and the optimum", self.map.fit, "quiet"
+        )
         self._described: Landscape | None = None
         corners, side = QGridLayout(self.map), Qt.AlignmentFlag
         corners.setContentsMargins(2, 2, 2, 2)
@@ -64,7 +66,7 @@ class LandscapeTab(QWidget):
                 action.triggered.connect(lambda _=False, chosen=parameter: self.map.choose(axis, chosen))
 
     def _describe(self) -> None:
-        landscape = self.map.scenery and self.map.scenery.landscape
+        landscape = self.map.scenery.landscape if self.map.scenery else None
         if landscape is not self._described:
             self._described = landscape
             self.slice.set_text(_slice_words(landscape) if landscape else "", muted=True)
@@ -72,8 +74,7 @@ class LandscapeTab(QWidget):
                 chooser.setVisible(landscape is not None)
                 if landscape is not None:
                     chooser.setText(menu_text(_name(landscape.problem, landscape.parameters[axis])))
-        here, pointer, frame = self.map.here, self.map.pointer, self.map.frame
-        strayed = here is not None and not frame.rect.contains(here)
+        pointer, frame, strayed = self.map.pointer, self.map.frame, self.map.has_strayed
         self._fit.setVisible(landscape is not None and (strayed or self.map.is_zoomed))
         hint = ""
         if landscape is not None:

@@ -14,6 +14,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.charts.landscape_picture import Scenery, draw_ground, draw_run, framing
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import CachedLayer, draw_box, draw_text, faded
+from logreg_gui.ui.keys import claims
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import Canvas, describe
 
@@ -21,7 +22,7 @@ _FIRST: Parameters = (1, 2)
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _REST_MS = {False: 40, True: 400}  # between two pictures, by whether the run is playing
-_NEAR, _FAR = 2.5, 1000.0  # how far a path may stray and still be framed: unasked, and on Fit
+_NEAR = 2.5  # how far a path may stray and still be framed unasked
 
 
 class LandscapeMap(Canvas):
@@ -64,6 +65,11 @@ class LandscapeMap(Canvas):
         classifier = self._drawn.classifier
         return self.frame.point(*self.scenery.landscape.place(classifier)) if self.scenery and classifier else None
 
+    @property
+    def has_strayed(self) -> bool:
+        here = self.here
+        return here is not None and not self.frame.rect.contains(here)
+
     def choose(self, axis: int, parameter: int) -> None:
         """Choosing what the other axis shows swaps the two."""
         chosen = list(self.parameters)
@@ -73,7 +79,9 @@ class LandscapeMap(Canvas):
         self.show_snapshot(self.store.snapshot)
 
     def fit(self) -> None:
-        self._stray, self.is_zoomed = _FAR, False
+        """Out to the whole path if θ is out of sight, and otherwise back to the start and the goal."""
+        self.is_zoomed = self.has_strayed
+        self._stray = np.inf if self.is_zoomed else _NEAR
         self._ask(at_once=True)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
@@ -127,7 +135,7 @@ class LandscapeMap(Canvas):
         may_move = not (self.is_zoomed or self.underMouse())
 
         def survey() -> Scenery:
-            known = old and old.landscape
+            known = old.landscape if old else None
             if known and known.has_optimum and known.problem is result.problem and known.parameters == parameters:
                 landscape = known
             else:
@@ -218,10 +226,7 @@ class LandscapeMap(Canvas):
         self._ask(at_once=True)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in _ARROWS:
-            event.accept()  # here the arrows move the start, not the run
-            return True
-        return super().event(event)
+        return claims(event, _ARROWS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, here = Qt.Key(event.key()), self.here
@@ -230,7 +235,7 @@ class LandscapeMap(Canvas):
                 self._nudges = object()
             self._start_at(here + QPointF(*_ARROWS[key]) * (self.height() / 20), self._nudges)
         elif here is not None and key in _ZOOMS:
-            self._zoom(_ZOOMS[key], here if self.frame.rect.contains(here) else self.frame.rect.center())
+            self._zoom(_ZOOMS[key], self.frame.rect.center() if self.has_strayed else here)
         else:
             event.ignore()
 

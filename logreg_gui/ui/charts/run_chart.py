@@ -11,7 +11,7 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.result import Result
 from logreg_gui.core.run import Run
 from logreg_gui.core.wording import number, steady, subscript
-from logreg_gui.state.labels import run_labels
+from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.limits import Pair
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
@@ -57,6 +57,7 @@ class Curve:
     name: str = ""
     width: float = 1.5
     dash: float = 0
+    ringed: int = 0  # a step to draw attention to
 
 
 @dataclass(eq=False)
@@ -111,15 +112,16 @@ def _costs(run: Run, start: int, end: int, axis: StepAxis, pixels: int) -> tuple
 def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series, axis: StepAxis, pixels: int) -> _Plot:
     run, optimum, scale, pins = result.run, snapshot.optimum, snapshot.display.cost_scale, snapshot.document.pins
     plot = _Plot(tip=snapshot.cost, logarithmic=scale != "linear")
-    names = run_labels([result, *(pin.result for pin in pins)]) if pins else [""]
+    names = pin_labels(result, pins) if pins else [""]
     for pin, name in zip(pins, names[1:], strict=True):
         stale = pin.is_stale(snapshot.points)
         steps, costs = _costs(pin.run, axis.first, pin.step, axis, pixels)
         own = pin.result.problem.known_optimum
         if scale != "gap" or own is not None:
             costs = np.maximum(costs - own.cost, _SMALLEST_GAP) if own and scale == "gap" else costs
+            colour = theme.pin_colour(pin.colour)
             plot.curves.append(
-                Curve(steps, costs, theme.pin_colour(pin.colour), name + " (stale)" * stale, dash=3 * stale)
+                Curve(steps, costs, colour, name + " (stale)" * stale, dash=3 * stale, ringed=pin.departs)
             )
     for name in wanted_series(snapshot):
         steps, rows = series.known(name, run, result.steps)
@@ -212,6 +214,9 @@ def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: Step
             known = ~np.isnan(curve.values)
             line = frame.pixels(axis.place(curve.steps[known]), height(curve.values[known]))
             draw_lines(painter, [line], pen(curve.colour, curve.width * scale, curve.dash * scale))
+            if curve.ringed and len(line):
+                at = QPointF(*line[np.abs(curve.steps[known] - curve.ringed).argmin()])
+                draw_dot(painter, at, 7 * scale, None, pen(theme.bad, 1.6 * scale))
     if plot.best is not None:
         under = frame.bottom - y > 13 * scale
         x, y = frame.left + 4 if under else frame.right, y + (8 if under else -10) * scale

@@ -113,8 +113,9 @@ class _Layers:
             self._trail(result)
         if "pins" in self.layers and self.solo is None:
             for pin in self.snapshot.document.pins:
-                lines = self.picture.remembered(pin, pin.result.classifier, self.frame, 0.5)
-                draw_lines(painter, lines, pen(theme.pin_colour(pin.colour), 1.5 * scale))
+                classifier = pin.classifier_at(result.steps)
+                lines = self.picture.remembered((pin, classifier), classifier, self.frame, 0.5)
+                draw_lines(painter, lines, pen(theme.pin_colour(pin.colour), (2.4 if pin.verdict else 1.5) * scale))
         if "optimum" in self.layers and optimum is not None and optimum.exists:
             stroke = pen(mixed(theme.card, theme.ink, 0.7), 1.3 * scale, dash=6 * scale)
             draw_lines(painter, self._borders(optimum, optimum.classifier), stroke)

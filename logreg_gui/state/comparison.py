@@ -1,0 +1,182 @@
+"""Runs side by side: the race of all solvers, the sweep of α, and what can be done with a pinned run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import floor, log10
+from typing import Literal
+from weakref import WeakSet
+
+import numpy as np
+
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.diagnoses.diagnosis import round_down
+from logreg_gui.core.options import Options
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.result import Result
+from logreg_gui.core.run import Run
+from logreg_gui.core.segment import Segment
+from logreg_gui.core.solvers import SOLVERS, RateSolver
+from logreg_gui.state import changes, rates
+from logreg_gui.state.caps import RECORD_BYTES
+from logreg_gui.state.document import Document, Pin
+from logreg_gui.state.labels import pin_labels
+
+Progress = Callable[[float], None]
+Outcome = Literal["arrived", "slow", "unsettled"]
+
+MOST_STEPS, FEWEST_STEPS = 5000, 50
+MOST_SECONDS = 5.0  # for one run, however large the data
+_WORK, _STEP_OVERHEAD = 1.3e8, 20_000  # multiplications that one run may take, and what any step is worth in them
+_NOISY_TOLERANCE = 0.01
+_MANTISSAS = (1, 1.5, 2, 3, 5, 7)
+_raced: WeakSet[Segment] = WeakSet()
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A row of the comparison. Without a `pin` it is the run on screen."""
+
+    result: Result
+    label: str
+    pin: Pin | None = None
+    stale: bool = False
+
+
+def pinned_entrants(document: Document) -> list[Entrant]:
+    pins = document.pins
+    labels = pin_labels(document.result or pins[0].result, pins)[1:] if pins else []
+    return [
+        Entrant(pin.result, label, pin, pin.is_stale(document.points)) for pin, label in zip(pins, labels, strict=True)
+    ]
+
+
+def step_budget(problem: Problem, options: Options) -> int:
+    """The steps that a run gets in a race or a sweep: fewer as the data grows, and never past the step limit."""
+    affordable = int(round_down(_WORK / (problem.work + _STEP_OVERHEAD)))
+    return min(max(affordable, FEWEST_STEPS), MOST_STEPS, options.steps)
+
+
+def _ran(problem: Problem, options: Options, origin: Classifier) -> Result:
+    segment = Segment(problem, options, origin, byte_limit=RECORD_BYTES)
+    segment.advance(step_budget(problem, options), seconds=MOST_SECONDS)
+    segment.cost(segment.steps)
+    return Result(Run.of(segment), segment.steps)
+
+
+def race(document: Document, progress: Progress = lambda share: None) -> list[Result]:
+    """Every solver that can take the penalty, from the document's start, with its own default α and batch."""
+    problem, origin = document.problem, document.origin
+    assert problem is not None and origin is not None
+    names = [name for name, solver in SOLVERS.items() if solver.takes_l1 or not problem.l1]
+    _ = problem.optimum
+    results = []
+    for place, name in enumerate(names):
+        progress(place / len(names))
+        options = document.options.changed(solver=name, batch_size=None, schedule="constant")
+        results.append(_ran(problem, replace(options, lr=rates.suggested_rate(problem, options)), origin))
+    return results
+
+
+def with_race(document: Document, results: list[Result]) -> Document:
+    """Pin the results in place of an earlier race's, so that racing again does not push other pins out."""
+    settings = [result.options for result in results]
+    earlier = [
+        pin
+        for pin in document.pins
+        if not pin.name
+        and (pin.result.segment in _raced or (pin.result.options in settings and _is_twin(pin, document)))
+    ]
+    _raced.update(result.segment for result in results)
+    return changes.pinned(unpinned(document, *earlier), *results)
+
+
+def _is_twin(pin: Pin, document: Document) -> bool:
+    """Whether it ran unchanged on these points from this start, as the race in a reopened project did."""
+    origin, start = document.origin, pin.result.segment.origin
+    same_start = origin is not None and np.array_equal(origin.data_theta, start.data_theta)
+    return same_start and len(pin.run.spans) == 1 and not pin.is_stale(document.points)
+
+
+@dataclass(frozen=True)
+class Trial:
+    lr: float
+    steps: int
+    outcome: Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The steps that each α took to bring J within `tolerance` of its least, from the start of `document`."""
+
+    trials: list[Trial]
+    budget: int
+    tolerance: float
+    options: Options
+    problem: Problem
+    origin: Classifier
+
+    @property
+    def best(self) -> Trial | None:
+        arrived = [trial for trial in self.trials if trial.outcome == "arrived"]
+        return min(arrived, key=lambda trial: trial.steps, default=None)
+
+    def holds_for(self, document: Document) -> bool:
+        same = document.problem is self.problem and document.origin is self.origin
+        return same and replace(_swept(document.options), lr=self.options.lr) == self.options
+
+
+def _swept(options: Options) -> Options:
+    return options if options.uses("lr") else replace(options, solver="gd")
+
+
+def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
+    """From a thirtieth of the default α to a hundred times it. A solver without an α gives way to gd."""
+    problem, origin, options = document.problem, document.origin, _swept(document.options)
+    assert problem is not None and origin is not None
+    solver, usual = options.solver_type(problem, options), rates.suggested_rate(problem, options)
+    # These never come to rest at a constant α, so they only have to come near.
+    jitters = options.solver == "rmsprop" or (isinstance(solver, RateSolver) and solver.uses_batches)
+    tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE * jitters)
+    ladder = [float(f"{digits}e{floor(log10(usual)) + power}") for power in range(-2, 3) for digits in _MANTISSAS]
+    tried, trials = [lr for lr in ladder if usual / 30 <= lr <= usual * 100], []
+    for place, lr in enumerate(tried):
+        progress(place / len(tried))
+        result = _ran(problem, replace(options, lr=lr, tol=tolerance), origin)
+        trials.append(Trial(lr, result.steps, _outcome(result)))
+    return Sweep(trials, step_budget(problem, options), tolerance, options, problem, origin)
+
+
+def _outcome(result: Result) -> Outcome:
+    if result.status in ("converged", "separable"):
+        return "arrived"
+    costs = result.run.known_costs()
+    costs = costs[~np.isnan(costs)]
+    late = np.diff(costs[len(costs) // 2 :])
+    # A slow run, even a noisy one, falls further than any one step rises.
+    rises = late.max(initial=0) > max(-late.sum(), 1e-12 * costs[-1])
+    return "unsettled" if rises or result.status == "diverged" else "slow"
+
+
+def unpinned(document: Document, *pins: Pin) -> Document:
+    return replace(document, pins=tuple(pin for pin in document.pins if pin not in pins))
+
+
+def adopted(document: Document, pin: Pin) -> Document:
+    """The pinned run becomes the one on screen, with its settings and its points, and that one is pinned instead."""
+    result, points, stale = pin.result, document.points, pin.is_stale(document.points)
+    swapped = unpinned(document, pin)
+    _raced.discard(result.segment)  # from now on it is the user's own
+    if document.result and document.step and document.result.segment is not result.segment:
+        swapped = changes.pinned(swapped, document.result)
+    swapped = replace(
+        swapped,
+        points=result.problem.points,
+        options=result.options,
+        run=pin.run,
+        step=result.steps,
+        origin=pin.run.spans[0].segment.origin,
+        own_points=document.own_points or stale,
+        lineage=object(),
+    )
+    renamed = not stale and (points.classes, points.axes) != (swapped.points.classes, swapped.points.axes)
+    return changes.revised(swapped, points, swapped.options, marked=False) if renamed else swapped
