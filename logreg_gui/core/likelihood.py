@@ -20,14 +20,14 @@ def log_likelihood(sides: TwoSided, X: Floats, y: Ints) -> float:
     return -min(total, 1e308)
 
 
-def exponential(power: float) -> str:
+def exponential(power: float, digits: int = 3) -> str:
     """e to this power as text, also far outside a float's range."""
     if abs(power) < 700:
-        return number(np.exp(power), 3)
+        return number(np.exp(power), digits)
     tens = power / log(10)
     if abs(tens) > 1e9:
-        return f"exp({number(power, 3)})"
-    mantissa, _, carry = f"{10 ** (tens - floor(tens)):.2e}".partition("e")
+        return f"exp({number(power, digits)})"
+    mantissa, _, carry = f"{10 ** (tens - floor(tens)):.{digits - 1}e}".partition("e")
     return f"{mantissa}e{floor(tens) + int(carry)}".replace("-", "−")
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats, Ints
-from logreg_gui.core.basis import Basis
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.models import sigmoid
@@ -106,8 +105,8 @@ class Subject:
     def costs(self) -> Floats:
         return self.sides.costs(self.scores, self.codes)
 
-    def sides_in(self, basis: Basis) -> TwoSided:
-        return TwoSided(Classifier(self.model, basis, self.result.classifier.theta_in(basis)), self.sides.code)
+    def sides_of(self, classifier: Classifier) -> TwoSided:
+        return TwoSided(classifier, self.sides.code)
 
     @property
     def z_name(self) -> str:

@@ -57,6 +57,8 @@ class DistributionView(ConceptView):
         self.shown = Logistic(0, 1)
         self._location = Slider(store, "Location μ", "Move the distribution: F is ½ at μ", self._move)
         self._spread = Slider(store, "Spread γ", "Widen or narrow the distribution", self._widen)
+        self._location.setObjectName("location")
+        self._spread.setObjectName("spread")
         self._values = Readout(store, "The value of μ"), Readout(store, "The value of γ")
         self._reset = button("Follow the model", "Take μ and γ from the fitted model again", self._follow_model)
         keeps_place = self._reset.sizePolicy()

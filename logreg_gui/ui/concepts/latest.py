@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from logreg_gui.ui.store import Store
 
 T = TypeVar("T")
+QUICK_WORK = 400_000  # a problem this small allows a few passes over its points in every frame
 
 
 class Latest(Generic[T]):
@@ -21,6 +22,10 @@ class Latest(Generic[T]):
             self._topic, self.value = topic, work() if quick else None
         if not quick:
             self._worker.submit(work, self._take, interrupt=False)
+
+    def forget(self) -> None:
+        self._worker.cancel()
+        self._topic = self.value = None
 
     def _take(self, value: T) -> None:
         self.value = value

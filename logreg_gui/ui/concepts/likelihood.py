@@ -4,10 +4,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.likelihood import exponential, log_likelihood, profile
 from logreg_gui.core.wording import steady, subscript
 from logreg_gui.state.subject import Subject
-from logreg_gui.ui.concepts.latest import Latest
+from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, draw_curve, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.frame import Frame
@@ -16,7 +17,6 @@ from logreg_gui.ui.drawing.paint import draw_box, draw_dot, pen
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
 
-_QUICK_WORK = 400_000
 _GOLDEN = 0.6180339887  # its multiples spread the points evenly over the height of their strip
 
 
@@ -30,7 +30,7 @@ class LikelihoodView(ConceptView):
     def follow(self, subject: Subject | None) -> None:
         if subject is not None and self.is_new(subject.result, subject.sides.code, slot="total"):
             problem, sides = subject.problem, subject.sides
-            quick = problem.work <= _QUICK_WORK
+            quick = problem.work <= QUICK_WORK
             self.total.request((problem, sides.code), lambda: log_likelihood(sides, problem.X, problem.y), quick=quick)
 
     def about_classes(self, subject: Subject) -> str:
@@ -66,15 +66,19 @@ class LikelihoodView(ConceptView):
         )
         draw_box(painter, strip.rect, theme.well, radius=4)
         self.draw_points(
-            painter, subject, strip.pixels(np.exp(-subject.costs), subject.indices * _GOLDEN % 1), size=8.5
+            painter,
+            subject,
+            strip.pixels(np.exp(-subject.costs), subject.indices.astype(float) * _GOLDEN % 1),
+            size=8.5,
         )
         self._draw_profiles(painter, lower.adjusted(0, 4, 0, 0), subject, theme)
 
     def _draw_profiles(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
         optimum, basis, scale = subject.snapshot.optimum, subject.problem.basis, theme.scale
         best = optimum.classifier.theta_in(basis) if optimum and optimum.exists else None
+        working = Classifier(subject.model, basis, subject.result.classifier.theta_in(basis))
         training = ~subject.held_out
-        along = profile(subject.sides_in(basis), subject.X[training], subject.codes[training], best)
+        along = profile(subject.sides_of(working), subject.X[training], subject.codes[training], best)
         across, costs = (float(along.values[0]), float(along.values[-1])), along.costs
         title = f"θ{subscript(along.term)}{' (standardized)' * subject.problem.standardize}"
         if subject.model.name != "binary":

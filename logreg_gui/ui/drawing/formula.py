@@ -80,6 +80,8 @@ def _layout(latex: str, inline: bool) -> ElementTree.Element:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    # It would space the halves of := apart, and a sign after = as if it were a subtraction.
+    latex = re.sub(r"=\s*-", "= {-}", latex).replace(":=", r"\coloneq ")
     math = ziamath.Latex(latex, size=_EM, inline=inline)
     if unknown := re.search(r"\\[a-zA-Z]+", " ".join(math.mathml.itertext())):
         raise ValueError(f"{unknown[0]} is not a known command")

@@ -12,16 +12,16 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.theme import Theme
 
-_PIECES = re.compile(r"\*\*(.*?)\*\*|\^\{(.*?)\}|((?<![A-Za-z\d])[b-zFJLP](?![A-Za-z])|[θαβγμλ])")
+_PIECES = re.compile(r"\*\*(.*?)\*\*|\^\{(.*?)\}|((?<![A-Za-z\d])[b-zFJLP](?![A-Za-z\d])|[θαβγμλ])")
 _Run = tuple[float, float, str, QFont]  # from the start of the line, above its baseline, the text and its font
 
 
 @lru_cache(512)
 def _runs(text: str, theme: Theme, size: float) -> tuple[tuple[_Run, ...], float]:
     fonts = (
-        theme.font(size),
-        theme.font(size, bold=True),
-        theme.font(0.72 * size),
+        theme.font(size, tabular=True),
+        theme.font(size, bold=True, tabular=True),
+        theme.font(0.72 * size, tabular=True),
         theme.font(size, italic=True),
     )
     runs, x = [], 0.0

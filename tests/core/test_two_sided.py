@@ -1,0 +1,70 @@
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from logreg_gui.core.basis import Basis
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.likelihood import exponential, log_likelihood, profile
+from logreg_gui.core.models import Model
+from logreg_gui.core.two_sided import TwoSided, along_normal
+
+MODELS = [Model("binary", 2), Model("ovr", 3), Model("softmax", 3), Model("softmax", 2), Model("reference", 3)]
+X = np.random.default_rng(0).normal(size=(50, 2))
+
+
+def sides_of(model, code=1):
+    return TwoSided(Classifier(model, Basis(1), np.random.default_rng(1).normal(size=(model.rows, 3))), code)
+
+
+def chances(model, theta):
+    """Of each class; under one-vs-rest, as each classifier has it."""
+    z = theta[:, :1] + theta[:, 1:] @ X.T
+    if model.name == "binary":
+        return special.expit(np.vstack([-z, z]))
+    if model.name == "ovr":
+        return special.expit(z)
+    return special.softmax(np.vstack([z, 0 * z[:1]])[: model.classes], axis=0)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_sigmoid_of_the_log_odds_is_the_class_probability(model):
+    sides = sides_of(model, model.classes - 1)
+    z = sides.log_odds(sides.classifier.scores(X))
+    assert special.expit(z) == pytest.approx(chances(model, sides.classifier.theta)[-1])
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_h_is_a_logistic_distribution_along_the_normal(model):
+    sides = sides_of(model)
+    if model.classes > 2 and model.name != "ovr":
+        assert sides.line() is None
+        return
+    normal, fitted = along_normal(sides.line())
+    reference = stats.logistic(fitted.location, fitted.spread)
+    assert reference.cdf(X @ normal) == pytest.approx(chances(model, sides.classifier.theta)[1])
+    assert fitted.cumulative(X[:, 0]) == pytest.approx(reference.cdf(X[:, 0]))
+    assert fitted.density(X[:, 0]) == pytest.approx(reference.pdf(X[:, 0]))
+    assert along_normal(np.array([1.0, 0, 0])) is None
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_likelihood_and_its_profile(model):
+    sides, y = sides_of(model), np.arange(50) % model.classes
+
+    def expected(theta):
+        p = chances(model, theta)
+        return np.log(np.where(y == 1, p[1], 1 - p[1]) if model.name == "ovr" else p[y, np.arange(50)]).sum()
+
+    theta = sides.classifier.theta.copy()
+    assert log_likelihood(sides, X, y) == pytest.approx(expected(theta))
+    along = profile(sides, X, y)
+    for value, cost in zip(along.values[::13], along.costs[::13], strict=True):
+        theta[sides.row, 1] = value
+        assert cost == pytest.approx(-expected(theta) / 50, abs=1e-3)
+
+
+@pytest.mark.parametrize("power", [-3.0, -699.0, -746.0, -693147.18, 5000.0])
+def test_a_likelihood_is_written_out_where_a_float_underflows(power):
+    assert float(Decimal(exponential(power).replace("−", "-")) / Decimal(power).exp()) == pytest.approx(1, rel=5e-3)
