@@ -19,7 +19,7 @@ _NODES = 72  # along each side of the grid
 _RINGS = 10
 _CELLS = 1 << 15  # scores worked out at a time
 _MOST_SPANS = 60
-_FARTHEST = 1e100
+_FARTHEST = 1e150
 
 
 @dataclass(frozen=True, eq=False)

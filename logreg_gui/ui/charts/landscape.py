@@ -74,6 +74,7 @@ class LandscapeTab(QWidget):
                 chooser.setVisible(landscape is not None)
                 if landscape is not None:
                     chooser.setText(menu_text(_name(landscape.problem, landscape.parameters[axis])))
+            self.map.name_width = self._axes[0].sizeHint().width()
         pointer, frame, strayed = self.map.pointer, self.map.frame, self.map.has_strayed
         self._fit.setVisible(landscape is not None and (strayed or self.map.is_zoomed))
         hint = ""
@@ -99,15 +100,12 @@ def _name(problem: Problem, parameter: int) -> str:
 
 def _slice_words(landscape: Landscape) -> str:
     problem, held = landscape.problem, landscape.held
-    hidden = _name(problem, min({0, 1, 2} - set(landscape.parameters))) if len(held) == 1 else f"other {len(held)} θⱼ"
+    hidden = _name(problem, min({0, 1, 2} - set(landscape.parameters))) if len(held) == 1 else f"{len(held)} other θⱼ"
     lead = "Standardized slice" if problem.standardize else "Slice"
     if not landscape.has_optimum:
         cause = "Separable: no optimum." if problem.optimum.separable else "No optimum found."
         return f"{cause} {lead} at this step's {hidden}."
-    if len(held) == 1:
-        words = f"{lead} at the best {hidden} = {number(held[0], 3)}"
-    else:
-        words = f"{lead} with the {hidden} at their best"
+    words = f"{lead} at the best {hidden}" + f" = {number(held[0], 3)}" * (len(held) == 1)
     if landscape.floor.size:
         return f"{words}; ★ is one of many."
     return f"{words}, up to a shift." if landscape.is_shifted else f"{words}; ★ is the optimum."

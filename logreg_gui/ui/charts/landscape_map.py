@@ -11,7 +11,7 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.state import changes
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.charts.landscape_picture import Scenery, draw_ground, draw_run, framing
+from logreg_gui.ui.charts.landscape_picture import Scenery, draw_ground, draw_run, draw_ticks, framing
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import CachedLayer, draw_box, draw_text, faded
 from logreg_gui.ui.keys import claims
@@ -36,6 +36,7 @@ class LandscapeMap(Canvas):
         self.scenery: Scenery | None = None
         self.pointer: QPointF | None = None
         self.is_zoomed = False
+        self.name_width = 0  # taken from the lower edge by the name of that axis
         self._drawn = store.snapshot  # the newest that suits the scenery
         self._stray: float | None = _NEAR  # set while the view waits to be framed
         self._outdated = True
@@ -171,7 +172,12 @@ class LandscapeMap(Canvas):
             draw_text(painter, rect.center().x(), rect.center().y(), text, theme.font(12), theme.muted, anchor=0.5)
             return
         key = scenery.relief, frame, theme, document.pins, document.pins and document.points
-        self._ground.draw(painter, rect, key, lambda layer: draw_ground(layer, frame, scenery, document, theme))
+
+        def paint_ground(layer: QPainter) -> None:
+            draw_ground(layer, frame, scenery, document, theme)
+            draw_ticks(layer, frame, theme, self.name_width)
+
+        self._ground.draw(painter, rect, (key, self.name_width), paint_ground)
         draw_run(painter, frame, scenery.landscape, self._drawn, theme)
         if self.hasFocus():
             draw_box(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), faded(theme.card, 0), theme.accent_ink, 0)

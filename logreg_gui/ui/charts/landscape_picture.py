@@ -71,7 +71,6 @@ def draw_ground(painter: QPainter, frame: Frame, scenery: Scenery, document: Doc
         painter.setPen(pen(mixed(theme.well, theme.accent_ink, 0.16 + 0.36 * share), theme.scale))
         for outline in outlines:
             painter.drawPolygon(polygon(frame.pixels(*outline.T)))
-    _draw_ticks(painter, frame, theme)
     landscape = scenery.landscape
     if landscape.has_optimum and landscape.floor.shape[1] == 1:
         reach = 2 * (sum(frame.half) + np.abs(landscape.centre - frame.centre).sum())
@@ -90,12 +89,12 @@ def draw_ground(painter: QPainter, frame: Frame, scenery: Scenery, document: Doc
                 draw_dot(painter, at, 7 * theme.scale, None, pen(theme.bad, 1.6 * theme.scale))
 
 
-def _draw_ticks(painter: QPainter, frame: Frame, theme: Theme) -> None:
+def draw_ticks(painter: QPainter, frame: Frame, theme: Theme, name_width: float) -> None:
     """Inside the picture, and clear of the corners, where the parameters are named."""
     scale, font = theme.scale, theme.font(10)
     for value, text in linear_ticks(*frame.span(0), frame.width / (60 * scale)):
         x = frame.px(value)
-        if frame.left + 26 * scale < x < frame.right - 56 * scale:
+        if frame.left + 26 * scale < x < frame.right - name_width - text_width(text, font) / 2:
             painter.setPen(pen(theme.faint, scale))
             painter.drawLine(QLineF(x, frame.bottom - 3 * scale, x, frame.bottom))
             draw_text(painter, x, frame.bottom - 10 * scale, text, font, theme.muted, anchor=0.5)
