@@ -37,7 +37,6 @@ class Data:
     dropped: int = 0  # rows that lack a chosen value
     project: "Project | None" = None
     source: Source = field(default_factory=Source)
-    is_only_copy: bool = False  # it came through a pipe
 
     def scene(self, given: Mapping[str, Any]) -> tuple[Document, "Display"]:
         """At step 0 with the window's defaults; a project is at its saved step, and goes on with what is `given`."""
@@ -45,7 +44,7 @@ class Data:
         from logreg_gui.state.session import Session
 
         if self.project is None:
-            session = Session(scenes.of_points(self.points, self.source, dict(given), own=self.is_only_copy))
+            session = Session(scenes.of_points(self.points, self.source, dict(given)))
         else:
             session = Session(changes.configured(self.project.document, dict(given)), self.project.display)
             session.set_display()
@@ -106,7 +105,7 @@ def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: 
 def choose_columns(draft: Draft, columns: Mapping[str, str]) -> Data:
     assert draft.table is not None
     points, source = draft.points(draft.table.choose(columns.get("x1"), columns.get("x2"), columns.get("label")))
-    return Data(draft.table.name, points, source.dropped, source=source, is_only_copy=draft.is_only_copy)
+    return Data(draft.table.name, points, source.dropped, source=source)
 
 
 def standard_input() -> bytes:

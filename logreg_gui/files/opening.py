@@ -73,9 +73,8 @@ class Draft:
         return cls(source, reading_of(source.table), source.table, source.choice)
 
     @property
-    def is_only_copy(self) -> bool:
-        """Whether no file or dataset would give these points back."""
-        return self.reading is not None and not isinstance(self.reading.origin, Path)
+    def is_pasted(self) -> bool:
+        return self.reading is not None and isinstance(self.reading.origin, str)
 
     def points(self, choice: tuple[int, int, int]) -> tuple[Points, Source]:
         assert self.table is not None

@@ -210,8 +210,9 @@ def _restore(segment: Segment, part: Fields) -> None:
     thetas = part.floats("thetas", (None, *problem.shape))
     first, rows = part.whole("first", 0), len(thetas)
     costs = part.floats("costs", (rows,), finite=False)
-    if rows == 0 or np.isinf(costs).any() or (costs < -1e-6).any():
-        part.refuse("costs", "is not a list of costs")
+    if rows == 0:
+        part.refuse("thetas", "is empty")
+    costs[np.isinf(costs) | (costs < -1e-6)] = np.nan  # worked out again when they are needed
     parts = part.floats("parts", (rows, problem.shape[0]), finite=False) if problem.model.name == "ovr" else None
     memories = None
     if part.has("memories") and solver.slots:

@@ -41,6 +41,7 @@ class Window(QMainWindow):
         self.files = FileMenu(self, store, export_menu(self, store))
         self.page = Page(store, self.commands, self.files)
         self.lessons = LessonMenu(self, store, self.page)
+        self.files.opener.interrupting.connect(self.lessons.leave)
         self.setCentralWidget(self.page)
         self.commands.view_menu.addMenu(appearance.menu)
         menus = self.commands.edit_menu, self.commands.run_menu, self.commands.view_menu

@@ -69,12 +69,8 @@ class Keeper(QObject):
         store.changed.connect(self._follow)
         QTimer.singleShot(0, self, self._begin)
 
-    def mark_safe(self, document: Document) -> None:
-        self._safe[document.source] = ref(document.points)
-        waiting = self._due.get(document.source)
-        is_replaced = document.source is not self._store.own_session.document.source
-        if is_replaced and waiting is not None and waiting[0].latest().points is document.points:
-            self._due[document.source] = None
+    def mark_safe(self, source: Source, points: Points) -> None:
+        self._safe[source] = ref(points)
         self._note()
 
     def close(self) -> None:
@@ -100,11 +96,13 @@ class Keeper(QObject):
         session = self._store.own_session
         document, source = session.document, session.document.source
         points = document.latest().points
-        if source is not self._source and len(points) == 0 and not source.path:
+        past = session.history.past
+        is_replacement = source is not self._source and bool(past) and past[-1].before.source is self._source
+        if is_replacement and len(points) == 0 and source.path is None:
             self._due[self._source] = None  # Clear removed them on purpose
         self._source, self._edition = source, document.edition
         is_safe = source in self._safe and self._safe[source]() is points
-        if document.own_points and len(points) and not is_safe:
+        if document.own_points and session.is_modified and len(points) and not is_safe:
             self._due[source] = document, session.display
         elif source in self._due or source in self._copies:
             self._due[source] = None
@@ -179,8 +177,9 @@ class Keeper(QObject):
         if self._offered:
             newest, older = self._offered[0], len(self._offered) - 1
             text = f"You left unsaved work: {newest.about}." + f" The File menu has {older} more." * bool(older)
-            answers = ("Restore", partial(self._restore, newest)), ("Discard", partial(self._decline, newest))
-            self._offer = Notice(text, buttons=answers)
+            answers = [("Restore", partial(self._restore, newest)), ("Discard", partial(self._decline, newest))]
+            answers += [("Discard all", partial(self._decline, *self._offered))] * bool(older)
+            self._offer = Notice(text, buttons=tuple(answers))
             self._store.notify(self._offer)
 
     def fill_menu(self) -> None:
@@ -188,7 +187,7 @@ class Keeper(QObject):
         for copy in self._offered:
             self.menu.addAction(menu_text(copy.about), partial(self._restore, copy))
         self.menu.addSeparator()
-        self.menu.addAction("&Discard all", lambda: self._decline(*self._offered))
+        self.menu.addAction("&Discard all", partial(self._decline, *self._offered))
         self.menu.menuAction().setVisible(bool(self._offered))
 
     def _decline(self, *copies: _Copy) -> None:

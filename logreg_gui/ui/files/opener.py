@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Columns = tuple[int, int, int]
-Build = Callable[[Points, Source, bool], Document]  # the flag: no file gives these points back
+Build = Callable[[Points, Source, bool], Document]  # the flag is `own_points`
 
 
 class Opener(QObject):
@@ -137,7 +137,7 @@ def without_function(name: str, lead: str = "") -> Notice:
 
 
 def _made(draft: Draft, choice: Columns, build: Build) -> Opened:
-    return Opened(build(*draft.points(choice), draft.is_only_copy))
+    return Opened(build(*draft.points(choice), draft.is_pasted))
 
 
 def _read(reading: Reading, build: Build, progress: Progress) -> Opened | Draft:

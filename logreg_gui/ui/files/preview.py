@@ -118,6 +118,8 @@ class Preview(QDialog):
         self._view.verticalHeader().setDefaultSectionSize(24)
         self._view.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self._view.horizontalHeader().sectionClicked.connect(self._offer_roles)
+        self._view.setStyleSheet("QTableView::item, QHeaderView::section { padding: 2px 7px }")
+        self._view.verticalHeader().setStyleSheet("QHeaderView::section { border: 0 }")
         describe(self._view, "The table's first rows")
         self._outcome, self._problem = label(role="muted", wrap=True), label(role="bad", wrap=True)
         self._open = button("Open", "Use these columns", self._confirm, "primary")
@@ -131,7 +133,6 @@ class Preview(QDialog):
         for choice in (*self._roles, self._sheet, self._encoding):
             choice.setObjectName(f"preview:{choice.accessibleName()}")
             fields.addWidget(holder(column(label(choice.accessibleName(), "muted"), choice, spacing=3)), 1)
-        fields.setStretch(4, 1)
         card = QFrame()
         card.setProperty("role", "card")
         card.setLayout(inside := column(self._view))
@@ -208,7 +209,7 @@ class Preview(QDialog):
         texts = ["Label", table.columns[place].name, *(cell for cells in table.preview for cell in cells[place:][:1])]
         longest = sorted(texts, key=len)[-3:]
         width = max(self._view.fontMetrics().horizontalAdvance(text[:60]) for text in longest)
-        self._view.setColumnWidth(place, min(round(1.08 * width) + 18, _WIDEST_COLUMN))
+        self._view.setColumnWidth(place, min(round(1.08 * width) + 24, _WIDEST_COLUMN))
 
     def _assign(self, role: int, place: int) -> None:
         """A column that is in use trades places."""

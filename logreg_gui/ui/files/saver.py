@@ -1,6 +1,7 @@
 """Saves the project or the points, and keeps the title's modified mark true."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ class _Save:
     document: Document
     display: Display
     own_solver: str | None = None
+    is_written: bool = False
 
     def write(self, progress: Progress = lambda share: None) -> None:
         from logreg_gui.files.csv_export import write_points
@@ -39,10 +41,11 @@ class _Save:
             write_points(self.path, self.document.points)
         else:
             raise ValueError(f"{self.path.name}: the name must end in .logreg for a project, or .csv for the points.")
+        self.is_written = True
 
 
 class Saver(QObject):
-    saved = Signal(object)  # the Document whose points are now in a file
+    saved = Signal(object, object)  # a Source, and its Points that are now in a file
     _given_up = Signal(object)
 
     def __init__(self, window: QWidget, store: Store) -> None:
@@ -59,6 +62,7 @@ class Saver(QObject):
         """It blocks, and raises."""
         job = self._job(path)
         job.write()
+        self._under_way.pop(job.path, None)
         self._record(job)
         if job.own_solver is not None:
             self._store.notify(without_function(job.own_solver))
@@ -91,11 +95,10 @@ class Saver(QObject):
     def close(self) -> None:
         """Closing has stopped the workers, so a save that was under way is made here."""
         for job in list(self._under_way.values()):
-            try:
-                job.write()
-            except (OSError, ValueError):
-                continue  # the points still count as unsaved, so recovery keeps them
-            self._record(job)
+            with suppress(OSError, ValueError):  # the points then count as unsaved, so recovery keeps them
+                if not job.is_written:
+                    job.write()
+                self._record(job)
 
     def _job(self, path: Path) -> _Save:
         return _Save(path.absolute(), self._store.document, self._store.session.display)
@@ -124,11 +127,13 @@ class Saver(QObject):
 
     def _record(self, job: _Save) -> None:
         self._forget(job)
+        document = job.document
         if is_project(job.path):
-            job.document.source.title, job.document.source.path = job.path.name, job.path
-            self._mark(job.document)
+            document.source.title, document.source.path = job.path.name, job.path
+            self._mark(document)
+            document = document.latest()
         remember(job.path)
-        self.saved.emit(job.document)
+        self.saved.emit(document.source, document.points)
         self._store.publish()
 
     def _mark(self, document: Document) -> None:
