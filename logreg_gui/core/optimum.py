@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.newton_step import Direction, newton_direction, take_step
 from logreg_gui.core.objective import Objective, Value
 
@@ -80,6 +81,7 @@ def _rough_steps(few: Objective, theta: Floats) -> Iterator[tuple[Floats, bool]]
     """Each new θ until the sample has no more to tell, and whether rounding may have spoilt that step."""
     value = few.evaluate(theta, 2)
     for _ in range(30):
+        checkpoint()
         direction = newton_direction(few, theta, value.gradient, value.hessian)
         is_last = direction.gain < 2e-3 * value.cost or value.cost * few.count < 8
         moved = take_step(few, theta, value.cost, direction, 0 if is_last else 2)
@@ -95,6 +97,7 @@ def _finish(
     may_reuse = bool(descent.thetas) and objective.model.rows > 1  # a single row's Hessian comes almost free
     hessian, fresh, best_rank, last_gain, idle = value.hessian, True, 0, inf, 0
     for _ in range(_MOST_STEPS):
+        checkpoint()
         descent.visit(theta, value.cost)
         if may_separate and value.cost < slack:  # so low a cost leaves no point on the wrong side
             return descent.end("complete", 0.0, theta)

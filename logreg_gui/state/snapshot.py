@@ -19,6 +19,8 @@ from logreg_gui.state.session import NOTHING
 if TYPE_CHECKING:
     from logreg_gui.core.diagnoses import Diagnosis, RateBounds
 
+_ABOUT_THE_DESCENT = ("lr_too_high", "lr_too_low", "ill_conditioned", "noise_floor")
+
 
 @dataclass(frozen=True, eq=False)
 class Findings:
@@ -28,6 +30,17 @@ class Findings:
     diagnoses: tuple["Diagnosis", ...]
     bounds: "RateBounds | None"
     ending: tuple[str, str]
+
+    def after(self, earlier: "Findings | None") -> "Findings":
+        """A new segment needs a few steps to show how it descends. While a point is dragged, the last verdict stays."""
+        now, then = self.document.result, earlier.document.result if earlier else None
+        if earlier is None or now is None or then is None or now.options != then.options or now.steps < then.steps:
+            return self
+        is_young = now.index < 16 and now.steps > now.index and now.status == "running"
+        if not is_young or any(diagnosis.code in _ABOUT_THE_DESCENT for diagnosis in self.diagnoses):
+            return self
+        kept = tuple(diagnosis for diagnosis in earlier.diagnoses if diagnosis.code in _ABOUT_THE_DESCENT)
+        return replace(self, diagnoses=kept + self.diagnoses)
 
     def leading_with(self, code: str) -> "Findings":
         place = next((place for place, diagnosis in enumerate(self.diagnoses) if diagnosis.code == code), 0)
@@ -100,6 +113,13 @@ class Snapshot:
     def selected(self) -> int | None:
         """The point to follow through the formulas: the first of those selected."""
         return int(self.selection[0]) if len(self.selection) else None
+
+    @property
+    def chosen_code(self) -> int:
+        """The class in focus, counted among those that take part: the one shown alone, or else the chosen one."""
+        index = self.display.chosen_class if self.display.solo is None else self.display.solo
+        active = self.problem.active if self.problem else ()
+        return active.index(index) if index in active else 0
 
     @property
     def cutoff(self) -> float:

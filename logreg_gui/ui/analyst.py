@@ -87,7 +87,7 @@ class Analyst(QObject):
 
     def _take_findings(self, findings: Findings) -> None:
         if findings.document.lineage is self._store.document.lineage:
-            self.findings = findings.leading_with(self._preferred)
+            self.findings = findings.after(self.findings).leading_with(self._preferred)
             self._store.publish()
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from logreg_gui.core.segment import Segment
 from logreg_gui.state.pace import Pace, step_is_quick
 from logreg_gui.ui.notice import Notice
+from logreg_gui.ui.worker import right_of_way
 
 if TYPE_CHECKING:
     from logreg_gui.ui.store import Store
@@ -41,11 +42,11 @@ class Player(QObject):
             self.pace.ease()
         self._store.publish()
 
-    def step(self) -> None:
+    def step(self, count: int = 1) -> None:
         asked = self._asked
         if not asked:
             self._halt()
-        self.playing, self._asked = False, asked + 1
+        self.playing, self._asked = False, asked + count
         self._tick(publish=True)
 
     def back(self) -> None:
@@ -123,7 +124,8 @@ class Player(QObject):
             if segment.steps >= goal or self.finishing or self.pace.speed == "Fastest" or not segment.solver.has_rate:
                 return
         if step_is_quick(segment):
-            segment.advance(goal, past_end=past_end, seconds=_STEPPING_SECONDS * (2 if self.finishing else 1))
+            with right_of_way():
+                segment.advance(goal, past_end=past_end, seconds=_STEPPING_SECONDS * (2 if self.finishing else 1))
         elif not self._worker.busy or segment is not self._working_on:
             self._working_on = segment
             self._worker.submit(lambda: segment.advance(goal, past_end=past_end), self._advanced, self._failed)

@@ -16,7 +16,7 @@ from logreg_gui.ui.analyst import Analyst
 from logreg_gui.ui.notice import Notice
 from logreg_gui.ui.player import Player
 from logreg_gui.ui.theme import LIGHT, Theme
-from logreg_gui.ui.worker import Worker
+from logreg_gui.ui.worker import Worker, right_of_way
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
@@ -48,9 +48,10 @@ class Store(QObject):
     def publish(self) -> None:
         """Tell the views. Call it after changing `session` directly."""
         if not self._stopped:
-            self.snapshot = self._take_snapshot()
-            self.player.wake()
-            self.changed.emit(self.snapshot)
+            with right_of_way():
+                self.snapshot = self._take_snapshot()
+                self.player.wake()
+                self.changed.emit(self.snapshot)
 
     def _take_snapshot(self) -> Snapshot:
         session, analyst, player = self.session, self._analyst, self.player
@@ -151,6 +152,12 @@ class Store(QObject):
         self.withdrawn.emit(old)
         self.notify(notice)
         worker.submit(lambda: work(lambda share: shares.__setitem__(0, share)), succeeded, failed)
+
+    def cancel_task(self, kind: str) -> None:
+        if kind in self._tasks:
+            worker, notice = self._tasks[kind]
+            worker.cancel()
+            self.withdrawn.emit(notice)
 
     @property
     def is_idle(self) -> bool:

@@ -62,7 +62,7 @@ class Card(Live):
         super().__init__(store)
         self.setProperty("role", "card")
         self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(12, 10, 12, 12)
+        self.body.setContentsMargins(12, 9, 12, 10)
         self.body.setSpacing(6)
         if heading:
             self.body.addWidget(label(heading.upper(), "heading"))

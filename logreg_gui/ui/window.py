@@ -22,6 +22,7 @@ from logreg_gui.ui.lessons.menu import LessonMenu
 from logreg_gui.ui.settings import settings
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import icon
+from logreg_gui.ui.worker import right_of_way
 
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -101,7 +102,10 @@ class Window(QMainWindow):
         self.page.plane.view.setFocus()
 
     def event(self, event: QEvent) -> bool:
-        """Space and the arrows run the solver, except on a control that was reached with Tab and needs them."""
+        if event.type() == QEvent.Type.UpdateRequest:  # all the painting of one frame
+            with right_of_way():
+                return super().event(event)
+        # Space and the arrows run the solver, except on a control that was reached with Tab and needs them.
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             focused, key = self.focusWidget(), event.key()
             presses = key == Qt.Key.Key_Space and isinstance(focused, QAbstractButton | QComboBox)

@@ -1,9 +1,11 @@
 """Runs work off the interface's thread, and hands the result back on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from queue import SimpleQueue
-from threading import Thread
+from threading import Event, Thread
+from time import perf_counter, sleep
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,6 +13,24 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from logreg_gui.core.interrupt import Cancelled, cancellable
 
 T = TypeVar("T")
+
+_interface_rests = Event()
+_interface_rests.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """Workers wait at their next checkpoint until this block is over.
+
+    Each numpy call lets go of Python's lock, and a busy worker would take it every time, stretching a frame severalfold.
+    """
+    is_outermost = _interface_rests.is_set()
+    _interface_rests.clear()
+    try:
+        yield
+    finally:
+        if is_outermost:
+            _interface_rests.set()
 
 
 @dataclass(eq=False)
@@ -21,6 +41,16 @@ class _Job:
     cancelled: bool = False
     result: Any = None
     error: Exception | None = None
+    yielded_at: float = 0.0
+
+    def give_way(self) -> bool:
+        """Called at each checkpoint. Says whether the job is cancelled."""
+        if not _interface_rests.is_set():
+            _interface_rests.wait(0.05)
+        elif perf_counter() > self.yielded_at + 0.001:
+            sleep(0)  # a thread that retakes the lock within microseconds is never forced to hand it over
+            self.yielded_at = perf_counter()
+        return self.cancelled
 
 
 class Worker(QObject):
@@ -90,7 +120,7 @@ class Worker(QObject):
         if job is None:
             return False
         try:
-            with cancellable(lambda: job.cancelled):
+            with cancellable(job.give_way):
                 job.result = job.work()
         except Cancelled:
             job.cancelled = True

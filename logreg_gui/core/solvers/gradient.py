@@ -15,7 +15,7 @@ UpdateRule = Callable[[Floats, Floats, float], Any]
 
 class GradientDescent(RateSolver):
     title = "Gradient descent"
-    about = "Steps straight downhill, α times the slope."
+    about = "Steps downhill, α times the slope."
     takes_l1 = True
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
@@ -24,13 +24,13 @@ class GradientDescent(RateSolver):
 
 class StochasticDescent(GradientDescent):
     title = "Stochastic (SGD)"
-    about = "Steps downhill as a small batch sees it."
+    about = "Steps downhill as a batch sees it."
     default_batch = 1
 
 
 class Momentum(RateSolver):
     title = "Momentum"
-    about = "Rolls downhill, keeping part of its speed."
+    about = "Rolls downhill, keeping some speed."
     has_momentum = True
     slots = 1
 
@@ -46,7 +46,7 @@ class Momentum(RateSolver):
 
 class Nesterov(Momentum):
     title = "Nesterov"
-    about = "Momentum that looks ahead, and brakes sooner."
+    about = "Momentum that looks one step ahead."
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         beta = self.options.momentum
@@ -56,7 +56,7 @@ class Nesterov(Momentum):
 
 class Adagrad(AdaptiveSolver):
     title = "AdaGrad"
-    about = "Slows each θⱼ by all the slope it has met."
+    about = "Slows each θⱼ by all its past slopes."
     usual_rate = 1.0
     slots = 1
 
@@ -67,7 +67,7 @@ class Adagrad(AdaptiveSolver):
 
 class RMSProp(AdaptiveSolver):
     title = "RMSProp"
-    about = "Scales each θⱼ's step by its recent slope."
+    about = "Scales each θⱼ by its recent slope."
     usual_rate = 0.01
     slots = 1
 
@@ -78,7 +78,7 @@ class RMSProp(AdaptiveSolver):
 
 class Adam(AdaptiveSolver):
     title = "Adam"
-    about = "Momentum, with each θⱼ's step scaled apart."
+    about = "Momentum, scaled for each θⱼ."
     usual_rate = 0.05
     slots = 2
 

@@ -22,7 +22,7 @@ class Newton(SearchingSolver):
     """From θ = 0 the search for the optimum has taken these very steps, so they are read from its path."""
 
     title = "Newton's method"
-    about = "Jumps to the bottom of the bowl that fits J here."
+    about = "Fits a bowl to J; jumps to its bottom."
 
     @property
     def basis(self) -> Basis:

@@ -34,7 +34,7 @@ class SearchingSolver(Solver):
 
 class LineSearch(SearchingSolver):
     title = "Line search"
-    about = "Goes downhill, halving the step until J falls."
+    about = "Halves a downhill step until J falls."
     takes_l1 = True
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
@@ -110,7 +110,7 @@ class QuasiNewton(SearchingSolver):
 
 class BFGS(QuasiNewton):
     title = "BFGS"
-    about = "Learns J's curvature from its own steps."
+    about = "Learns J's curvature from its steps."
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         return memory[0] @ g
@@ -128,7 +128,7 @@ class BFGS(QuasiNewton):
 
 class LBFGS(QuasiNewton):
     title = "L-BFGS"
-    about = "BFGS that remembers only its last ten steps."
+    about = "BFGS with a memory of ten steps."
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         pairs = [(s, y, s.dot(y)) for s, y in zip(memory[::2], memory[1::2], strict=True)]

@@ -40,7 +40,7 @@ class RunChart(Canvas):
             if self._worker.busy or not (pace.start_is_quick(result.segment) and pace.within(0.002, fill)):
                 moved_on = self.is_new(snapshot.document.lineage, names, slot="subject")
                 self._worker.submit(fill, lambda _: self._filled(), interrupt=moved_on)
-        looks = display.chart, display.cost_scale, display.log_steps
+        looks = display.chart, display.cost_scale, display.log_steps, snapshot.chosen_code
         if self.is_new(snapshot.document, snapshot.measured, snapshot.optimum, result and result.run.last_step, looks):
             self.update()
 
@@ -65,6 +65,7 @@ class CostCard(Card):
         super().__init__(store)
         self._title = menu_button("", "Choose what to plot against the steps", charts, "quiet")
         self._value = Readout(store, "The value at this step", 17, bold=True)
+        self._value.setObjectName("cost-value")
         self._scale = menu_button("", "Choose the scales of the chart", scales, "quiet")
         self._chart = RunChart(store)
         header = row(self._title, self._value, self._scale, spacing=2)

@@ -1,6 +1,7 @@
 """The chart of a run against its steps, for the screen and for exports alike: the cost, or another measure."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from math import ceil, floor, log10
 
 import numpy as np
@@ -22,7 +23,7 @@ from logreg_gui.ui.drawing.ticks import linear_ticks, log_ticks, step_label
 from logreg_gui.ui.theme import Theme
 
 _SMALLEST_GAP = 1e-16
-_MOST_THETAS = 30
+_MOST_THETAS = 9
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series,
                 colour = theme.class_colour(snapshot.points.styles[index])
                 plot.curves.append(Curve(steps, values, colour, f"J of {snapshot.points.names[index]}"))
     title = f"this run, {names[0]}" if pins else "sum J" if result.model == "ovr" else "training"
+    title = "the right descent" if snapshot.document.replayed else title
     ahead = Curve(
         *_costs(run, result.steps, run.last_step, axis, pixels), mixed(theme.card, theme.accent_ink, 0.3).name()
     )
@@ -158,14 +160,7 @@ def _measure_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Seri
     chart = snapshot.display.chart
     steps, rows = series.known(chart, result.run, result.steps)
     if chart == "theta":
-        terms, model = result.problem.shape[1], result.problem.model
-        owners = [f" of {result.class_names[owner]}" * (model.rows > 1) for owner in model.row_classes]
-        colours = (theme.accent_ink, *theme.pins)
-        names = [f"θ{subscript(term)}{owner}" for owner in owners for term in range(terms)][:_MOST_THETAS]
-        pairs = enumerate(zip(rows.T, names, strict=False))
-        return _Plot(
-            [Curve(steps, values, colours[place % len(colours)], name, 1.8) for place, (values, name) in pairs][::-1]
-        )
+        return _Plot(_theta_curves(snapshot, result, theme, steps, rows)[::-1])
     plot = _Plot(logarithmic=chart != "accuracy" and snapshot.display.cost_scale != "linear")
     has_held_out = chart == "accuracy" and snapshot.points.held_out is not None and len(rows) > 0
     if has_held_out:
@@ -174,6 +169,18 @@ def _measure_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Seri
     if len(steps) and steps[-1] == result.steps and np.isfinite(rows[-1, 0]):
         plot.tip = float(rows[-1, 0])
     return plot
+
+
+def _theta_curves(snapshot: Snapshot, result: Result, theme: Theme, steps: Floats, thetas: Floats) -> list[Curve]:
+    """Every θⱼ, or where that would be a tangle, those of the chosen class."""
+    problem, colours = result.problem, (theme.accent_ink, *theme.pins)
+    rows, terms = problem.shape
+    shown = range(rows) if rows * terms <= _MOST_THETAS else [min(snapshot.chosen_code, rows - 1)]
+    curves: list[Curve] = []
+    for row, term in product(shown if len(steps) else [], range(terms)):
+        name = f"θ{subscript(term)}" + f" of {result.class_names[row]}" * (rows > 1)
+        curves.append(Curve(steps, thetas[:, row * terms + term], colours[len(curves) % len(colours)], name, 1.8))
+    return curves
 
 
 def _value_span(plot: _Plot) -> Pair:

@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QP
 from logreg_gui.core.arrays import Floats
 
 Colour = str | QColor
+_MOST_CACHED_PIXELS = 16_000_000  # a larger picture is an export, drawn once
 
 
 def faded(colour: Colour, opacity: float) -> QColor:
@@ -69,9 +70,7 @@ def draw_lines(painter: QPainter, lines: Iterable[Floats], stroke: QPen) -> None
         return
     if stroke.style() == Qt.PenStyle.SolidLine and is_raster(painter):
         # Joining the corners of a wide, jagged line takes Qt a hundred times as long as drawing its pieces.
-        separate = QPen(stroke)
-        separate.setCapStyle(Qt.PenCapStyle.SquareCap if stroke.color().alpha() == 255 else Qt.PenCapStyle.FlatCap)
-        draw_segments(painter, np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines]), separate)
+        draw_segments(painter, np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines]), stroke)
     else:
         painter.setPen(stroke)
         for line in lines:
@@ -84,7 +83,10 @@ def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
         segments = PrimitiveArray(QLineF, 4)
         segments.resize(len(ends))
         segments.ndarray()[:] = ends
-        painter.setPen(stroke)
+        # Round caps would be stroked as paths, ten times as slowly. Square ones close the joints, but overlap.
+        quick, is_solid = QPen(stroke), stroke.color().alpha() == 255 and stroke.style() == Qt.PenStyle.SolidLine
+        quick.setCapStyle(Qt.PenCapStyle.SquareCap if is_solid else Qt.PenCapStyle.FlatCap)
+        painter.setPen(quick)
         painter.drawLines(*segments.drawargs())
 
 
@@ -114,8 +116,11 @@ def text_width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
 
-def elided(text: str, font: QFont, width: float) -> str:
-    return QFontMetricsF(font).elidedText(" ".join(text[:400].splitlines()), Qt.TextElideMode.ElideRight, ceil(width))
+@lru_cache(512)
+def elided(text: str, font: QFont, width: float, *, middle: bool = False) -> str:
+    """Cut to fit. Names that differ only in their ends are better cut in the `middle`."""
+    where = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+    return QFontMetricsF(font).elidedText(" ".join(text[:400].splitlines()), where, ceil(width))
 
 
 def draw_text(
@@ -150,7 +155,7 @@ class CachedLayer:
         self._image = QImage()
 
     def draw(self, painter: QPainter, rect: QRectF, key: object, paint: Callable[[QPainter], object]) -> None:
-        if not is_raster(painter):
+        if not is_raster(painter) or painter.device().width() * painter.device().height() > _MOST_CACHED_PIXELS:
             paint(painter)
             return
         scale = device_scale(painter)

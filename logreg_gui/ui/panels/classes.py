@@ -13,9 +13,12 @@ from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
 from logreg_gui.ui.sliders import Field
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Live, action_button, describe
+from logreg_gui.ui.widgets import Live, Readout, action_button, column, describe
 
 _WIDTH = 218
+_PADDING = 28  # the marker, and the gaps around the name and the count
+_MOST_NAMED = 9  # with more classes a chip shows only its marker, and the chosen one is named below
+_MOST_COLUMNS = 7
 
 
 def _short(count: int) -> str:
@@ -37,21 +40,25 @@ class Chip(QPushButton):
         self._store.set_display(chosen_class=self._index)
 
     def sizeHint(self) -> QSize:
-        return QSize(60, 30)
+        return QSize(24, 28)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         points, theme = self._store.snapshot.points, self._store.theme
         if self._index >= len(points.classes):
             return
-        font, count, rect = theme.font(), _short(int(points.counts[self._index])), QRectF(self.rect())
-        name = elided(points.names[self._index], font, rect.width() - 30 - text_width(count, font))
-        x, y = max(rect.width() - 18 - text_width(name + count, font), 12) / 2, rect.center().y()
+        font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
+        has_words = len(points.classes) <= _MOST_NAMED
+        count = _short(int(points.counts[self._index])) * has_words
+        name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
+        words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
+        x, y = (rect.width() - 10 - words) / 2, rect.center().y()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_marker(painter, QPointF(x + 5, y), class_look(theme, points.styles[self._index]))
-            x += 14 + draw_text(painter, x + 14, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
-            draw_text(painter, x + 4, y, count, font, theme.muted)
+            if has_words:
+                x += 14 + draw_text(painter, x + 14, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
+                draw_text(painter, x + 5, y + 0.7, count, small, theme.muted)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._choose()
@@ -79,9 +86,10 @@ class ClassChips(Live):
         self._name.setParent(self)
         self._name.hide()
         self._name.left.connect(self._name.hide)
-        self._grid = QGridLayout(self)
+        self._chosen = Readout(store, "The chosen class", 12)
+        self._grid = QGridLayout()
+        self.setLayout(column(self._grid, self._chosen, spacing=4))
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(6)
         actions.rename_class.triggered.connect(self._start_renaming)
 
     def _start_renaming(self) -> None:
@@ -106,6 +114,7 @@ class ClassChips(Live):
         columns = self._columns(points)
         if self.is_new(len(points.classes), columns, slot="layout"):
             self._lay_out(len(points.classes), columns)
+        self._chosen.set_text(f"{counted(int(points.counts[chosen]), 'point')} of {points.names[chosen]}")
         for index, (chip, name) in enumerate(zip(self._chips, points.names, strict=False)):
             key = f"  (key {index + 1})" * (index < 9)
             tip = f"{name}: {counted(int(points.counts[index]), 'point')}{key}"
@@ -115,19 +124,23 @@ class ClassChips(Live):
             chip.update()
 
     def _columns(self, points: Points) -> int:
-        font = self.store.theme.font()
-        needed = max(text_width(name[:60], font) for name in points.names) + 30
-        needed += text_width(_short(max(int(points.counts.max()), 88)), font)
-        fitting = next((columns for columns in (3, 2) if needed <= (_WIDTH + 6) / columns - 6), 1)
-        return max(fitting, 2) if len(points.classes) > 3 else fitting
+        if len(points.classes) > _MOST_NAMED:
+            return _MOST_COLUMNS
+        theme = self.store.theme
+        needed = max(text_width(name[:60], theme.font()) for name in points.names) + _PADDING
+        needed += text_width(_short(max(int(points.counts.max()), 88)), theme.font(11))
+        return 3 if needed <= (_WIDTH - 12) / 3 else 2
 
     def _lay_out(self, count: int, columns: int) -> None:
         self._chips += [Chip(self.store, self._actions, index) for index in range(len(self._chips), count)]
+        self._chosen.setVisible(count > _MOST_NAMED)
+        self._add.setText("+" if count > _MOST_NAMED else "+ Class")
+        self._grid.setSpacing(3 if count > _MOST_NAMED else 6)
         while self._grid.takeAt(0) is not None:
             pass
         for place, chip in enumerate([*self._chips[:count], self._add]):
             self._grid.addWidget(chip, *divmod(place, columns))
-        for place in range(3):
+        for place in range(_MOST_COLUMNS):
             self._grid.setColumnStretch(place, int(place < columns))
         for index, chip in enumerate(self._chips):
             chip.setVisible(index < count)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QHBoxLayout
 
 from logreg_gui.core.shapes import SHAPES
 from logreg_gui.core.wording import counted
@@ -63,9 +64,11 @@ class SourceCard(Card):
             self.body.addWidget(part)
 
     @staticmethod
-    def _axis_row(name: str, choice: Choice) -> Any:
+    def _axis_row(name: str, choice: Choice) -> QHBoxLayout:
         choice.setObjectName(f"axis:{name}")
-        layout = row(label(name), choice, spacing=8)
+        title = label(name)
+        title.setFixedWidth(16)
+        layout = row(title, choice)
         layout.setStretch(1, 1)
         return layout
 

@@ -67,5 +67,5 @@ class StatusLine(Canvas):
         for piece in hint(snapshot):
             if isinstance(piece, int):
                 draw_marker(painter, QPointF(x + 6, y), class_look(theme, points.styles[piece], size=10))
-                x, piece = x + 15, elided(points.names[piece], font, 130)
+                x, piece = x + 15, elided(points.names[piece], font, 130, middle=True)
             x += draw_text(painter, x, y, elided(piece, font, max(end - x, 0)), font, theme.muted)

@@ -23,10 +23,9 @@ def equation(snapshot: Snapshot) -> str:
     if result.model == "binary":
         right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
         return f"θᵀx = {polynomial(theta[0], problem.degree, _TERMS_SHOWN)} = {right}"
-    index = display.chosen_class if display.solo is None else display.solo
-    place = problem.active.index(index) if index in problem.active else 0
+    place = snapshot.chosen_code
     name = result.class_names[place]
-    name = name if len(name) <= 16 else name[:15] + "…"
+    name = f"Class {name}" if len(name) <= 2 else name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
     if place == len(theta):
         return f"{name}:  θᵀx = 0 everywhere, as it is the reference class"
     return f"{name}:  θᵀx = {polynomial(theta[place], problem.degree, _TERMS_SHOWN)}" + " = 0" * (result.model == "ovr")

@@ -78,6 +78,8 @@ class _Layers:
         self.picture.points.draw(self.painter, frame, self.points, self.theme, self.solo)
         if result is not None:
             self._marks(result)
+        if result is not None and self._is_crowded:
+            self._boundary(result, halo=True)
         if len(self.snapshot.selection):
             self._selection()
 
@@ -119,9 +121,21 @@ class _Layers:
         if "optimum" in self.layers and optimum is not None and optimum.exists:
             stroke = pen(mixed(theme.card, theme.ink, 0.7), 1.3 * scale, dash=6 * scale)
             draw_lines(painter, self._borders(optimum, optimum.classifier), stroke)
+        if not self._is_crowded:
+            self._boundary(result, halo=False)
+
+    @property
+    def _is_crowded(self) -> bool:
+        """Whether the points would bury the boundary, so that it has to go on top."""
+        return len(self.points) > 1000
+
+    def _boundary(self, result: Result, *, halo: bool) -> None:
         if "boundary" in self.layers:
-            lines = self._borders(result.classifier, result.classifier)
-            draw_lines(painter, lines, pen(theme.ink, (2.4 if len(self.active) == 2 else 2) * scale))
+            lines, theme = self._borders(result.classifier, result.classifier), self.theme
+            width = (2.4 if len(self.active) == 2 else 2) * theme.scale
+            if halo and result.problem.degree == 1:
+                draw_lines(self.painter, lines, pen(theme.card, width + 2 * theme.scale))
+            draw_lines(self.painter, lines, pen(theme.ink, width))
 
     def _classifiers(self, painter: QPainter, classifier: Classifier) -> None:
         draw_claims(painter, self.frame, classifier, self.theme)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.models import softplus
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import as_image, device_scale, draw_segments, faded, is_raster, pen, polygon
 from logreg_gui.ui.plane.geometry import areas_above, cells_for, frame_theta, grid_scores, top_two
@@ -24,10 +25,11 @@ def draw_shading(
     """The likeliest class's colour, as strong as its lead in probability: blank where it is a toss-up."""
     scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
     if classifier.model.name == "binary":
-        winner, lead = (scores[0] >= 0).view(np.uint8), np.tanh(np.abs(scores[0]) / 2)
+        winner, log_ratio = (scores[0] >= 0).view(np.uint8), np.abs(scores[0])
     else:
-        winner, best, second = top_two(classifier.model.probabilities(scores))
-        lead = best - second
+        winner, best, second = top_two(classifier.model.class_scores(scores))
+        log_ratio = softplus(-second) - softplus(-best) if classifier.model.name == "ovr" else best - second
+    lead = np.tanh(np.abs(log_ratio) / 2)  # (P₁ − P₂) / (P₁ + P₂) for the two likeliest classes
     pixels = _ramps(colours, theme.card, theme.dark).take(winner.astype(np.intp) * 256 + (lead * 255).astype(np.intp))
     image = as_image(pixels, opaque=True)
     if not is_raster(painter):
@@ -49,7 +51,7 @@ def _enlarged(image: QImage) -> QImage:
 def _ramps(colours: tuple[str, ...], paper: str, dark: bool) -> np.ndarray[Any, np.dtype[np.uint32]]:
     """256 tints of each colour, one after another."""
     inks = np.array([QColor(colour).getRgb() for colour in (paper, *colours)], dtype=float)[:, :3]
-    strength = (0.27 if dark else 0.3) * np.linspace(0, 1, 256) ** 0.85
+    strength = (0.21 if dark else 0.3) * np.linspace(0, 1, 256) ** 0.85
     tints = np.round(inks[0] + (inks[1:, None] - inks[0]) * strength[:, None]).astype(np.uint32)
     packed: np.ndarray[Any, np.dtype[np.uint32]] = (tints << np.array([16, 8, 0], np.uint32)).sum(2, np.uint32)
     return (packed | np.uint32(0xFF000000)).ravel()
