@@ -6,7 +6,7 @@ from math import floor, log
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints, blocks
-from logreg_gui.core.models import softplus
+from logreg_gui.core.models import sigmoid, softplus
 from logreg_gui.core.two_sided import TwoSided
 from logreg_gui.core.wording import number
 
@@ -42,23 +42,38 @@ class Profile:
 
 
 @np.errstate(all="ignore")
-def profile(sides: TwoSided, X: Floats, y: Ints, best: Floats | None = None) -> Profile:
-    """Along the first coefficient whose term varies, over a range that also holds its value in the θ `best`."""
+def profile(sides: TwoSided, X: Floats, y: Ints, best: Floats | None = None, sample: Ints | None = None) -> Profile:
+    """Along the first coefficient whose term varies, over a range that also holds its value in the θ `best`.
+
+    With a `sample` the curve takes its bend from those points, and its slope from all, so that its peak is true.
+    """
     classifier, row = sides.classifier, sides.row
-    design, scores = classifier.basis.expand(X), classifier.scores(X)
+    few, labels = (X, y) if sample is None else (X[sample], y[sample])
+    design, scores = classifier.basis.expand(few), classifier.scores(few)
     term = next((term for term in (1, 2) if np.ptp(design[term]) > 0), 0)
     current = float(classifier.theta[row, term])
     goal = current if best is None else float(best[row, term])
     reach = max(2.5 / max(float(np.abs(design[term]).mean()), 1e-150), 0.6 * abs(goal), 1.15 * abs(current - goal))
-    knots = goal + reach * np.linspace(-1, 1, _KNOTS)
+    knots, places = (goal + reach * np.linspace(-1, 1, count) for count in (_KNOTS, _PLACES))
+    values = np.union1d(places, [current])
     # With the other rows held, a point's cost depends on this one through the log-odds of its class alone.
     own = TwoSided(classifier, classifier.model.row_classes[row])
-    z, signs = own.log_odds(scores), np.where(y == own.code, -1.0, 1.0)
+    z, signs = own.log_odds(scores), np.where(labels == own.code, -1.0, 1.0)
     wrongness = (signs * (z + (knots - current)[:, None] * design[term])).clip(-1e300, 1e300)
-    costs = softplus(wrongness).mean(axis=1)
-    rest = float(sides.costs(scores, y).mean() - softplus(signs * z).mean())
-    values = goal + reach * np.linspace(-1, 1, _PLACES)
-    return Profile(term, current, values, np.maximum(_smoothed(costs) + rest, 0))
+    rest = float(sides.costs(scores, labels).mean() - softplus(signs * z).mean())
+    costs = _smoothed(softplus(wrongness).mean(axis=1)) + rest
+    if sample is not None:
+        drawn = np.interp(current, places, np.gradient(costs) / (places[1] - places[0]))
+        costs += np.nan_to_num((_slope(own, X, y, term) - drawn) * (places - current)).clip(-1e300, 1e300)
+    return Profile(term, current, values, np.interp(values, places, costs))
+
+
+def _slope(sides: TwoSided, X: Floats, y: Ints, term: int) -> float:
+    classifier, total = sides.classifier, 0.0
+    for block in blocks(len(y)):
+        errors = sigmoid(sides.log_odds(classifier.scores(X[block]))) - (y[block] == sides.code)
+        total += float(errors @ classifier.basis.expand(X[block])[term])
+    return total / len(y)
 
 
 def _smoothed(costs: Floats) -> Floats:

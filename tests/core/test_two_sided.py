@@ -3,6 +3,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 from scipy import special, stats
+from sklearn.linear_model import LogisticRegression
 
 from logreg_gui.core.basis import Basis
 from logreg_gui.core.classifier import Classifier
@@ -68,3 +69,13 @@ def test_the_likelihood_and_its_profile(model):
 @pytest.mark.parametrize("power", [-3.0, -699.0, -746.0, -693147.18, 5000.0])
 def test_a_likelihood_is_written_out_where_a_float_underflows(power):
     assert float(Decimal(exponential(power).replace("−", "-")) / Decimal(power).exp()) == pytest.approx(1, rel=5e-3)
+
+
+def test_a_profile_drawn_from_a_sample_peaks_at_the_optimum_of_all():
+    rng = np.random.default_rng(2)
+    points = rng.normal(size=(20_000, 2))
+    y = (points @ [1.5, -1] + rng.logistic(size=20_000) > 0).astype(np.uint8)
+    fitted = LogisticRegression(C=np.inf, tol=1e-9).fit(points, y)
+    theta = np.append(fitted.intercept_, fitted.coef_)[None]
+    along = profile(TwoSided(Classifier(MODELS[0], Basis(1), theta), 1), points, y, theta, np.arange(100))
+    assert along.values[along.costs.argmin()] == pytest.approx(theta[0, 1], abs=1e-3)

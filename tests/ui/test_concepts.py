@@ -128,7 +128,7 @@ def test_the_surface_is_h_and_covers_only_the_points_under_it(show):
     view = open_view(driver, "surface")
     limits = driver.store.snapshot.display.limits
     relief = Relief(view.subject.sides, limits)
-    for places in (relief.band(-0.5, 0.3), *relief.level(0), *relief.mesh()):
+    for places in (*relief.bands([-0.5, 0.3, 0.4]), *relief.level(0), *relief.mesh()):
         X = places[:, :2] * limits.half + limits.centre
         assert places[:, 2] == pytest.approx(expit(X @ [0.4, 0.3]))
     view.camera = Camera(0, 90)
@@ -143,7 +143,7 @@ def test_with_many_classes_a_view_says_which_it_shows(show):
     view = open_view(driver, "sigmoid")
     for display, name, row in (({"chosen_class": 1}, "elm", 1), ({"solo": 2}, "oak", 2)):
         driver.store.set_display(**display)
-        assert f"classifier of {name}" in view.caption(view.subject)
+        assert f"classifier of “{name}”" in view.caption(view.subject)
         theta = driver.result.theta[row]
         assert view.subject.z == pytest.approx(theta[0] + view.subject.X @ theta[1:])
     assert re.search(r"A sample of 60\d of the 900 points", view.caption(view.subject))
@@ -153,7 +153,7 @@ def test_the_likelihood_of_many_points_counts_them_all(show):
     X = np.random.default_rng(1).normal(size=(50_000, 2))
     driver = show(X, X[:, 0] > X[::-1, 1], init="zeros")
     view = open_view(driver, "likelihood")
-    assert view.total.value == pytest.approx(-50_000 * np.log(2))
+    assert view.total == pytest.approx(-50_000 * np.log(2))
     assert "3.16e−15052" in view.formulas(view.subject)[0]
 
 

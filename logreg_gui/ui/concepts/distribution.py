@@ -11,7 +11,7 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.two_sided import Logistic, along_normal
 from logreg_gui.core.wording import number, steady
 from logreg_gui.state.subject import Subject
-from logreg_gui.ui.concepts.view import HALVES, ConceptView, chance, draw_curve, score_reach, split
+from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, score_reach, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.sliders import Slider
@@ -126,7 +126,8 @@ class DistributionView(ConceptView):
         if self._axis.fitted is None:
             return "Take a step to get one."
         if not self._axis.is_normal:
-            return "This boundary has no single normal."
+            outside = int(np.count_nonzero(np.abs(self._axis.x) > self._axis.reach))
+            return f"This boundary has no single normal. {beyond(outside, 'the ends')}".strip()
         return "w = (θ₁, θ₂) is the normal" + ("." if subject.model.uses_sigmoid else ", in the θ that gives z.")
 
     def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.likelihood import exponential, log_likelihood, profile
+from logreg_gui.core.likelihood import Profile, exponential, log_likelihood, profile
 from logreg_gui.core.wording import steady, subscript
-from logreg_gui.state.subject import Subject
+from logreg_gui.state.subject import MOST_POINTS, Subject
 from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, draw_curve, split
 from logreg_gui.ui.drawing.axes import draw_axes
@@ -20,34 +20,48 @@ from logreg_gui.ui.theme import Theme
 _GOLDEN = 0.6180339887  # its multiples spread the points evenly over the height of their strip
 
 
+def _measure(subject: Subject) -> tuple[float, Profile]:
+    """ℓ of all the training points, and its profile in the coordinates that the solver works in."""
+    problem, optimum, basis = subject.problem, subject.snapshot.optimum, subject.problem.basis
+    best = optimum.classifier.theta_in(basis) if optimum and optimum.exists else None
+    working = subject.sides_of(Classifier(subject.model, basis, subject.result.classifier.theta_in(basis)))
+    sample = problem.sample(MOST_POINTS) if problem.count > MOST_POINTS else None
+    return log_likelihood(subject.sides, problem.X, problem.y), profile(working, problem.X, problem.y, best, sample)
+
+
 class LikelihoodView(ConceptView):
     name = "likelihood"
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.total: Latest[float] = Latest(store, self.update)  # ℓ, always over all the training points
+        self._measured: Latest[tuple[float, Profile]] = Latest(store, self.update)
+
+    @property
+    def total(self) -> float | None:
+        """ℓ, once it is known."""
+        return self._measured.value[0] if self._measured.value else None
 
     def follow(self, subject: Subject | None) -> None:
-        if subject is not None and self.is_new(subject.result, subject.sides.code, slot="total"):
-            problem, sides = subject.problem, subject.sides
-            quick = problem.work <= QUICK_WORK
-            self.total.request((problem, sides.code), lambda: log_likelihood(sides, problem.X, problem.y), quick=quick)
+        if subject is not None and self.is_new(subject.result, subject.sides.code, subject.snapshot.optimum, slot="ℓ"):
+            topic, quick = (subject.problem, subject.sides.code), subject.problem.work <= QUICK_WORK
+            self._measured.request(topic, lambda: _measure(subject), quick=quick)
 
     def about_classes(self, subject: Subject) -> str:
         return super().about_classes(subject) if subject.model.name == "ovr" else ""
 
     def remark(self, subject: Subject) -> str:
-        total = self.total.value
+        total = self.total
         parts = (
-            "L, ℓ and J are best at the same θ.",
-            "The numbers are of all the training points." * subject.sample.is_partial,
-            "L is too small for a float, which is why ℓ is used." * (total is not None and total < -745),
-            "The solver's J adds a penalty to this, so it stops off the peak." * subject.problem.penalised,
+            "L counts every training point." * subject.sample.is_partial,
+            "As a float L would be 0: hence the log." * (total is not None and total < -745),
+            "The solver adds a penalty to J, so it stops off the peak."
+            if subject.problem.penalised
+            else "L, ℓ and J are best at the same θ.",
         )
         return " ".join(filter(None, parts))
 
     def formulas(self, subject: Subject) -> list[str]:
-        total, count = self.total.value, subject.problem.count
+        total, count = self.total, subject.problem.count
         if total is None:
             return ["L = Π p", "ℓ = log L,   J = −ℓ / m"]
         # The followed point's factor comes first, unless it is held out and so has none.
@@ -71,14 +85,11 @@ class LikelihoodView(ConceptView):
             strip.pixels(np.exp(-subject.costs), subject.indices.astype(float) * _GOLDEN % 1),
             size=8.5,
         )
-        self._draw_profiles(painter, lower.adjusted(0, 4, 0, 0), subject, theme)
+        if self._measured.value is not None:
+            self._draw_profiles(painter, lower.adjusted(0, 4, 0, 0), subject, theme, self._measured.value[1])
 
-    def _draw_profiles(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
-        optimum, basis, scale = subject.snapshot.optimum, subject.problem.basis, theme.scale
-        best = optimum.classifier.theta_in(basis) if optimum and optimum.exists else None
-        working = Classifier(subject.model, basis, subject.result.classifier.theta_in(basis))
-        training = ~subject.held_out
-        along = profile(subject.sides_of(working), subject.X[training], subject.codes[training], best)
+    def _draw_profiles(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme, along: Profile) -> None:
+        scale = theme.scale
         across, costs = (float(along.values[0]), float(along.values[-1])), along.costs
         title = f"θ{subscript(along.term)}{' (standardized)' * subject.problem.standardize}"
         if subject.model.name != "binary":

@@ -15,6 +15,7 @@ from logreg_gui.ui.drawing.ticks import linear_ticks
 from logreg_gui.ui.theme import Theme
 
 _HIGHEST_ODDS = 10.0
+_REACH = 4, 10  # of the axis of scores, at least and at most
 
 
 class OddsView(ConceptView):
@@ -29,10 +30,11 @@ class OddsView(ConceptView):
         ]
 
     def remark(self, subject: Subject) -> str:
-        return beyond(int(np.count_nonzero(subject.z > np.log(_HIGHEST_ODDS))), f"odds of {_HIGHEST_ODDS:g}")
+        off_scale = (subject.z > np.log(_HIGHEST_ODDS)) | (subject.z < -_REACH[1])
+        return beyond(int(np.count_nonzero(off_scale)), "the scale of odds")
 
     def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
-        reach, scale, width = score_reach(subject, 4), theme.scale, rect.width() / 3
+        reach, scale, width = score_reach(subject, *_REACH), theme.scale, rect.width() / 3
         z, own = np.linspace(-reach, reach, 121), subject.z.clip(-reach, reach)
         in_sight = own <= np.log(_HIGHEST_ODDS)
         in_sight[-1] = True

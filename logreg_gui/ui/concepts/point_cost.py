@@ -10,6 +10,7 @@ from logreg_gui.state.subject import Subject
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, side_colours
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.math_text import draw_math
+from logreg_gui.ui.drawing.ticks import linear_ticks
 from logreg_gui.ui.theme import Theme
 
 _LEAST_TOP, _HIGHEST_TOP = 4.2, 10.5
@@ -39,7 +40,8 @@ class PointCostView(ConceptView):
         two_curves, scale = subject.model.uses_sigmoid, theme.scale
         top = min(max(1.05 * float(subject.costs.max()), _LEAST_TOP), _HIGHEST_TOP)
         title = "h, the predicted P(y = 1)" if two_curves else "h, the probability of the point's own class"
-        frame = draw_axes(painter, rect, theme, (-0.01, 1.01), (0, top), x_ticks=HALVES, x_title=title)
+        ticks = linear_ticks(0, top, 7)
+        frame = draw_axes(painter, rect, theme, (-0.01, 1.01), (0, top), x_ticks=HALVES, y_ticks=ticks, x_title=title)
         costs = top * np.linspace(0, 1, 70) ** 2
         chances, height = np.exp(-costs), frame.top + 24 * scale
         if two_curves:

@@ -6,6 +6,7 @@ points at y = 0, then each band, then the points at y = 1.
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from math import cos, radians, sin
 
 import numpy as np
@@ -17,9 +18,10 @@ from logreg_gui.core.models import sigmoid
 from logreg_gui.core.two_sided import TwoSided
 from logreg_gui.state.limits import Limits
 
-NODES = 41
+_NODES = 41
 _TALL = 1.15  # the height from h = 0 to h = 1, where the square is 2 wide
 _STEEPEST = 1e6
+_PLACES = np.dstack(np.meshgrid(np.linspace(-1, 1, _NODES), np.linspace(-1, 1, _NODES)))
 
 
 @dataclass(frozen=True)
@@ -56,38 +58,38 @@ class Relief:
         degree = sides.classifier.basis.degree
         theta = sides.classifier.theta_in(Basis(degree, limits.centre, limits.half))
         theta = theta * min(1.0, _STEEPEST / max(float(np.abs(theta).max()), 1.0))
-        self.z = sides.log_odds(theta @ _grid(degree)).reshape(NODES, NODES)
+        self.z = sides.log_odds(theta @ _grid(degree)).reshape(_NODES, _NODES)
         self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
 
-    def band(self, low: float, high: float) -> Floats | None:
-        """The places round the part from one z to another, as one outline to be filled odd-even."""
-        [nodes], [offsets] = self._contours.filled(low, high)[:2]
-        if nodes is None:
-            return None
-        rings = np.split(np.asarray(nodes), np.asarray(offsets)[1:-1])
-        # Going back to the start after each ring joins them with lines of no width.
-        return self.places(np.concatenate([part for ring in rings for part in (ring, rings[0][:1])]))
+    def bands(self, levels: list[float]) -> list[Floats]:
+        """The places round each part between two levels of z, as one outline to be filled odd-even."""
+        outlines = []
+        for low, high in pairwise(levels):
+            [nodes], [offsets] = self._contours.filled(low, high)[:2]
+            outline = np.zeros((0, 2)) if nodes is None else np.asarray(nodes)
+            if offsets is not None and len(ends := np.asarray(offsets, int)[1:]) > 1:
+                # Going back to the start after each ring joins them with lines of no width.
+                outline = np.insert(outline, ends, outline[0], axis=0)
+            outlines.append(outline)
+        places, starts = self.places(np.concatenate(outlines)), accumulate(map(len, outlines), initial=0)
+        return [places[start:end] for start, end in pairwise(starts)]
 
     def level(self, z: float) -> list[Floats]:
         return [self.places(np.asarray(line)) for line in self._contours.lines(z)]
 
     def mesh(self) -> Floats:
         """(lines, places, 3): lines on the surface along each axis, the first and last of which are its edges."""
-        fixed, moving = np.meshgrid(
-            np.linspace(0, NODES - 1, 9), np.linspace(0, NODES - 1, 2 * NODES - 1), indexing="ij"
-        )
-        nodes = np.column_stack([fixed.ravel(), moving.ravel()])
-        return self.places(np.concatenate([nodes, nodes[:, ::-1]])).reshape(2 * len(fixed), -1, 3)
+        places = np.dstack([_PLACES, sigmoid(self.z)])
+        return np.concatenate([places[::5], places.transpose(1, 0, 2)[::5]])
 
     def places(self, nodes: Floats) -> Floats:
         """From (n, 2) positions on the grid, which may lie between its nodes."""
-        corner = np.minimum(nodes.astype(int), NODES - 2)
+        corner = np.minimum(nodes.astype(int), _NODES - 2)
         (i, j), (a, b), z = corner.T, (nodes - corner).T, self.z
         between = (z[j, i] * (1 - a) + z[j, i + 1] * a) * (1 - b) + (z[j + 1, i] * (1 - a) + z[j + 1, i + 1] * a) * b
-        return np.column_stack([nodes * (2 / (NODES - 1)) - 1, sigmoid(between)])
+        return np.column_stack([nodes * (2 / (_NODES - 1)) - 1, sigmoid(between)])
 
 
 @lru_cache(2)
 def _grid(degree: int) -> Floats:
-    u, v = np.meshgrid(np.linspace(-1, 1, NODES), np.linspace(-1, 1, NODES))
-    return Basis(degree).expand(np.column_stack([u.ravel(), v.ravel()]))
+    return Basis(degree).expand(_PLACES.reshape(-1, 2))

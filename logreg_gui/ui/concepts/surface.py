@@ -1,10 +1,12 @@
 """The data's third dimension: the points at y = 0 and y = 1 over the plane, with the surface h between them."""
 
-from itertools import pairwise
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.wording import number, steady
@@ -12,14 +14,33 @@ from logreg_gui.state.subject import Subject
 from logreg_gui.ui.concepts.relief import Camera, Relief
 from logreg_gui.ui.concepts.view import ConceptView, chance, side_colours
 from logreg_gui.ui.drawing.math_text import draw_math
-from logreg_gui.ui.drawing.paint import distance, draw_dot, draw_lines, draw_text, elided, faded, mixed, pen, polygon
+from logreg_gui.ui.drawing.paint import (
+    distance,
+    draw_dot,
+    draw_lines,
+    draw_segments,
+    draw_text,
+    elided,
+    faded,
+    mixed,
+    pen,
+    polygon,
+)
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
 
 _HEIGHTS = np.array([0.005, 0.02, 0.05, *np.linspace(0.1, 0.9, 13), 0.95, 0.98, 0.995])
 _LEVELS = [-np.inf, *np.log(_HEIGHTS / (1 - _HEIGHTS)).tolist(), np.inf]
+_STEEPEST_MESH = 0.2  # the most that h may change between two of its nodes
 _SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 _TURNS = {Qt.Key.Key_Left: (6, 0), Qt.Key.Key_Right: (-6, 0), Qt.Key.Key_Up: (0, -6), Qt.Key.Key_Down: (0, 6)}
+
+
+@lru_cache(8)
+def _shades(theme: Theme, colours: tuple[str, str]) -> list[QColor]:
+    """For each band: pale where h is ½, and the colour of a class towards 0 and 1."""
+    pale, middles = mixed(theme.card, theme.ink, 0.12), [(a + b) / 2 for a, b in pairwise([0, *_HEIGHTS.tolist(), 1])]
+    return [faded(mixed(pale, colours[h > 0.5], 0.62 * abs(2 * h - 1)), 0.55) for h in middles]
 
 
 def _raised(places: Floats, height: float | Floats) -> Floats:
@@ -42,11 +63,8 @@ class SurfaceView(ConceptView):
         return [f"h = g({steady(subject.z[-1])}) = **{chance(h)}**,   y = {y:g},   h − y = **{steady(h - y)}**"]
 
     def remark(self, subject: Subject) -> str:
-        return f"The line is where h = {number(self._threshold(subject))}. Drag to turn."
-
-    @staticmethod
-    def _threshold(subject: Subject) -> float:
-        return subject.snapshot.display.threshold if subject.model.name == "binary" else 0.5
+        threshold = subject.snapshot.display.threshold if subject.model.name == "binary" else 0.5
+        return f"The line is h = {number(threshold)}. Drag to turn."
 
     def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
         limits, scale = subject.snapshot.display.limits, theme.scale
@@ -71,35 +89,39 @@ class SurfaceView(ConceptView):
                 draw_lines(painter, [stem], pen(colour, 1.6 * scale))
                 draw_dot(painter, QPointF(*stem[1]), 2.8 * scale, colour)
             self.draw_points(painter, subject, pixels, inside & (subject.y == side))
+        if inside[-1] and not subject.y[-1]:
+            self.draw_ring(painter, subject, QPointF(*pixels[-1]))  # again, so that no fold can hide it
 
     def _draw_surface(
         self, painter: QPainter, room: QRectF, relief: Relief, boundary: list[Floats], subject: Subject, theme: Theme
     ) -> None:
-        colours, cutoff = side_colours(subject, theme), subject.snapshot.cutoff
-        for low, high in pairwise(_LEVELS):
-            if (outline := relief.band(low, high)) is not None:
-                h = float(outline[:, 2].min() + outline[:, 2].max()) / 2
-                shade = mixed(mixed(theme.card, theme.ink, 0.1), colours[h > 0.5], 0.62 * abs(2 * h - 1))
-                shape = polygon(self.camera.pixels(room, outline))
+        bands = relief.bands(_LEVELS)
+        pixels, starts = self.camera.pixels(room, np.concatenate(bands)), accumulate(map(len, bands), initial=0)
+        shades = _shades(theme, side_colours(subject, theme))
+        last_below = min(bisect_right(_LEVELS, subject.snapshot.cutoff + 1e-9), len(bands)) - 1
+        for place, (start, end) in enumerate(pairwise(starts)):
+            if start < end:
                 # Smoothed edges would leave a seam between two bands.
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(faded(shade, 0.62))
-                painter.drawPolygon(shape)
+                painter.setBrush(shades[place])
+                painter.drawPolygon(polygon(pixels[start:end]))
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if low < cutoff <= high or np.isclose(low, cutoff):
+            if place == last_below:
                 lines = [self.camera.pixels(room, line) for line in boundary]
                 draw_lines(painter, lines, pen(theme.ink, 2.2 * theme.scale))
         mesh = relief.mesh()
-        pixels = self.camera.pixels(room, mesh.reshape(-1, 3)).reshape(len(mesh), -1, 2)
-        draw_lines(painter, pixels, pen(faded(theme.ink, 0.2), 1))
+        nodes = self.camera.pixels(room, mesh.reshape(-1, 3)).reshape(len(mesh), -1, 2)
+        # Where the surface is a cliff the mesh is too coarse to follow it, and the bands show its shape alone.
+        gentle = np.abs(np.diff(mesh[:, :, 2])) < _STEEPEST_MESH
+        draw_segments(painter, np.dstack([nodes[:, :-1], nodes[:, 1:]])[gentle], pen(faded(theme.ink, 0.2), 1))
 
     def _draw_stage(self, painter: QPainter, room: QRectF, subject: Subject, theme: Theme) -> None:
         """The floor at y = 0, the rim at y = 1, and the names of the three axes."""
         camera, scale, font = self.camera, theme.scale, theme.font(12)
         floor, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, 1))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(theme.well, 1))
+        painter.setBrush(QColor(theme.well))
         painter.drawPolygon(polygon(floor))
         posts = [np.array(ends) for ends in zip(floor[:4], rim[:4], strict=True)]
         draw_lines(painter, [floor, rim, *posts], pen(theme.edge, 1))

@@ -1,6 +1,7 @@
 """What the concept views share: a caption, a picture with the points on it, and lines of live numbers."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -23,7 +24,6 @@ NO_FIT = "There is no model to show yet. Click on the plane to add points of two
 HALVES = [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
 _WRAPPED = int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter)
 _REACH = 12  # how near to a point a click has to be, in pixels
-_FURTHEST_SCORE = 20.0
 
 
 def draw_invitation(painter: QPainter, rect: QRectF, theme: Theme, text: str = NO_FIT) -> None:
@@ -32,9 +32,14 @@ def draw_invitation(painter: QPainter, rect: QRectF, theme: Theme, text: str = N
     painter.drawText(rect.adjusted(30, 0, -30, 0), _WRAPPED | int(Qt.AlignmentFlag.AlignVCenter), text)
 
 
-def score_reach(subject: Subject, least: float) -> float:
+@lru_cache(8)
+def _scaled(theme: Theme, scale: float) -> Theme:
+    return replace(theme, scale=scale)
+
+
+def score_reach(subject: Subject, least: float, most: float = 20) -> float:
     """How far an axis of scores goes each way. It grows smoothly with them, but never squeezes the curve flat."""
-    return min(max(1.06 * float(np.abs(subject.z).max()), least), _FURTHEST_SCORE)
+    return min(max(1.06 * float(np.abs(subject.z).max()), least), most)
 
 
 def beyond(count: int, where: str) -> str:
@@ -67,7 +72,7 @@ class ConceptView(Canvas):
         """In a large panel the type and the markers grow too."""
         theme = self.store.theme
         room = min(self.width() / 560, self.height() / 480)
-        return replace(theme, scale=round(min(max(theme.scale, min(room, 1.3)), max(1.0, 1.45 * room)), 1))
+        return _scaled(theme, round(min(max(theme.scale, min(room, 1.3)), max(1.0, 1.45 * room)), 1))
 
     def formulas(self, subject: Subject) -> list[str]:
         """The lines under the picture, as `draw_math` reads them."""
@@ -83,10 +88,10 @@ class ConceptView(Canvas):
     def about_classes(self, subject: Subject) -> str:
         name = subject.name()
         if subject.model.name == "binary":
-            return f"y = 1 is {name}, and y = 0 is {subject.name(0)}."
+            return f"y = 1 is the class “{name}”, and y = 0 is “{subject.name(0)}”."
         if subject.model.name == "ovr":
-            return f"The classifier of {name} (y = 1) against the rest (y = 0)."
-        return f"{name} (y = 1) against the rest: h is its probability, and z its log-odds."
+            return f"The classifier of “{name}” (y = 1) against the rest."
+        return f"“{name}” (y = 1) against the rest: h is its probability, z its log-odds."
 
     def caption(self, subject: Subject) -> str:
         sample = subject.sample
@@ -159,8 +164,13 @@ class ConceptView(Canvas):
         if shown[-1]:
             at = QPointF(*pixels[-1])
             draw_marker(painter, at, looks[kinds[-1]])
-            ring = (theme.accent_ink, 23, 2.4) if subject.is_selected else (theme.muted, 20, 1.2)
-            draw_marker(painter, at, ring_look(theme, *ring))
+            self.draw_ring(painter, subject, at)
+
+    def draw_ring(self, painter: QPainter, subject: Subject, at: QPointF) -> None:
+        """The plane's ring for a selected point, and a quieter one for a stand-in."""
+        theme = self.theme
+        ring = (theme.accent_ink, 23, 2.4) if subject.is_selected else (theme.muted, 20, 1.2)
+        draw_marker(painter, at, ring_look(theme, *ring))
 
     def plot_points(
         self, painter: QPainter, frame: Frame, subject: Subject, x: Floats, y: Floats, shown: Bools | None = None
