@@ -19,7 +19,7 @@ from logreg_gui.core.solvers import SOLVERS, RateSolver
 from logreg_gui.state import changes, rates
 from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Pin
-from logreg_gui.state.labels import pin_labels
+from logreg_gui.state.labels import pin_labels, with_solver
 
 Progress = Callable[[float], None]
 Outcome = Literal["arrived", "slow", "unsettled"]
@@ -46,7 +46,8 @@ def pinned_entrants(document: Document) -> list[Entrant]:
     pins = document.pins
     labels = pin_labels(document.result or pins[0].result, pins)[1:] if pins else []
     return [
-        Entrant(pin.result, label, pin, pin.is_stale(document.points)) for pin, label in zip(pins, labels, strict=True)
+        Entrant(pin.result, pin.name or with_solver(label, pin.result), pin, pin.is_stale(document.points))
+        for pin, label in zip(pins, labels, strict=True)
     ]
 
 
@@ -142,7 +143,11 @@ def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
     for place, lr in enumerate(tried):
         progress(place / len(tried))
         result = _ran(problem, replace(options, lr=lr, tol=tolerance), origin)
-        trials.append(Trial(lr, result.steps, _outcome(result)))
+        outcome = _outcome(result)
+        # Where a smaller α got there, this one is not too small: θ swings to and fro, perhaps at one height.
+        if outcome == "slow" and any(trial.outcome == "arrived" for trial in trials):
+            outcome = "unsettled"
+        trials.append(Trial(lr, result.steps, outcome))
     return Sweep(trials, step_budget(problem, options), tolerance, options, problem, origin)
 
 

@@ -86,6 +86,12 @@ class Document:
     def problem(self) -> Problem | None:
         return None if self.result is None else self.result.problem
 
+    @property
+    def replayed(self) -> Pin | None:
+        """A checked trace, if the run on screen is the descent that it should have been."""
+        alike = (pin for pin in self.pins if pin.verdict and pin.result.options == self.options)
+        return next((pin for pin in alike if not pin.is_stale(self.points)), None)
+
     def at(self, step: int) -> "Document":
         """An earlier or later step on record, as it was."""
         if self.run is None:

@@ -44,5 +44,11 @@ def pin_labels(result: Result, pins: Sequence[Pin]) -> list[str]:
     return [own, *(pin.name or label for pin, label in zip(pins, others, strict=True))]
 
 
+def with_solver(label: str, result: Result) -> str:
+    """For a table, where there is room to name the solver even if all runs share it."""
+    name = result.options.solver_name
+    return label if label.startswith(name) else f"{name}, {label}"
+
+
 def full_label(result: Result) -> str:
     return ", ".join(filter(None, _traits(result)))

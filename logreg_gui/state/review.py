@@ -74,14 +74,14 @@ def checked_pin(document: Document) -> Pin | None:
 
 
 def verdicts(document: Document) -> list[Diagnosis]:
-    """The check's finding, for as long as the run on screen is the descent that the trace should have been."""
-    pin = checked_pin(document)
-    if pin is None or pin.result.options != document.options or pin.is_stale(document.points):
+    """The check's finding, for as long as its replay is on screen."""
+    pin = document.replayed
+    if pin is None:
         return []
     title, _, message = pin.verdict.partition("\n")
     # The card has room for the advice. The figures around it wait under "Why?".
     advice = _DEPARTURE.sub("", message).partition(" The steps imply")[0]
     figures = " ".join(message.replace(advice, "").split())
     why = f"The run on screen is the right descent, and yours is pinned beside it. {figures}".strip()
-    advice = f"From your step {pin.departs:,}. {advice}" if _DEPARTURE.match(message) else advice
+    advice = f"From step {pin.departs:,} on: {advice}" if _DEPARTURE.match(message) else advice
     return [Diagnosis("checked", title, advice, {}, "", why, "problem" if pin.departs else "note")]

@@ -3,7 +3,7 @@ import pytest
 from driving import LEFT
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QPushButton
 from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
@@ -54,6 +54,13 @@ def test_a_race_is_what_fit_gives_and_one_undo(driver):
     driver.trigger("undo")
     driver.trigger("undo")
     assert driver.store.document.pins == ()
+
+
+def test_a_race_can_be_cancelled(driver):
+    driver.button("Race solvers").click()
+    QTest.mouseClick(driver.window.page.plane.banners.shown[-1].findChild(QPushButton), LEFT)
+    driver.settle()
+    assert (driver.store.document.pins, driver.messages) == ((), [])
 
 
 def test_only_solvers_that_take_l1_race_under_it(driver):

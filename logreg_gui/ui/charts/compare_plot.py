@@ -134,4 +134,6 @@ def _short(entrant: Entrant, pinned: list[tuple[Entrant, Line]]) -> str:
     """Its solver alone, where no other pinned run has the same."""
     name = entrant.result.options.solver_name
     alike = sum(other.result.options.solver_name == name for other, _ in pinned)
-    return name if alike == 1 and entrant.label.startswith(name) else entrant.label
+    if alike == 1 and entrant.label.startswith(name):
+        return name
+    return entrant.label.removeprefix(f"{name}, " * (alike == len(pinned)))

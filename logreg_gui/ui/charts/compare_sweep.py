@@ -85,8 +85,9 @@ class SweepPlot(Canvas):
         self._frame = frame = draw_axes(
             painter, rect, theme, across, (low, top), x_ticks=x_ticks, y_ticks=y_ticks, x_title=title
         )
-        lr = snapshot.options.lr
+        lr, now = snapshot.options.lr, []
         if lr and snapshot.options.solver == sweep.options.solver and across[0] < log10(lr) < across[1]:
+            now = [LegendEntry("α now", theme.muted, dash=3)]
             painter.setPen(pen(theme.muted, scale, 3 * scale))
             painter.drawLine(QLineF(frame.px(log10(lr)), frame.top, frame.px(log10(lr)), frame.bottom))
         looks = {
@@ -99,7 +100,7 @@ class SweepPlot(Canvas):
         seen = {trial.outcome for trial in trials}
         entries = [LegendEntry(words, theme.ink, looks[name]) for name, words in _WORDS.items() if name in seen]
         corner = QRectF(frame.left - 60 * scale, frame.top, 156 * scale, frame.height - 3)  # ends near the left edge
-        draw_legend(painter, corner, theme, [*entries, LegendEntry("α now", theme.muted, dash=3)], low=True)
+        draw_legend(painter, corner, theme, entries + now, low=True)
         for trial in trials:
             draw_marker(painter, self.position(trial), looks[trial.outcome])
         if self.trial is not None:

@@ -9,7 +9,7 @@ from logreg_gui.core.wording import counted
 from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Entrant, Sweep
 from logreg_gui.state.document import Pin
-from logreg_gui.state.labels import pin_labels
+from logreg_gui.state.labels import pin_labels, with_solver
 from logreg_gui.state.review import checked_pin
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.charts.compare_plot import MEASURES, GapPlot
@@ -20,6 +20,7 @@ from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Choice, Live, Readout, button, column, row
 
 _WIDE = 620  # from this width the table stands beside the chart
+_WIDEST_TABLE = 420
 _LEAST_CHART = 112
 _FEWEST_ROWS = 5  # of a table that has to scroll
 
@@ -84,7 +85,7 @@ class CompareTab(Live):
     def _show_runs(self) -> None:
         document = self.store.document
         result = document.result
-        self._label = f"this run: {pin_labels(result, document.pins)[0]}" if result else ""
+        self._label = f"this run: {with_solver(pin_labels(result, document.pins)[0], result)}" if result else ""
         self.table.show_runs([Entrant(result, self._label)] if result else [], self._pinned)
         self.gaps.show_runs(self._pinned, self._measure)
         self._race.setEnabled(result is not None)
@@ -129,6 +130,7 @@ class CompareTab(Live):
         roomy = room > 200
         self.table.setVisible(rows > 0 and (wide or view == "table" or (stacks and (roomy or view in MEASURES))))
         self.table.setMaximumHeight(min(self.table.height_for(rows), max(room - 60 * roomy, 0)) if stacks else 10_000)
+        self.table.setMaximumWidth(_WIDEST_TABLE if wide else 10_000)
         self._body.setStretch(3, 1000 if stacks else 1)
         self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(12 if wide else 4)
