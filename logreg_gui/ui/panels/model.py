@@ -14,6 +14,27 @@ _MODEL_TIP = (
     "Binary: one θ for two classes.\nOne-vs-rest: a binary classifier for each class.\n"
     "Softmax: one θ for each class, fitted together.\nReference class: softmax with the last θ held at 0."
 )
+DEGREE_TITLES = {degree: f"{degree} ({len(powers(degree))} terms)" for degree in range(1, MAX_DEGREE + 1)}
+DEGREE_TITLES[1] = "1 (straight line)"
+
+
+class SoloChoice(Choice):
+    def __init__(self, store: Store) -> None:
+        super().__init__("Classifier shown", "Look at one classifier alone", {}, lambda k: store.set_display(solo=k))
+        self.setObjectName("solo")
+
+    def follow(self, snapshot: Snapshot) -> None:
+        names, active = snapshot.points.names, snapshot.problem.active if snapshot.problem else ()
+        self.set_entries({None: "All classifiers"} | {index: f"{names[index]} vs rest" for index in active})
+        self.show_value(snapshot.display.solo)
+
+
+def strength_slider(store: Store, name: str) -> LogSlider:
+    def moved(value: float) -> None:
+        store.configure(slider.gesture, **{name: value})
+
+    slider = LogSlider(store, SPECS[name].title, option_tip(name), (-3, 3), moved)
+    return slider
 
 
 class ModelCard(Card):
@@ -22,17 +43,13 @@ class ModelCard(Card):
         self._form = OptionForm(store)
         self._model = Choice("Model type", _MODEL_TIP, {}, lambda model: store.configure(model=model))
         self._model.setObjectName("model")
-        self._solo = Choice(
-            "Classifier shown", "Look at one classifier alone", {}, lambda index: store.set_display(solo=index)
-        )
-        self._solo.setObjectName("solo")
+        self._solo = SoloChoice(store)
         self._solo_row = labelled("Show", self._solo)
-        degrees = {degree: f"{degree} ({len(powers(degree))} terms)" for degree in range(1, MAX_DEGREE + 1)}
         self._penalty = Choice(
             "Penalty", "A price on large θ, which keeps the model modest", _PENALTIES, self._set_penalty
         )
         self._penalty.setObjectName("penalty")
-        self._sliders = {name: self._strength_slider(name) for name in ("l2", "l1")}
+        self._sliders = {name: strength_slider(store, name) for name in ("l2", "l1")}
         self._strengths = {
             name: holder(column(self._form.field(name), slider, spacing=2)) for name, slider in self._sliders.items()
         }
@@ -40,18 +57,11 @@ class ModelCard(Card):
         parts = (
             labelled("Type", self._model),
             self._solo_row,
-            self._form.choice("degree", degrees | {1: "1 (straight line)"}),
+            self._form.choice("degree", DEGREE_TITLES),
         )
         penalty = labelled("Penalty", self._penalty), *self._strengths.values(), self._scaled_note
         for part in (*parts, *penalty, self._form.check_box("standardize")):
             self.body.addWidget(part)
-
-    def _strength_slider(self, name: str) -> LogSlider:
-        def moved(value: float) -> None:
-            self.store.configure(slider.gesture, **{name: value})
-
-        slider = LogSlider(self.store, SPECS[name].title, option_tip(name), (-3, 3), moved)
-        return slider
 
     def _set_penalty(self, kinds: tuple[str, ...]) -> None:
         options = self.store.document.options
@@ -72,10 +82,7 @@ class ModelCard(Card):
             {name: title for name, title in MODEL_TITLES.items() if name != "binary" or len(active) < 3}
         )
         self._model.show_value(model)
-        self._solo.set_entries(
-            {None: "All classifiers"} | {index: f"{points.names[index]} vs rest" for index in active}
-        )
-        self._solo.show_value(snapshot.display.solo)
+        self._solo.follow(snapshot)
         self._solo_row.setVisible(model == "ovr" and bool(active))
         kinds = tuple(name for name in ("l2", "l1") if getattr(options, name))
         self._penalty.show_value(kinds)

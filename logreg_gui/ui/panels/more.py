@@ -10,7 +10,7 @@ from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets import STRETCH, Card, Choice, button, column, holder, row
 
 _STARTS = {"zeros": "θ = 0", "random": "Random", "given": "A given θ"}
-_SCHEDULES = {
+SCHEDULE_TITLES = {
     "constant": "Constant α",
     "inverse": "Inverse decay",
     "sqrt": "Square-root decay",
@@ -32,7 +32,7 @@ class MoreCard(Card):
         self._theta = Field("Starting θ", tip, lambda text: store.configure(init=text), width=0)
         self._batch: QWidget = form.field("batch_size", blank="all")
         starting = labelled("Start", self._start), self._theta, form.field("seed")
-        stepping = self._batch, form.choice("schedule", _SCHEDULES), form.field("steps"), form.field("tol")
+        stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
         self._content = holder(column(*starting, *stepping, form.field("test_fraction")))
         self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
         self.body.setContentsMargins(4, 6, 4, 6)

@@ -5,13 +5,12 @@ from PySide6.QtGui import QStandardItemModel
 
 from logreg_gui.core.options import Options
 from logreg_gui.core.solvers import SOLVERS
-from logreg_gui.core.wording import number
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.panels.controls import OptionForm, option_tip
-from logreg_gui.ui.sliders import LogSlider
+from logreg_gui.ui.panels.rate import RateSlider
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Card, Choice, action_button, column, holder, label, plain_tip, row
+from logreg_gui.ui.widgets import Card, Choice, action_button, label, plain_tip
 
 
 class SolverCard(Card):
@@ -22,14 +21,7 @@ class SolverCard(Card):
         self._solver = Choice("Solver", option_tip("solver"), {}, lambda solver: store.configure(solver=solver))
         self._solver.setObjectName("solver")
         self._about = label(role="small", wrap=True)
-        self._slider = LogSlider(
-            store, "Learning rate α", "", (-4, 2), lambda lr: store.configure(self._slider.gesture, lr=lr)
-        )
-        self._slider.setObjectName("lr-slider")
-        self._ends, self._bound = (label(role="small"), label(role="small")), label(role="small")
-        self._rate = holder(
-            column(self._slider, row(self._ends[0], STRETCH, self._bound, STRETCH, self._ends[1]), spacing=0)
-        )
+        self._rate = RateSlider(store)
         self._batch = self._form.field("batch_size", blank="all")
         parts = (
             self._solver,
@@ -45,11 +37,6 @@ class SolverCard(Card):
         options = snapshot.options
         if self.is_new(options, self.store.refusals):
             self._show_options(options)
-        findings = snapshot.findings
-        # Bounds stay while new ones are being worked out, unless they are another solver's.
-        bounds = findings.bounds if findings and findings.document.options.solver == options.solver else None
-        if options.lr is not None and self.is_new(options.lr, bounds, self._slider.isSliderDown(), slot="bounds"):
-            self._show_rate(options.lr, bounds.safe if bounds else None, bounds.unstable if bounds else None)
 
     def _show_options(self, options: Options) -> None:
         if not isinstance(options.solver, str):
@@ -69,17 +56,3 @@ class SolverCard(Card):
         self._rate.setVisible(options.uses("lr"))
         # For the other solvers a batch is a rarer wish, and waits under More.
         self._batch.setVisible(options.solver == "sgd")
-
-    def _show_rate(self, lr: float, safe: float | None, unstable: float | None) -> None:
-        slider, theme = self._slider, self.store.theme
-        slider.show_number(lr, safe)
-        limits = ((safe, theme.warning), (unstable, theme.bad))
-        slider.zones = [(slider.share_of_number(limit), 1, colour) for limit, colour in limits if limit]
-        slider.update()
-        for end, power in zip(self._ends, slider.powers, strict=True):
-            end.setText(number(10.0 ** min(power, 308), 1))
-        self._bound.setText(f"safe below {number(safe, 3)}" if safe else "")
-        tip = "The learning rate α, on a log scale."
-        tip += f"\nBelow {number(safe, 3)} the run is certain to settle." if safe else ""
-        tip += f"\nAbove {number(unstable, 3)} it cannot settle." if unstable else ""
-        slider.setToolTip(plain_tip(tip))
