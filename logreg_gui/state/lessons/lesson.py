@@ -1,0 +1,132 @@
+"""A lesson as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from logreg_gui.core.options import Theta
+from logreg_gui.core.points import Points
+from logreg_gui.state.document import Source
+from logreg_gui.state.lessons.conditions import Condition
+from logreg_gui.state.lessons.knobs import KNOBS
+from logreg_gui.state.lessons.text import Formula, Text, live_names
+from logreg_gui.state.limits import Pair
+from logreg_gui.state.snapshot import Snapshot
+
+OPTION_CONTROLS = ("solver", "lr", "momentum", "batch_size", "schedule", "model", "degree", "l2", "l1", "standardize")
+CONTROLS = (*OPTION_CONTROLS, "solo", *KNOBS)
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`steps` have been taken already; infinity is the whole run. Each pin is the options in which it differs."""
+
+    points: Points
+    source: Source
+    options: Values
+    steps: float = 0
+    select: int | None = None
+    pins: tuple[Values, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """What Show me does. Changes come first, then the moves that glide, then the steps."""
+
+    select: int | None = None
+    options: Values = field(default_factory=dict)
+    view: Values = field(default_factory=dict)
+    pin: bool = False
+    move: Pair | None = None
+    theta: Theta | None = None
+    slide: dict[str, float] = field(default_factory=dict)
+    steps: float = 0
+
+    @property
+    def glides(self) -> bool:
+        return bool(self.move or self.theta or self.slide)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    do: Text
+    until: tuple[Condition, ...]
+    done: Text
+    show: Moves
+
+    def is_met(self, snapshot: Snapshot) -> bool:
+        return all(condition.holds(snapshot) for condition in self.until)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A choice with its `text`, or a number with its `value`, and what to say to someone who gives it."""
+
+    why: Text
+    right: bool = False
+    text: Text = ()
+    value: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """A number counts as an answer's if it is `within` this of it. Any other gets the `hint`."""
+
+    ask: Text
+    answers: tuple[Answer, ...]
+    within: float = 0
+    hint: Text = ()
+
+    @property
+    def right(self) -> Answer:
+        return next(answer for answer in self.answers if answer.right)
+
+    @property
+    def wants_number(self) -> bool:
+        return self.right.value is not None
+
+    def answer_for(self, value: float) -> Answer:
+        slack = self.within * (1 + 1e-9)
+        near = (answer for answer in self.answers if answer.value is not None and abs(answer.value - value) <= slack)
+        return next(near, Answer(self.hint, value=value))
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Without a `scene` it carries on from the page before. `view` holds fields of the Display."""
+
+    title: str
+    text: Text
+    scene: Scene | None = None
+    view: Values = field(default_factory=dict)
+    live: Text = ()
+    question: Question | None = None
+    task: Task | None = None
+    controls: tuple[str, ...] = ()
+    on_change: str = "continue"  # or "reset", or "finish": what a change of an option does to the run
+    show_controls: bool = False
+
+    @property
+    def follows_a_point(self) -> bool:
+        names = live_names(self.text + self.live) | {each.name for each in (self.task.until if self.task else ())}
+        return any(name.startswith("point.") for name in names)
+
+    @property
+    def formulas(self) -> list[tuple[str, str]]:
+        """Each with the key that holds it."""
+        texts = [("text", self.text)]
+        if question := self.question:
+            texts += [("question.ask", question.ask), ("question.hint", question.hint)]
+            texts += [("question.why", answer.why) for answer in question.answers]
+        if self.task:
+            texts += [("task.do", self.task.do), ("task.done", self.task.done)]
+        return [(key, block.latex) for key, text in texts for block in text if isinstance(block, Formula)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`number` is its place among the lessons that ship with the program."""
+
+    title: str
+    pages: tuple[Page, ...]
+    number: int | None = None

@@ -1,0 +1,197 @@
+"""The named values that a lesson can test and quote. None of them makes the window wait."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.options import SPECS, closest
+from logreg_gui.core.result import Result
+from logreg_gui.core.wording import number, percent, steady
+from logreg_gui.state.pace import pass_is_quick
+from logreg_gui.state.snapshot import Snapshot
+
+Value = float | str
+UNKNOWN = "…"
+_SHORT, _FOUR = partial(number, digits=3), partial(steady, decimals=4)
+_STATUSES = ("running", "converged", "separable", "diverged", "max_steps")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """`read` gives None where there is no such value now. A quantity with `words` is one of them, not a number."""
+
+    read: Callable[[Snapshot], Any]
+    word: Callable[[float], str] = _SHORT
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    """The ringed point, as the model sees it."""
+
+    x: Floats
+    y: int
+    scores: Floats  # one for each row of θ
+    hypotheses: Floats
+    probabilities: Floats  # one for each class
+    cost: float
+
+
+def _whole(value: float) -> str:
+    return f"{round(value):,}"
+
+
+def hundredths(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if abs(value) < 1e5 else number(value, 3)
+
+
+def _of_result(read: Callable[[Result], Any], word: Callable[[float], str] = steady) -> Quantity:
+    """Of the newest step that has been measured, which on a lesson's few points is the one on screen."""
+    return Quantity(lambda snapshot: snapshot.measured and read(snapshot.measured), word)
+
+
+def _of_point(read: Callable[[_Point], Any], word: Callable[[float], str] = steady, binary: bool = False) -> Quantity:
+    def of_snapshot(snapshot: Snapshot) -> Any:
+        index, result = snapshot.selected, snapshot.result
+        if index is None or result is None or (binary and result.model != "binary"):
+            return None
+        X, model, y = snapshot.points.X[index : index + 1], result.problem.model, int(result.problem.codes[index])
+        if y >= model.classes:
+            return None
+        scores = result.classifier.scores(X)
+        chances, cost = model.probabilities(scores)[:, 0], float(model.point_costs(scores, np.array([y]))[0])
+        return read(_Point(X[0], y, scores[:, 0], model.hypotheses(scores)[:, 0], chances, cost))
+
+    return Quantity(of_snapshot, word)
+
+
+def _entry(values: Floats | None, index: int) -> float | None:
+    return None if values is None or index >= len(values) else float(values[index])
+
+
+def _gradient(result: Result) -> Floats | None:
+    problem = result.problem
+    if not pass_is_quick(problem):
+        return None
+    return problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient.ravel()
+
+
+def _weights(result: Result) -> Floats:
+    """θ without its intercepts, as the solver and the penalty see it."""
+    return result.classifier.theta_in(result.problem.basis)[:, 1:].ravel()
+
+
+def _rises(result: Result) -> int:
+    costs = result.segment.known_costs(result.index)
+    return int(np.count_nonzero(costs[1:] > costs[:-1] * (1 + 1e-9)))
+
+
+def _gap(result: Result) -> float | None:
+    optimum = result.problem.known_optimum
+    return None if optimum is None else max(result.cost - optimum.cost, 0.0)
+
+
+def _log_likelihood(result: Result) -> float | None:
+    problem = result.problem
+    return None if problem.penalised or result.model == "ovr" else -problem.count * result.cost
+
+
+def _likelihood(result: Result) -> float | None:
+    """None once it is too small for a float."""
+    logarithm = _log_likelihood(result)
+    return None if logarithm is None or logarithm < -700 else float(np.exp(logarithm))
+
+
+def _separable(snapshot: Snapshot) -> bool | None:
+    return None if snapshot.optimum is None else snapshot.optimum.separable
+
+
+def _option(name: str) -> Quantity:
+    spec = SPECS[name]
+    if spec.kind is bool:
+        return Quantity(lambda snapshot: getattr(snapshot.options, name), words=("true", "false"))
+    word = _whole if spec.kind is int else _SHORT
+    return Quantity(lambda snapshot: getattr(snapshot.options, name), word, spec.choices)
+
+
+def _numbered(index: int) -> dict[str, Quantity]:
+    return {
+        f"theta{index}": _of_result(lambda result: result.theta[0, index], hundredths),
+        f"gradient{index}": _of_result(lambda result: _entry(_gradient(result), index), _SHORT),
+        f"point.z{index + 1}": _of_point(lambda point: _entry(point.scores, index), hundredths),
+        f"point.h{index + 1}": _of_point(lambda point: _entry(point.hypotheses, index), hundredths),
+    }
+
+
+QUANTITIES: dict[str, Quantity] = {
+    **{name: _option(name) for name in SPECS if name not in ("init", "steps", "model")},
+    "model": Quantity(lambda snapshot: snapshot.result and snapshot.result.model, words=SPECS["model"].choices[1:]),
+    "step": Quantity(lambda snapshot: snapshot.document.step, _whole),
+    "status": Quantity(lambda snapshot: snapshot.status, words=_STATUSES),
+    "separable": Quantity(_separable, words=("true", "false")),
+    "points": Quantity(lambda snapshot: len(snapshot.points), _whole),
+    "terms": _of_result(lambda result: result.problem.shape[1], _whole),
+    "cost": _of_result(lambda result: result.cost, _FOUR),
+    "best_cost": Quantity(lambda snapshot: snapshot.optimum and snapshot.optimum.cost, _FOUR),
+    "gap": _of_result(_gap, partial(number, digits=2)),
+    "rises": _of_result(_rises, _whole),
+    "likelihood": _of_result(_likelihood, _SHORT),
+    "log_likelihood": _of_result(_log_likelihood, hundredths),
+    "correct": _of_result(lambda result: result.correct, _whole),
+    "wrong": _of_result(lambda result: result.problem.count - result.correct, _whole),
+    "accuracy": _of_result(lambda result: result.accuracy, percent),
+    "held_out.cost": _of_result(lambda result: result.test_cost, _FOUR),
+    "held_out.accuracy": _of_result(lambda result: result.test_accuracy, percent),
+    "length": _of_result(lambda result: np.hypot.reduce(_weights(result)), hundredths),
+    "zeros": _of_result(lambda result: np.count_nonzero(_weights(result) == 0), _whole),
+    "shift": _of_result(lambda result: result.theta[-1, 1], hundredths),
+    "pins": Quantity(lambda snapshot: len(snapshot.document.pins), _whole),
+    "pin.step": Quantity(lambda snapshot: next((pin.step for pin in snapshot.document.pins), None), _whole),
+    "threshold": Quantity(lambda snapshot: snapshot.display.threshold, hundredths),
+    "location": Quantity(lambda snapshot: snapshot.display.location, hundredths),
+    "spread": Quantity(lambda snapshot: snapshot.display.spread, hundredths),
+    "solo": Quantity(lambda snapshot: 0 if snapshot.display.solo is None else snapshot.display.solo + 1, _whole),
+    "point.x1": _of_point(lambda point: point.x[0], hundredths),
+    "point.x2": _of_point(lambda point: point.x[1], hundredths),
+    "point.y": _of_point(lambda point: point.y, _whole),
+    "point.p": _of_point(lambda point: point.probabilities[point.y]),
+    "point.cost": _of_point(lambda point: point.cost, _SHORT),
+    "point.z": _of_point(lambda point: point.scores[0], hundredths, binary=True),
+    "point.h": _of_point(lambda point: point.hypotheses[0], binary=True),
+    "point.odds": _of_point(lambda point: np.exp(point.scores[0]), _SHORT, binary=True),
+    "point.slope": _of_point(lambda point: point.probabilities.prod(), binary=True),
+    "point.error": _of_point(lambda point: point.hypotheses[0] - point.y, binary=True),
+    "point.h_sum": _of_point(lambda point: point.hypotheses.sum(), hundredths),
+    "point.claims": _of_point(lambda point: np.count_nonzero(point.scores >= 0), _whole),
+    **{name: quantity for index in range(3) for name, quantity in _numbered(index).items()},
+}
+
+
+def check_name(name: str) -> str:
+    if name not in QUANTITIES:
+        guess = closest(name, QUANTITIES)
+        raise ValueError(f"There is no quantity {name!r}." + (f" Did you mean {guess!r}?" if guess else ""))
+    return name
+
+
+@np.errstate(all="ignore")
+def value_of(name: str, snapshot: Snapshot) -> Value | None:
+    quantity = QUANTITIES[name]
+    value = quantity.read(snapshot)
+    if value is None:
+        return None
+    if quantity.words:
+        return str(value).lower() if isinstance(value, str | bool | np.bool_) else None
+    return None if isnan(value) else float(value)
+
+
+def worded(name: str, snapshot: Snapshot, digits: int | None = None) -> str:
+    value = value_of(name, snapshot)
+    if value is None or isinstance(value, str):
+        return value or UNKNOWN
+    return QUANTITIES[name].word(value) if digits is None else number(value, digits)

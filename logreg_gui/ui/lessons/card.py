@@ -1,0 +1,93 @@
+"""The card beside the plane that holds a lesson's page, with the ways on, back and out."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QScrollArea
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.layout import Page
+from logreg_gui.ui.lessons.guide import Guide
+from logreg_gui.ui.lessons.sheet import WIDTH, Sheet
+from logreg_gui.ui.store import Store
+from logreg_gui.ui.widgets import STRETCH, Card, button, describe, icon_button, label, row
+
+_MARGIN, _SCROLL_BAR = 12, 8
+
+
+class LessonCard(Card):
+    def __init__(self, store: Store, guide: Guide, page: Page) -> None:
+        super().__init__(store)
+        self._guide, self._page = guide, page
+        self.sheet: Sheet | None = None
+        self._with_controls = False
+        self.setObjectName("lesson")
+        self.setParent(page)
+        self.hide()
+        self.setFixedWidth(WIDTH + 2 * _MARGIN + 2)
+        self.heading = label(role="heading")
+        again = icon_button("reset", "Start this page again", lambda: guide.turn_to(guide.index))
+        leave = button("Leave", "Leave the lesson, and get your own work back", guide.leave, "quiet")
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._previous = button("Previous", "The page before  (Shift+N)", guide.back)
+        self._controls = button("", "", lambda: self._show_controls(not self._with_controls), "quiet")
+        self._next = button("", "", guide.forward)
+        header = row(self.heading, STRETCH, again, leave, spacing=0)
+        self._footer = row(self._previous, STRETCH, self._controls, STRETCH, self._next, spacing=0)
+        self._footer.setContentsMargins(0, 0, _SCROLL_BAR, 0)
+        # The scroll bar's place is in the margin, so that the text keeps its width.
+        self.body.setContentsMargins(_MARGIN, 7, _MARGIN - _SCROLL_BAR, 10)
+        self.body.setSpacing(4)
+        self.body.addLayout(header)
+        self.body.addWidget(self.scroller, 1)
+        self.body.addLayout(self._footer)
+        guide.turned.connect(self._turn)
+        guide.progressed.connect(self._refresh)
+
+    def _turn(self) -> None:
+        guide, lesson = self._guide, self._guide.lesson
+        if lesson is None or guide.attempt is None:
+            self._page.set_side_panel(None)
+            self._page.plane.view.setFocus()
+            return
+        if old := self.scroller.takeWidget():
+            old.deleteLater()  # one of its own buttons may be calling
+        self.sheet = Sheet(self.store, guide, guide.attempt)
+        self.scroller.setWidget(self.sheet)
+        name = "" if lesson.number is None else f"LESSON {lesson.number} · "
+        self.heading.setText(f"{name}PAGE {guide.index + 1} OF {len(lesson.pages)}")
+        describe(self.heading, self.heading.text(), lesson.title)
+        self._previous.setEnabled(guide.index > 0)
+        if guide.index + 1 < len(lesson.pages):
+            text, tip = "Next", "The next page"
+        else:
+            text, tip = (
+                ("Next lesson", "On to the next lesson") if guide.has_next_lesson else ("Done", "Leave the lesson")
+            )
+        self._next.setText(text)
+        describe(self._next, text, f"{tip}  (N)")
+        self.sheet.show_snapshot(self.store.snapshot)
+        self._show_controls(guide.attempt.page.show_controls)
+        self._refresh()
+
+    def _show_controls(self, shown: bool) -> None:
+        self._with_controls = shown
+        self._controls.setText("Hide controls" if shown else "Show controls")
+        describe(self._controls, self._controls.text(), "The usual controls for the data, the solver and the model")
+        self._page.set_side_panel(self, with_controls=shown)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        """The guide says when to draw, once it has judged the snapshot."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        attempt = self._guide.attempt
+        if attempt is None or self.sheet is None or not self.isVisible():
+            return
+        self.sheet.show_snapshot(self.store.snapshot)
+        if self.is_new(attempt.is_complete, slot="next"):
+            self._next.setProperty("role", "primary" if attempt.is_complete else "")
+            self._next.style().polish(self._next)

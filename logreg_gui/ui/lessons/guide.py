@@ -1,0 +1,193 @@
+"""Takes the window through a lesson. Each page has a session of its own, so the user's work is never touched."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+
+from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
+
+from logreg_gui.core.options import Options
+from logreg_gui.files.lessons import bundled_lesson, bundled_titles, read_lesson
+from logreg_gui.state import pace
+from logreg_gui.state.lessons import staging
+from logreg_gui.state.lessons.attempt import Attempt
+from logreg_gui.state.lessons.lesson import Answer, Lesson, Page
+from logreg_gui.state.session import Session
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.formula import prepare, typeset
+from logreg_gui.ui.store import Progress, Store
+
+GLIDE_MS = 900
+_STAGING_SECONDS = 0.05  # a scene that takes longer is set on a worker
+_TASK = "lesson"
+
+
+class Guide(QObject):
+    turned = Signal()  # to another page, or out of the lesson
+    progressed = Signal()  # `attempt` may have changed
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = store
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self.attempt: Attempt | None = None
+        self._options: Options | None = None  # as the run on screen began
+        self._glide: staging.Glide | None = None
+        self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutQuad)
+        self._animation.valueChanged.connect(self._glide_to)
+        self._animation.finished.connect(self._take_steps)
+        self._rerun = QTimer(self, singleShot=True, interval=0)
+        self._rerun.timeout.connect(self._run_again)
+        store.changed.connect(self._follow)
+
+    @property
+    def has_next_lesson(self) -> bool:
+        return self.lesson is not None and self.lesson.number is not None and self.lesson.number < len(bundled_titles())
+
+    @property
+    def is_moving(self) -> bool:
+        return self._glide is not None or self._rerun.isActive()
+
+    def begin(self, number: int) -> None:
+        def load(progress: Progress) -> Lesson:
+            lesson = bundled_lesson(number)
+            prepare(latex for page in lesson.pages for _, latex in page.formulas)
+            return lesson
+
+        self._load(load)
+
+    def open(self, path: Path) -> None:
+        self._load(lambda progress: read_lesson(path, progress, typeset))
+
+    def _load(self, load: Callable[[Progress], Lesson]) -> None:
+        self._store.run_task(_TASK, "Opening the lesson…", load, lambda lesson: self._stage(lesson, 0))
+
+    def turn_to(self, index: int) -> None:
+        """Show a page as it begins."""
+        if self.lesson is not None and 0 <= index < len(self.lesson.pages):
+            self._stage(self.lesson, index)
+
+    def back(self) -> None:
+        self.turn_to(self.index - 1)
+
+    def forward(self) -> None:
+        lesson, index = self.lesson, self.index + 1
+        if lesson is None:
+            return
+        if index < len(lesson.pages):
+            if session := self._carried_on(lesson.pages[index]):
+                self._arrive(lesson, index, session)
+            else:
+                self._stage(lesson, index)
+        elif self.has_next_lesson and lesson.number:
+            self.begin(lesson.number + 1)
+        else:
+            self.leave()
+
+    def _carried_on(self, page: Page) -> Session | None:
+        """The learner's own result, if it is what the last page asked for and leaves this one something to do."""
+        if page.scene or not (self.attempt and self.attempt.holds):
+            return None
+        session = staging.carried_on(page, self._store.session)
+        snapshot = replace(self._store.snapshot, display=session.display)
+        return None if page.task and page.task.is_met(snapshot) else session
+
+    def leave(self) -> None:
+        self._halt()
+        if self.lesson is not None:
+            self.lesson = self.attempt = None
+            self._store.leave_scratch()
+            self.turned.emit()
+
+    def answer(self, answer: Answer) -> None:
+        if self.attempt is not None:
+            self.attempt.answer = answer
+            self._follow(self._store.snapshot)
+
+    def show_me(self) -> None:
+        """Give the answer, or else do the task from the page's own scene, whatever has become of that."""
+        lesson, index, attempt = self.lesson, self.index, self.attempt
+        if lesson is None or attempt is None:
+            return
+        if attempt.is_asking and attempt.page.question:
+            self.answer(attempt.page.question.right)
+        elif attempt.page.task:
+            self._with_scene(lesson, index, self._demonstrate)
+
+    def _stage(self, lesson: Lesson, index: int) -> None:
+        self._with_scene(lesson, index, lambda session: self._arrive(lesson, index, session))
+
+    def _with_scene(self, lesson: Lesson, index: int, use: Callable[[Session], object]) -> None:
+        sessions: list[Session] = []
+        if pace.within(_STAGING_SECONDS, lambda: sessions.append(staging.staged(lesson, index))):
+            use(sessions[0])
+        else:
+            self._store.run_task(_TASK, "Setting the scene…", lambda _: staging.staged(lesson, index), use)
+
+    def _arrive(self, lesson: Lesson, index: int, session: Session) -> None:
+        self.lesson, self.index, self.attempt = lesson, index, Attempt(lesson.pages[index])
+        self._enter(session)
+        self.turned.emit()
+
+    def _enter(self, session: Session) -> None:
+        self._halt()
+        self._options = session.document.options
+        self._store.enter_scratch(session)
+
+    def _halt(self) -> None:
+        self._store.cancel_task(_TASK)
+        self._glide = None
+        self._animation.stop()
+        self._rerun.stop()
+
+    def _demonstrate(self, session: Session) -> None:
+        assert self.attempt is not None and self.attempt.page.task is not None
+        page, moves = self.attempt.page, self.attempt.page.task.show
+        self.attempt.proof = None
+        staging.make_changes(page, moves, session)
+        self._enter(session)
+        if moves.glides:
+            self._glide = staging.Glide(moves, session)
+            self._animation.setDuration(GLIDE_MS)
+            self._animation.start()
+        else:
+            self._take_steps()
+
+    def _glide_to(self, share: float) -> None:
+        if self._glide is not None:
+            if self._glide.to(share):
+                self._store.publish()
+            else:
+                self._halt()
+
+    def _take_steps(self) -> None:
+        self._glide = None
+        assert self.attempt is not None and self.attempt.page.task is not None
+        page, moves, player = self.attempt.page, self.attempt.page.task.show, self._store.player
+        if staging.runs_again_to_the_end(page, moves):
+            player.finish()
+        elif moves.steps == inf:
+            player.set_playing(True)
+        elif moves.steps:
+            player.step(int(moves.steps))
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        attempt, options = self.attempt, snapshot.options
+        if attempt is None or self._options is None:
+            return
+        if options is not self._options and attempt.page.on_change != "continue":
+            if options.differences(self._options).keys() - {"init"}:
+                self._rerun.start()  # not at once: other views are still to get this snapshot
+            self._options = options
+        if not self._rerun.isActive():
+            attempt.notice(snapshot)
+            self.progressed.emit()
+
+    def _run_again(self) -> None:
+        if self.attempt is not None:
+            self._store.player.reset()
+            if self.attempt.page.on_change == "finish":
+                self._store.player.finish()
