@@ -139,7 +139,8 @@ def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
     jitters = options.solver == "rmsprop" or (isinstance(solver, RateSolver) and solver.uses_batches)
     tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE * jitters)
     ladder = [float(f"{digits}e{floor(log10(usual)) + power}") for power in range(-2, 3) for digits in _MANTISSAS]
-    tried, trials = [lr for lr in ladder if usual / 30 <= lr <= usual * 100], []
+    tried = [lr for lr in ladder if usual / 30 <= lr <= usual * 100]
+    trials: list[Trial] = []
     for place, lr in enumerate(tried):
         progress(place / len(tried))
         result = _ran(problem, replace(options, lr=lr, tol=tolerance), origin)

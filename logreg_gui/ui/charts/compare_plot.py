@@ -26,7 +26,7 @@ _TITLES = {"steps": "steps", "passes": "passes over the data", "time": "time"}
 _TICK = 1e-5  # the unit of the time axis, in seconds
 _DURATIONS = ("10 µs", "0.1 ms", "1 ms", "10 ms", "0.1 s", "1 s", "10 s", "100 s", "1,000 s")
 _LOWEST_POWER = -12
-_KEY_WIDTH = 80
+_KEY_WIDTH = 86
 
 Line = tuple[Floats, Floats]  # the amounts along the axis, and log₁₀ (J − J*)
 
@@ -95,7 +95,7 @@ class GapPlot(Canvas):
                 colour = mixed(theme.card, colour, 0.35).name()
             self._draw_line(painter, axis, line, colour, 2.4 if is_chosen else 1.5, 3 * entrant.stale)
         if self.has_key:
-            self._draw_key(painter, rect.adjusted(area.width(), 0, 0, 0))
+            self._draw_key(painter, rect.adjusted(area.width() + 6, 0, 0, 0))
         if self.store.snapshot.result is None and not self._pinned:
             middle = self._frame.rect.center()
             draw_text(painter, middle.x(), middle.y(), "No run yet.", theme.font(12), theme.muted, anchor=0.5)
