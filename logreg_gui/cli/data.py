@@ -80,11 +80,6 @@ def load_data(arguments: argparse.Namespace) -> Data:
     return found if isinstance(found, Data) else choose_columns(found, given_columns(arguments))
 
 
-def load_scene(arguments: argparse.Namespace, given: Mapping[str, Any]) -> tuple[Document, "Display"]:
-    """DATA with these options, as a window would first show it."""
-    return load_data(arguments).scene(given)
-
-
 def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: None) -> Data | Draft:
     """A table comes as a draft, with its columns still to be chosen. A file comes before a dataset of the same name."""
     source, columns = arguments.data, given_columns(arguments)

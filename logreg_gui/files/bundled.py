@@ -1,7 +1,6 @@
 """The real data that ships with the program."""
 
 from dataclasses import dataclass, replace
-from importlib.resources import files
 
 from logreg_gui.files import tables
 
@@ -54,6 +53,8 @@ DATASETS = {
 
 def read_bundled(name: str) -> "tables.Table":
     """The dataset as a table whose guess is its usual two columns and label."""
+    from importlib.resources import files  # slow to import, and every command imports this module
+
     if name not in DATASETS:
         raise ValueError(f"There is no dataset {name!r}. The datasets are {', '.join(DATASETS)}.")
     dataset = DATASETS[name]

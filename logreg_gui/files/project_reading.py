@@ -1,9 +1,9 @@
 """From the JSON tree of a project to a document. Nothing in it is trusted."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from itertools import pairwise
-from math import inf
 from typing import Any, TypeVar
 
 import numpy as np
@@ -167,7 +167,10 @@ def _source(part: Fields) -> Source:
     source = Source(part.text("title", Source.title), dropped=part.whole("dropped", 0))
     if part.text("shape", "") in SHAPES:
         source.shape, source.count = part.text("shape"), part.whole("count", below=MAX_POINTS + 1)
-        source.noise, source.seed = part.number("noise", low=0, high=MAX_NOISE), part.whole("seed", below=inf)
+        source.noise, source.seed = (
+            part.number("noise", low=0, high=MAX_NOISE),
+            part.whole("seed", below=sys.float_info.max),
+        )
     elif part.text("dataset", "") in DATASETS:
         source.dataset = part.text("dataset")
         source.table = table = read_bundled(source.dataset)
@@ -177,7 +180,9 @@ def _source(part: Fields) -> Source:
 
 
 def _basis(part: Fields, degree: int) -> Basis:
-    basis = Basis(degree, part.pair("centre"), part.pair("scale", low=_TINY))
+    basis = Basis(degree, part.pair("centre"), part.pair("scale"))
+    if 0 in basis.scale:  # it may be negative: a line placed by hand is in the screen's coordinates
+        part.refuse("scale", "is out of range")
     constant = tuple(part.each("constant", lambda entries, index: entries.whole(index, below=basis.terms)))
     if not part.has("term_centre"):
         return replace(basis, constant=constant)

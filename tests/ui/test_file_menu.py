@@ -184,6 +184,16 @@ def test_a_project_returns_through_the_recent_files(show, tmp_path):
     assert ui.store.session.display == first.store.session.display and not ui.window.isWindowModified()
 
 
+def test_a_line_placed_by_hand_comes_back(show, tmp_path):
+    ui = show()
+    ui.step(2)
+    ui.trigger("tool:line")
+    ui.drag(ui.at(0.5, 0.5), ui.at(0.6, 0.3))
+    ui.window.save(tmp_path / "a.logreg")
+    assert len(ui.result.run.spans) == 2
+    assert_array_equal(read_project(tmp_path / "a.logreg").document.result.history.theta, ui.result.history.theta)
+
+
 def test_a_file_opened_during_a_lesson_is_the_users_own(show, write):
     ui = show()
     ui.store.enter_scratch(Session(scenes.start_scene()))
@@ -191,7 +201,7 @@ def test_a_file_opened_during_a_lesson_is_the_users_own(show, write):
     assert ui.store.session is ui.store.own_session and len(ui.X) == 5
 
 
-def test_the_preview_asks_where_columns_are_not_obvious(show, write):
+def test_the_preview_asks_where_columns_are_not_obvious(show, write, tmp_path):
     ui = show()
     before = ui.store.document
     drop(ui, write(WIDE))
@@ -211,9 +221,10 @@ def test_the_preview_asks_where_columns_are_not_obvious(show, write):
     ui.press("Open")
     ui.settle()
     assert ui.store.document.points.axes == ("b", "c") and set(ui.y) == {"p", "q"} and not preview.isVisible()
+    ui.window.save(tmp_path / "wide.logreg")
     ui.choose("axis:x₂", "a")
     ui.settle()
-    assert ui.X[:, 1].tolist() == [i + 0.5 for i in range(8)]
+    assert ui.X[:, 1].tolist() == [i + 0.5 for i in range(8)] and ui.window.isWindowModified()
     ui.trigger("undo")
     assert ui.store.document.points.axes == ("b", "c")
 

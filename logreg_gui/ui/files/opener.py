@@ -107,7 +107,8 @@ class Opener(QObject):
         store.load(label or "open", document, opened.display)
         if is_start:
             store.session.history = UndoHistory()
-        if not document.own_points:
+        differs_from_its_project = document.source.path is not None and opened.display is None
+        if not (document.own_points or differs_from_its_project):
             self.arrived.emit()
         store.publish()
         self.announce(opened)
