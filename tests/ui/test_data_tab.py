@@ -8,7 +8,7 @@ from driving import LEFT, PLAIN, SHIFT
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication, QMenu
 from samples import clouds
 
 X1, X2, CLASS, CHANCE, COST, HELD_OUT = range(1, 7)
@@ -115,11 +115,8 @@ def test_typing_moves_a_point_and_bad_input_does_not(show):
 def test_a_list_gives_a_point_another_class(show):
     app, table = opened(show, *clouds(classes=3))
     QTest.mouseDClick(table.viewport(), LEFT, pos=click(app, table, 0, CLASS))
-    choice = table.findChild(QComboBox)
-    app.until(choice.view().isVisible)
-    QTest.keyClick(choice.view(), Qt.Key.Key_End)
-    QTest.keyClick(choice.view(), Qt.Key.Key_Return)
-    app.until(lambda: table.state() == table.State.NoState)
+    menu = table.findChild(QMenu)
+    app.click(menu.actionGeometry(menu.actions()[2]).center(), on=menu)
     assert app.y[:3].tolist() == [2, 1, 2]
 
 

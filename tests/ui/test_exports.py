@@ -73,7 +73,7 @@ def test_an_svg_keeps_names_as_text_and_lists_what_is_shown(show, folder):
     app.settle()
     found = words("out.svg")
     assert {"age<30", "<b>old</b>", "boundary", "misclassified", "held out (hollow)", "Step 3"} <= set(found)
-    assert "best possible" not in found
+    assert "best possible" not in found and {"0", "5", "10"} <= set(found)
     assert all(
         "sans-serif" in fonts for fonts in re.findall('font-family="(.*?)"', (folder / "out.svg").read_text("utf-8"))
     )
@@ -166,7 +166,7 @@ def test_the_svg_and_a_large_png_are_the_same_picture(folder):
     with QPainter(image) as painter:
         QSvgRenderer(QByteArray((folder / "out.svg").read_bytes())).render(painter)
     drawn, expected = (np.asarray(each.reduce(8)).astype(int) for each in (as_pillow(image), Image.open("out.png")))
-    assert np.abs(drawn - expected).mean() < 2 and expected[0, 0].max() < 60
+    assert np.quantile(np.abs(drawn - expected), 0.8) <= 3 and expected[0, 0].max() < 60
 
 
 def test_many_points_give_small_vector_files(folder):

@@ -79,6 +79,7 @@ class ExportDialog(QDialog):
         self._problem = label(role="bad", wrap=True)
         self._copy = button("Copy", "Put the picture on the clipboard", partial(self._finish, copy=True))
         self._save = button("Save…", "Choose a file for the picture", self._finish, "primary")
+        self._save.setDefault(True)
         bottom = row(column(self._note, self._problem), self._copy, self._save, spacing=8)
         bottom.setStretch(0, 1)
         bottom.addStrut(36)

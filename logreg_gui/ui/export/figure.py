@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
@@ -45,6 +46,7 @@ class Figure:
         image = QImage(*self.design.pixels, QImage.Format.Format_RGB32)
         if image.isNull():
             raise ValueError("There is not enough memory for a picture of this size.")
+        np.asarray(image.bits())[:] = 0  # numpy lets other threads run while the system finds the memory; Qt does not
         with QPainter(image) as painter:
             painter.scale(self.design.zoom, self.design.zoom)
             self.paint(painter, snapshot)

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from logreg_gui.core.wording import number, printable
 from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.axes import LEGEND_KEY, LegendEntry, draw_legend_entry
 from logreg_gui.ui.drawing.markers import class_look, ring_look
-from logreg_gui.ui.drawing.paint import elided, mixed, text_width
+from logreg_gui.ui.drawing.paint import mixed, text_width
 from logreg_gui.ui.theme import Theme
 
-_ROW, _GAP, _MOST_ROWS = 18, 16, 5
+_ROW, _GAP = 18, 16
+_MOST_HEIGHT = 0.25  # of the figure
 
 
 def plane_entries(snapshot: Snapshot, theme: Theme) -> list[LegendEntry]:
@@ -25,7 +26,7 @@ def plane_entries(snapshot: Snapshot, theme: Theme) -> list[LegendEntry]:
     ]
     if solo is not None:
         entries.append(LegendEntry("the rest (grey)", theme.ink, replace(class_look(theme, 0), fill=theme.faint)))
-    if points.held_out is not None:
+    if points.held_out is not None and points.held_out.any():
         entries.append(LegendEntry("held out (hollow)", theme.ink, ring_look(theme, theme.muted, 9, 1.6)))
     return entries + _layer_entries(snapshot, theme)
 
@@ -54,23 +55,30 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[LegendEntry]:
         colours = [theme.class_colour(snapshot.points.styles[index]) for index in result.problem.active]
         named = zip(result.class_names, colours, strict=True)
         lines = [LegendEntry(f"{printable(name)} against the rest", colour, width=1.6) for name, colour in named]
-        lines = lines if len(lines) <= 4 else [line("each class against the rest, in its colour", 0.6, 1.6)]
+        lines = lines if len(lines) <= 4 else [line("one against the rest", 0.6, 1.6)]
         layers += [("classifiers", True, entry) for entry in lines]
     for pin, name in zip(pins, pin_labels(result, pins)[1:], strict=True):
-        layers.append(("pins", together, LegendEntry(f"pinned, {name}", theme.pin_colour(pin.colour), width=1.5)))
+        layers.append(
+            (
+                "pins",
+                together,
+                LegendEntry(printable(pin.name or f"pinned, {name}"), theme.pin_colour(pin.colour), width=1.5),
+            )
+        )
     return [entry for layer, applies, entry in layers if applies and layer in display.layers]
 
 
 def draw_key(painter: QPainter, rect: QRectF, theme: Theme, entries: list[LegendEntry]) -> float:
     """In rows along the bottom of `rect`. Names are cut short before any entry is left out. Returns the height."""
-    for longest in (260, 130, 80, 50):
+    step = _ROW * theme.scale
+    most_rows = max(int(_MOST_HEIGHT * rect.height() / step), 2)
+    for longest in (260, 130, 100, 80, 50):
         rows = _in_rows(entries, theme, rect.width(), longest * theme.scale)
-        if len(rows) <= _MOST_ROWS:
+        if len(rows) <= most_rows:
             break
     else:
-        rows = rows[: _MOST_ROWS - 1]
+        rows = rows[: most_rows - 1]
         rows.append([(0, LegendEntry(f"and {len(entries) - sum(map(len, rows))} more", ""))])
-    step = _ROW * theme.scale
     for place, row in enumerate(rows):
         for x, entry in row:
             draw_legend_entry(painter, rect.left() + x, rect.bottom() - (len(rows) - place - 0.5) * step, theme, entry)
@@ -83,7 +91,8 @@ def _in_rows(
     rows: list[list[tuple[float, LegendEntry]]] = []
     font, x = theme.font(11), room
     for entry in entries:
-        text = elided(entry.text, font, min(longest, room - LEGEND_KEY * theme.scale))
+        # Long names often differ only at their ends.
+        text = QFontMetricsF(font).elidedText(entry.text, Qt.TextElideMode.ElideMiddle, longest)
         width = LEGEND_KEY * theme.scale + text_width(text, font)
         if x + width > room:
             rows.append([])

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import bidirectional
 
 import numpy as np
 from PIL import Image
@@ -47,7 +48,15 @@ def _tidied(svg: str) -> str:
     """Qt opens a group, and names the font, at every change of pen. Text has its own font, and needs fallbacks."""
     svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", _NOT_IN_XML.sub("\ufffd", svg))
     svg = re.sub(r"<g [^>]*>", lambda tag: re.sub(r'\s+font-\w+="[^"]*"', "", tag[0]), svg)
+    svg = re.sub(r"(?:<text [^>]*>[^<]*</text>\s*){2,}", _joined, svg)
     return re.sub(r'(<text [^>]*font-family=")[^"]*', rf"\g<1>{_FONTS}", svg)
+
+
+def _joined(pieces: re.Match[str]) -> str:
+    """Qt places each script of a line on its own, such as the θ in J(θ). In another font they would not meet."""
+    if any(bidirectional(letter) in ("R", "AL") for letter in pieces[0]):
+        return pieces[0]  # these come in the order in which they are seen, not read
+    return re.sub(r"</text>\s*<text [^>]*>", "", pieces[0])
 
 
 def write_pdf(path: Path, figure: Figure, snapshot: Snapshot) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QButtonGroup
 from logreg_gui.core.metrics import Assessment
 from logreg_gui.core.wording import number
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
 from logreg_gui.ui.panels.metrics_coefficients import CoefficientsView
 from logreg_gui.ui.panels.metrics_confusion import ConfusionView
 from logreg_gui.ui.panels.metrics_roc import RocView
@@ -24,7 +25,6 @@ _PAGES = {
     "coefficients": ("Coefficients", "θ with its standard errors, intervals and odds ratios"),
 }
 _ROOM_FOR_ALL = {2: (680, 390), 3: (940, 520), 4: (1000, 560)}  # by the number of classes
-_QUICK_WORK = 400_000
 _FORWARDS, _BACKWARDS = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.RightToLeft
 
 
@@ -40,7 +40,7 @@ class MetricsTab(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.page, self._held_out = "confusion", False
-        self._worker, self._throttle = store.worker(), Throttle(self, self._measure)
+        self._latest, self._throttle = Latest[Assessment](store, self._show_assessment), Throttle(self, self._measure)
         self.confusion, self.roc, self.coefficients = ConfusionView(store), RocView(store), CoefficientsView(store)
         self._buttons = QButtonGroup(self)
         for page, (title, tip) in _PAGES.items():
@@ -58,7 +58,6 @@ class MetricsTab(Live):
         self.slider = Slider(store, "Threshold", about, lambda notch: store.set_display(threshold=notch / 100))
         self.slider.setObjectName("threshold")
         self._value = label(role="strong")
-        self._value.setMinimumWidth(58)
         self._reset = button(
             "Reset", "Put the threshold back to 0.5", lambda: store.set_display(threshold=0.5), "quiet"
         )
@@ -115,9 +114,6 @@ class MetricsTab(Live):
             self.slider.show_value(round(100 * threshold), 1, 99)
             self._value.setText(f"h ≥ {number(threshold, 3)}")
             self._reset.setVisible(threshold != 0.5)
-        if self.is_new(snapshot.document.lineage, slot="subject"):
-            self._worker.cancel()
-            self._take(None)
         if self.is_new(snapshot.result, snapshot.cutoff, shown):
             self._throttle.ask(snapshot)
 
@@ -138,6 +134,11 @@ class MetricsTab(Live):
         }
         for part, is_visible in visible.items():
             part.setVisible(is_visible)
+        theme = self.store.theme
+        large_type = f"QLabel {{ font-size: {theme.font(12).pixelSize()}px }}" * (theme.scale != 1)
+        if large_type != self.styleSheet():
+            self.setStyleSheet(large_type)
+        self._value.setMinimumWidth(round(58 * theme.scale))
         self._set.show_value(held_out)
         self._bar_row.setDirection(
             _FORWARDS if len(shown) == 1 else _BACKWARDS
@@ -148,16 +149,14 @@ class MetricsTab(Live):
             view.update()
 
     def _measure(self) -> None:
-        snapshot = self.store.snapshot
-        if snapshot.problem is None or not self._charts.isVisible():
-            return
-        work = partial(assess, snapshot, self.roc.isVisible())
-        if snapshot.problem.work * len(snapshot.points) <= _QUICK_WORK * snapshot.problem.count:
-            self._worker.cancel()
-            self._take(work())
-        else:
-            self._worker.submit(work, self._take, interrupt=False)
+        snapshot, with_curves = self.store.snapshot, self.roc.isVisibleTo(self)
+        if (problem := snapshot.problem) is None:
+            self._latest.forget()
+        elif self._charts.isVisibleTo(self):
+            is_quick = problem.work * len(snapshot.points) <= QUICK_WORK * problem.count  # held-out points count too
+            self._latest.request(snapshot.document.lineage, partial(assess, snapshot, with_curves), quick=is_quick)
+        self._show_assessment()
 
-    def _take(self, assessment: Assessment | None) -> None:
+    def _show_assessment(self) -> None:
         for view in (self.confusion, self.roc):
-            view.set_assessment(assessment)
+            view.set_assessment(self._latest.value)

@@ -11,6 +11,7 @@ from logreg_gui.core.summary import coefficient_cells
 from logreg_gui.core.wording import printable
 from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.concepts.latest import Latest
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.panels.table_cells import PADDING, Cell, CellTable, Column, Throttle
@@ -93,7 +94,7 @@ class CoefficientsView(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.table, self.note = CoefficientTable(store), label(role="small", wrap=True)
-        self._worker, self._throttle = store.worker(), Throttle(self, self._list)
+        self._latest, self._throttle = Latest[Listing](store, self._show_listing), Throttle(self, self._list)
         self._most_rows = 1000
         layout = column(self.table, self.note, STRETCH, spacing=2)
         layout.setStretch(0, 1)
@@ -110,23 +111,19 @@ class CoefficientsView(Live):
         table.setMaximumHeight(height + round(36 * self.store.theme.scale))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        if self.is_new(snapshot.document.lineage, slot="subject"):
-            self._worker.cancel()
-            self._take(None)
         if self.is_new(snapshot.result, snapshot.status):
             self._throttle.ask(snapshot)
 
     def _list(self) -> None:
         snapshot = self.store.snapshot
-        if (result := snapshot.result) is None or not self.isVisible():
+        if (result := snapshot.result) is None:
             return
-        if snapshot.status is not None and pace.hessian_is_quick(result.problem):
-            self._worker.cancel()
-            self._take(Listing.of(result))
-        else:
-            self._worker.submit(partial(Listing.of, result), self._take, interrupt=False)
+        is_quick = snapshot.status is not None and pace.hessian_is_quick(result.problem)
+        self._latest.request(snapshot.document.lineage, partial(Listing.of, result), quick=is_quick)
+        self._show_listing()
 
-    def _take(self, listing: Listing | None) -> None:
+    def _show_listing(self) -> None:
+        listing = self._latest.value
         self.table.show_listing(listing)
         self._fit_table()
         self.note.setText(listing.note if listing else "Working out the coefficients…")

@@ -10,6 +10,7 @@ from logreg_gui.core.wording import counted, percent
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, mixed, pen, text_width
+from logreg_gui.ui.keys import claims
 from logreg_gui.ui.panels.metrics_view import SETS, AssessmentView
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import describe
@@ -209,10 +210,7 @@ class ConfusionView(AssessmentView):
         kind = event.type()
         if kind in (QEvent.Type.Leave, QEvent.Type.FocusOut, QEvent.Type.FocusIn):
             self._point_at((0, 0) if kind == QEvent.Type.FocusIn and self.assessment else None)
-        if isinstance(event, QKeyEvent) and kind == QEvent.Type.ShortcutOverride and event.key() in _MOVES:
-            event.accept()
-            return True
-        return super().event(event)
+        return claims(event, _MOVES) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

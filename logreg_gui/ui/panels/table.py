@@ -13,9 +13,10 @@ from logreg_gui.core.wording import counted, number, printable
 from logreg_gui.state.session import NOTHING
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.markers import class_look
+from logreg_gui.ui.keys import claims
 from logreg_gui.ui.panels import table_rows
 from logreg_gui.ui.panels.table_cells import Cell, CellTable, Index, Throttle
-from logreg_gui.ui.panels.table_editors import PointEditors
+from logreg_gui.ui.panels.table_editors import CoordinateEditor, class_menu
 from logreg_gui.ui.panels.table_rows import COORDINATES, LIVE
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import Live, column, label, menu_text
@@ -23,6 +24,7 @@ from logreg_gui.ui.widgets import Live, column, label, menu_text
 _PAGE = 64  # rows whose live values are worked out together
 _SORTED_AT_ONCE = 3000
 _OWN_KEYS = (Qt.Key.Key_F2, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_DIGITS = tuple(Qt.Key(ord(digit)) for digit in "0123456789")
 
 
 class PointTable(CellTable):
@@ -31,9 +33,11 @@ class PointTable(CellTable):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The points")
         self.setObjectName("points")
-        self.setItemDelegate(PointEditors(self, self._subject))
+        self.setItemDelegate(CoordinateEditor(self, self._subject))
         self.horizontalHeader().setSectionsClickable(True)
         self.horizontalHeader().sectionClicked.connect(lambda place: self.sort_by(self._keys[place]))
+        self.setEditTriggers(QTableView.EditTrigger.AnyKeyPressed)
+        self.doubleClicked.connect(self._open)
         self._snapshot = store.snapshot
         self._keys: list[str] = []
         self._decimals: list[int] = []
@@ -185,38 +189,48 @@ class PointTable(CellTable):
             self._choose(row, event.modifiers())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        row = self.currentIndex().row()
-        super().mouseMoveEvent(event)
-        if event.buttons() & Qt.MouseButton.LeftButton and row != self.currentIndex().row() >= 0:
-            self._choose(self.currentIndex().row(), Qt.KeyboardModifier.ShiftModifier)
+        """Dragging past an edge scrolls."""
+        if event.buttons() & Qt.MouseButton.LeftButton and self.state() != QTableView.State.EditingState:
+            row = self.rowAt(0) + event.position().toPoint().y() // self.rowHeight(0)
+            row, current = min(max(row, 0), len(self.order) - 1), self.currentIndex()
+            if current.isValid() and row != current.row():
+                self.setState(QTableView.State.DragSelectingState)
+                self.setCurrentIndex(current.siblingAtRow(row))
+                self._choose(row, Qt.KeyboardModifier.ShiftModifier)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
+        if self.state() == QTableView.State.DragSelectingState:
+            self.setState(QTableView.State.NoState)
         self._sort()
 
     def event(self, event: QEvent) -> bool:
         """Keys that mean something in a table are kept from the window's shortcuts."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            on_number = self.currentIndex().isValid() and self._keys[self.currentIndex().column()] in COORDINATES
-            is_digit = event.text().isdecimal() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if event.key() in _OWN_KEYS or event.matches(QKeySequence.StandardKey.Copy) or (on_number and is_digit):
-                event.accept()
-                return True
-        return super().event(event)
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return super().event(event)
+        on_number = self.currentIndex().isValid() and self._keys[self.currentIndex().column()] in COORDINATES
+        return claims(event, _OWN_KEYS + _DIGITS * on_number) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, key = self.currentIndex(), event.key()
-        row, is_editing = current.row(), self.state() == QTableView.State.EditingState
+        row = current.row()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if not is_editing and self.cells.flags(current) & Qt.ItemFlag.ItemIsEditable:
-                self.edit(current)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            self._open(current)
         else:
             super().keyPressEvent(event)
             is_moved = row != self.currentIndex().row() or key in (Qt.Key.Key_Up, Qt.Key.Key_Down)
             if is_moved and self.currentIndex().isValid():
                 self._choose(self.currentIndex().row(), event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+
+    def _open(self, index: Index) -> None:
+        if index.isValid() and self.state() == QTableView.State.NoState:
+            point, key = self._subject(index)
+            if key in COORDINATES:
+                self.edit(index)
+            elif key == "class":
+                class_menu(self, point).popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row in search of the typed letter."""

@@ -48,11 +48,12 @@ class Throttle(QTimer):
     def __init__(self, parent: QWidget, run: Callable[[], object]) -> None:
         super().__init__(parent, singleShot=True, interval=100)
         self._run, self._owed = run, False
+        self._lineage = object()
         self.timeout.connect(self._pay)
 
     def ask(self, snapshot: Snapshot) -> None:
-        self._owed = True
-        if not (self.isActive() and (snapshot.playing or snapshot.finishing)):
+        before, self._lineage, self._owed = self._lineage, snapshot.document.lineage, True
+        if not (self.isActive() and before is self._lineage and (snapshot.playing or snapshot.finishing)):
             self._pay()
 
     def _pay(self) -> None:

@@ -1,11 +1,12 @@
 """The editors of the Data tab's cells. Each belongs to a point, wherever sorting moves that point's row."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
+from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLineEdit, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyleOptionViewItem, QWidget
 
 from logreg_gui.core.points import Points
 from logreg_gui.core.wording import printable
@@ -14,10 +15,10 @@ from logreg_gui.ui.drawing.markers import class_look, marker_icon_pixmap
 from logreg_gui.ui.panels.table_cells import CellDelegate, CellTable, Index
 from logreg_gui.ui.panels.table_rows import COORDINATES
 from logreg_gui.ui.sliders import typed_number
-from logreg_gui.ui.widgets import Choice, describe
+from logreg_gui.ui.widgets import describe, menu_text
 
 
-class PointEditors(CellDelegate):
+class CoordinateEditor(CellDelegate):
     def __init__(self, table: CellTable, subject: Callable[[Index], tuple[int, str]]) -> None:
         """`subject` gives a cell's point and its column's key."""
         super().__init__(table)
@@ -27,21 +28,10 @@ class PointEditors(CellDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         store = self.table.store
         self._point, self._key = self._subject(index)
-        points = store.document.points
-        if self._key in COORDINATES:
-            field = QLineEdit(str(index.data(Qt.ItemDataRole.EditRole)), parent)
-            field.setStyleSheet(f"padding: 0 1px; font-size: {store.theme.font(12).pixelSize()}px")
-            describe(field, "Coordinate", "Enter keeps the value, and Esc takes it back")
-            return field
-        names = dict(enumerate(map(printable, points.names)))
-        choice = Choice("Class", "The point's class", names, self._relabel)
-        choice.setParent(parent)
-        for place, style in enumerate(points.styles):
-            choice.setItemIcon(place, QIcon(marker_icon_pixmap(class_look(store.theme, style))))
-        choice.show_value(int(points.y[self._point]))
-        choice.activated.connect(lambda: self.closeEditor.emit(choice))
-        QTimer.singleShot(0, choice, choice.showPopup)
-        return choice
+        field = QLineEdit(str(index.data(Qt.ItemDataRole.EditRole)), parent)
+        field.setStyleSheet(f"padding: 0 1px; font-size: {store.theme.font(12).pixelSize()}px")
+        describe(field, "Coordinate", "Enter keeps the value, and Esc takes it back")
+        return field
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """An editor is filled when it is made, so that a live update cannot wipe out what is being typed."""
@@ -59,10 +49,22 @@ class PointEditors(CellDelegate):
             point, axis, text = self._point, COORDINATES.index(self._key), editor.text()
             self.table.store.edit_points("move", lambda points: _moved(points, point, axis, text))
 
-    def _relabel(self, code: int) -> None:
-        store, chosen = self.table.store, np.array([self._point])
-        if code < len(store.document.points.classes):
-            store.edit_points("relabel", lambda points: edits.relabel(points, chosen, code))
+
+def class_menu(table: CellTable, point: int) -> QMenu:
+    """Gives a point another class."""
+    store, menu = table.store, QMenu(table)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    points, chosen = store.document.points, np.array([point])
+
+    def relabel(code: int) -> None:
+        if store.document.points is points and code != points.y[point]:
+            store.edit_points("relabel", lambda _: edits.relabel(points, chosen, code))
+
+    for code, (name, style) in enumerate(zip(points.names, points.styles, strict=True)):
+        marker = QIcon(marker_icon_pixmap(class_look(store.theme, style)))
+        menu.addAction(marker, menu_text(printable(name)), partial(relabel, code))
+    menu.setActiveAction(menu.actions()[points.y[point]])
+    return menu
 
 
 def _moved(points: Points, point: int, axis: int, text: str) -> Points:

@@ -26,7 +26,7 @@ def columns_of(snapshot: Snapshot) -> dict[str, Column]:
         least = min(max(7 * number_form(values)[1] + 10, 52), 104)
         about = f"{axis}. Double-click a value to change it"
         columns[key] = Column(axis, about, least, 0.5 if len(axis) <= 4 else 1.5, editable=True)
-    columns["class"] = Column("Class", "Double-click to give a point another class", 46, 1.5, True, True)
+    columns["class"] = Column("Class", "Double-click to give a point another class", 46, 1.5, left=True)
     if result is not None:
         if result.model == "binary":
             chance = Column("h", f"The probability of {printable(result.class_names[1])}", 46, 0.4)
@@ -50,6 +50,8 @@ def number_form(values: Floats) -> tuple[int, int]:
     sample = values[:: len(values) // 1000 + 1]
     spread = float(np.ptp(sample)) if len(sample) > 1 else 0
     decimals = max(3 - floor(log10(spread or 1)), 0)
+    while 0 < decimals < 9 and np.array_equal(sample, sample.round(decimals - 1)):
+        decimals -= 1
     return decimals, len(next(coordinate_texts(-float(np.abs(sample).max(initial=0)), decimals)))
 
 
