@@ -71,11 +71,11 @@ class Page(Live):
         if self._side is not None and panel is not self._side:
             self._left.removeWidget(self._side)
             self._side.hide()
+        self._controls.setVisible(panel is None or with_controls)  # first, or both at once would widen the window
         if panel is not None and panel is not self._side:
             self._left.insertWidget(0, panel)
             panel.show()
         self._side = panel
-        self._controls.setVisible(panel is None or with_controls)
         self._left.setSpacing(_GAP)
         self._left.setContentsMargins(0, 0, _GAP * self._controls.isHidden(), 0)
 

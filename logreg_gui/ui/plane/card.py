@@ -12,6 +12,7 @@ from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Card, Readout, action_button, holder, icon_button, label, menu_button, row
 
 _TERMS_SHOWN = 6
+_NARROWEST, _ROOMY = 280, 450
 
 
 def equation(snapshot: Snapshot) -> str:
@@ -37,9 +38,13 @@ class PlaneCard(Card):
         self.view = PlaneView(store)
         self._tools = {name: action_button(action) for name, action in actions.tools.items()}
         layers = menu_button("Layers", "Choose what the plane shows", actions.layers_menu)
-        bar = row(*self._tools.values(), STRETCH, layers, action_button(actions.fit))
+        fit = action_button(actions.fit)
+        bar = row(*self._tools.values(), STRETCH, layers, fit)
         bar.setContentsMargins(9, 7, 9, 7)
         self._bar = holder(bar)
+        # Beside a lesson and the controls there is no room for these, and the menus have them too.
+        self._extras = self._tools["spray"], self._tools["erase"], fit
+        self._bar.setMinimumWidth(_NARROWEST)
         self.equation = Readout(store, "The equation of the boundary", 17, anchor=0.5)
         self.equation.setObjectName("equation")
         below = row(self.equation)
@@ -63,15 +68,18 @@ class PlaneCard(Card):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.equation.set_text(equation(snapshot), muted=snapshot.result is None)
         count, presenting = len(snapshot.selection), snapshot.display.presenting
-        if self.is_new(count, presenting, snapshot.options.degree):
+        is_lessons_point = count == 1 and self.store.session is not self.store.own_session
+        if self.is_new(count, presenting, snapshot.options.degree, is_lessons_point):
             self._bar.setVisible(not presenting)
             self.body.setContentsMargins(0, 7 * presenting, 0, 0)
             self._tools["line"].setVisible(snapshot.options.degree == 1)
             self._selected.setText(f"{count:,} selected")
-            self._selection.setVisible(count > 0 and not presenting)
+            self._selection.setVisible(count > 0 and not presenting and not is_lessons_point)
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        for extra in self._extras:
+            extra.setVisible(self.width() >= _ROOMY)
         self._arrange()
 
     def _arrange(self) -> None:
