@@ -25,6 +25,7 @@ from logreg_gui.ui.drawing.paint import (
     mixed,
     pen,
     polygon,
+    text_width,
 )
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
@@ -138,8 +139,9 @@ class SurfaceView(ConceptView):
                 arrow = "→↘↓↙←↖↑↗"[round(np.arctan2(*(ahead - middle)[::-1]) / (np.pi / 4)) % 8]
                 lean = float(camera.ground(near[None])[0][0])
                 text = f"{elided(name, font, 0.2 * room.width())} {arrow}"
-                x, y = middle[0] + 8 * scale * lean, middle[1] + 13 * scale
-                draw_text(painter, x, y, text, font, theme.muted, anchor=0.5 - 0.5 * lean)
+                width = text_width(text, font)
+                x = min(max(middle[0] + 8 * scale * lean - (1 - lean) * width / 2, 2), self.width() - width - 2)
+                draw_text(painter, x, middle[1] + 13 * scale, text, font, theme.muted)
 
     def _look(self, camera: Camera) -> None:
         self.camera = camera

@@ -56,7 +56,6 @@ class MathTab(Live):
         self.scroller.setWidget(self._paper)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.scroller.setAccessibleName("This step, worked out")
         header = row(self._heading, self._pulls)
         header.setStretch(0, 1)
         self.setLayout(column(header, self.scroller, spacing=1))
@@ -67,6 +66,13 @@ class MathTab(Live):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display, result = snapshot.display, snapshot.result
+        if self.is_new(display.enlarged, slot="tip"):
+            tip = (
+                "Each number follows from those before it"
+                if display.enlarged
+                else "Ctrl+E shows the whole step at once"
+            )
+            describe(self.scroller, "This step, worked out", tip)
         self._pulls.setChecked("pull" in display.layers)
         self._pulls.setVisible(result is not None)
         diverged = result and result.segment.diverged_at

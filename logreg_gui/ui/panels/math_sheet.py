@@ -18,7 +18,7 @@ _COLUMN, _GUTTER, _INDENT = 330, 18, 6
 _TITLE, _LINE, _ROW, _AFTER_STAGE = 21, 19, 16.5, 6
 _RULE_TYPE, _LABEL_TYPE = 16, 14
 _LABELS, _CELL, _ELLIPSIS = 88, 72, 30
-_LEAST_FOR_ALL = 600  # in a narrower tab the whole page would only fit in type too small to read
+_SMALLEST = 16  # twentieths of the usual type size; any less is too small to read
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -50,8 +50,8 @@ class Sheet:
     @classmethod
     def filling(cls, page: Page, theme: Theme, width: float, height: float, most: float) -> "Sheet":
         """At the largest scale up to `most` that shows the whole page at once; if none does, in the usual type."""
-        widest = min(width / (2 * _COLUMN + _GUTTER), 1.5 * theme.scale, most) * (width >= _LEAST_FOR_ALL)
-        for twentieths in range(int(20 * widest + 1e-6), 15, -1):
+        widest = min(width / (2 * _COLUMN + _GUTTER), 1.5 * theme.scale, most)
+        for twentieths in range(int(20 * widest + 1e-6), _SMALLEST - 1, -1):
             sheet = cls(page, replace(theme, scale=twentieths / 20), width)
             if sheet.height <= height:
                 return sheet
@@ -130,8 +130,9 @@ class Sheet:
             draw_text(painter, right, y, elided(heading, small, cell - 6), small, theme.muted, anchor=1)
         if shown < count:
             draw_text(painter, rect.right(), y, f"+{count - shown}", small, theme.muted, anchor=1)
-        for row in table.rows:
-            y += pitch
+        # From the bottom up, so that a result's box lies under the subscripts of the row above it.
+        for place, row in reversed(list(enumerate(table.rows))):
+            y = rect.top() + (place + 1.5) * pitch
             if row.is_result:
                 right = rect.right() if shown < count else rights[-1] + 5 * scale
                 draw_box(painter, QRectF(rect.left(), y - pitch / 2, right - rect.left(), pitch), theme.wash, radius=4)
