@@ -56,9 +56,15 @@ class Driver:
             time.sleep(0.001)
             QApplication.processEvents()
 
+    def wait(self, seconds):
+        """Unlike QTest.qWait, this lets the workers run."""
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end, seconds + 60)
+
     def settle(self):
         """Wait until every worker has delivered."""
         self.until(lambda: self.store.is_idle)
+        QApplication.processEvents()  # a layout follows a changed text one turn later
 
     def widget(self, name):
         return self.window.findChild(QWidget, name)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 import tempfile
 import warnings
@@ -50,6 +51,9 @@ KEYS = [
     "P",
     "X",
 ]
+NUMPY_WORDS = re.compile(
+    "broadcast|gufunc|zero-size|is not in|reshape|math domain|cannot convert|empty sequence|Singular"
+)
 SCENES = {
     "plain": lambda: clouds(count=30),
     "three": lambda: clouds(count=45, classes=3),
@@ -174,7 +178,7 @@ class Monkey:
             self.ui.drag(start, self.random.choice([start, self.spot(widget)]), on=widget, moves=2)
 
     def wait(self):
-        QTest.qWait(self.random.choice([5, 20, 60]))
+        self.ui.wait(self.random.choice([0.005, 0.02, 0.07]))
 
     def open(self):
         path = self.note(self.random.choice(self.files))
@@ -189,7 +193,7 @@ class Monkey:
         self.files += [path] * (path not in self.files)
 
     def resize(self):
-        self.ui.window.resize(*self.note(self.random.choice([(1280, 720), (1366, 768), (1920, 1080)])))
+        self.ui.window.resize(*self.note(self.random.choice([(1280, 720), (1280, 720), (1366, 768), (1920, 1080)])))
 
     def reopen(self):
         self.ui.discard()
@@ -200,6 +204,7 @@ class Monkey:
         ui, snapshot = self.ui, self.ui.store.snapshot
         faults = [banner.notice.details for banner in ui.window.page.plane.banners.shown if banner.notice.details]
         assert not faults, faults[0]
+        assert not any(NUMPY_WORDS.search(message) for message in ui.messages), ui.messages
         assert snapshot.document is ui.store.document
         assert (snapshot.selection < len(ui.X)).all()
         assert ui.widget("equation").text == equation(snapshot)

@@ -94,6 +94,10 @@ class Options:
     def solver_name(self) -> str:
         return self.solver if isinstance(self.solver, str) else getattr(self.solver, "__name__", "your function")
 
+    @property
+    def asks_for_batches(self) -> bool:
+        return self.uses("batch_size") and (self.solver == "sgd" or self.batch_size is not None)
+
     def uses(self, name: str) -> bool:
         """Whether the option has any effect with this solver."""
         return SPECS[name].used_by(self.solver_type)

@@ -78,8 +78,7 @@ class Segment:
     def nbytes(self) -> int:
         """Roughly what the steps and the solver's own tables take."""
         size = self.problem.shape[0] * self.problem.shape[1]
-        shuffled = self.options.batch_size is not None or self.options.solver == "sgd"
-        tables = 8 * self.problem.count * shuffled if self.solver.has_rate else 8 * size**2
+        tables = 8 * self.problem.count * self.options.asks_for_batches if self.solver.has_rate else 8 * size**2
         return 4000 + tables + (self.record.nbytes if self.is_ready else 0)
 
     def restore(self, record: Record, memory: Memory, diverged_at: int | None) -> None:

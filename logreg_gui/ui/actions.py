@@ -263,7 +263,5 @@ class Actions(QObject):
         for key, action in self.layers.items():
             action.setChecked(key in display.layers)
         self.layers["classifiers"].setVisible(model is not None and model.name == "ovr")
-        self.layers["batch"].setVisible(
-            options.uses("batch_size") and (options.solver == "sgd" or bool(options.batch_size))
-        )
+        self.layers["batch"].setVisible(options.asks_for_batches)
         self.layers["pins"].setVisible(bool(document.pins))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from logreg_gui.ui.store import Store
 
 _DIAGNOSE_EVERY_MS = 200
+_FIRST_DIAGNOSIS_MS = 60
 
 
 class Analyst(QObject):
@@ -25,7 +26,7 @@ class Analyst(QObject):
         self._document: Document | None = None
         self._preferred = ""  # the code of the diagnosis that the user has turned to
         self._measurer, self._examiner = store.worker(), store.worker()
-        self._timer = QTimer(self, singleShot=True, interval=_DIAGNOSE_EVERY_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._examine)
 
     def follow(self, document: Document) -> None:
@@ -44,7 +45,7 @@ class Analyst(QObject):
         if result is not None:
             self._measure(result)
             if not self._timer.isActive():
-                self._timer.start()
+                self._timer.start(_DIAGNOSE_EVERY_MS if self.findings else _FIRST_DIAGNOSIS_MS)
 
     def rotate(self) -> None:
         """Put the next diagnosis first."""

@@ -11,7 +11,7 @@ from threading import current_thread, main_thread
 from types import TracebackType
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread
+from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
@@ -23,6 +23,10 @@ from logreg_gui.ui.notice import Notice
 from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.window import Window
 
+_NO_DISPLAY = (
+    "There is no display to open a window on. `logreg-gui fit` prints a result without one, "
+    "and `logreg-gui render` draws it to a file."
+)
 _open_windows: list[Window] = []  # Python would otherwise collect a window that its caller does not keep
 
 
@@ -41,15 +45,22 @@ def application() -> QApplication:
         return running
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not has_display:
-        raise ValueError(
-            "There is no display to open a window on. `logreg-gui fit` prints a result without one, "
-            "and `logreg-gui render` draws it to a file."
-        )
+        raise ValueError(_NO_DISPLAY)
+    usual_handler = qInstallMessageHandler(_explain_failure_to_start)
     app = QApplication(["logreg-gui"])
+    qInstallMessageHandler(usual_handler)
     app.setStyle("Fusion")
     app.setFont(LIGHT.font())
     sys.excepthook = _report_in_window
     return app
+
+
+def _explain_failure_to_start(kind: QtMsgType, _: object, message: str) -> None:
+    """Where a display is named but does not answer, Qt aborts the process. It can only be ended more kindly."""
+    is_fatal = kind == QtMsgType.QtFatalMsg
+    print(_NO_DISPLAY if is_fatal else message, file=sys.stderr, flush=True)
+    if is_fatal:
+        os._exit(2)
 
 
 def open_window(session: Session) -> Window:

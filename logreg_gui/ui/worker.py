@@ -22,7 +22,7 @@ _interface_rests.set()
 def right_of_way() -> Iterator[None]:
     """Workers wait at their next checkpoint until this block is over.
 
-    Each numpy call lets go of Python's lock, and a busy worker would take it every time, stretching a frame severalfold.
+    Each numpy call lets go of Python's lock, and a busy worker would take it every time, stretching the frame.
     """
     is_outermost = _interface_rests.is_set()
     _interface_rests.clear()

@@ -18,7 +18,7 @@ from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend, thinned
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import clipped, draw_dot, draw_lines, draw_text, mixed, pen
+from logreg_gui.ui.drawing.paint import clipped, draw_dot, draw_lines, draw_text, mixed, pen, text_width
 from logreg_gui.ui.drawing.ticks import linear_ticks, log_ticks, step_label
 from logreg_gui.ui.theme import Theme
 
@@ -197,6 +197,21 @@ def _value_span(plot: _Plot) -> Pair:
     return (floor(low), ceil(high)) if high - low > 2 else (low - 0.14 * (high - low) - 0.02, high + 0.05)
 
 
+def _label_level(painter: QPainter, frame: Frame, theme: Theme, y: float, text: str, lines: list[Floats]) -> None:
+    """Name a level line, at whichever end and side of it the curves leave freest."""
+    font, scale = theme.font(11), theme.scale
+    width = text_width(text, font)
+    left, right, under, over = frame.left + 4, frame.right - width, y + 8 * scale, y - 10 * scale
+    spots = [(left, under), (right, under)] * (frame.bottom - y > 13 * scale) + [(right, over), (left, over)]
+
+    def crossings(spot: Pair) -> int:
+        along = np.linspace(spot[0], spot[0] + width, 12)
+        curves = (np.interp(along, *line.T, left=np.nan, right=np.nan) for line in lines if len(line))
+        return sum(int(np.count_nonzero(np.abs(curve - spot[1]) < 6 * scale)) for curve in curves)
+
+    draw_text(painter, *min(spots, key=crossings), text, font, theme.muted)
+
+
 @np.errstate(all="ignore")
 def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: StepAxis, result: Result) -> Frame:
     scale, up = theme.scale, _value_span(plot)
@@ -217,17 +232,17 @@ def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: Step
             y = float(frame.py(height(plot.best)))
             painter.setPen(pen(theme.muted, scale, 5 * scale))
             painter.drawLine(QLineF(frame.left, y, frame.right, y))
+        lines = []
         for curve in plot.curves:
             known = ~np.isnan(curve.values)
             line = frame.pixels(axis.place(curve.steps[known]), height(curve.values[known]))
+            lines.append(line)
             draw_lines(painter, [line], pen(curve.colour, curve.width * scale, curve.dash * scale))
             if curve.ringed and len(line):
                 at = QPointF(*line[np.abs(curve.steps[known] - curve.ringed).argmin()])
                 draw_dot(painter, at, 7 * scale, None, pen(theme.bad, 1.6 * scale))
     if plot.best is not None:
-        under = frame.bottom - y > 13 * scale
-        x, y = frame.left + 4 if under else frame.right, y + (8 if under else -10) * scale
-        draw_text(painter, x, y, plot.best_name, theme.font(11), theme.muted, anchor=0 if under else 1)
+        _label_level(painter, frame, theme, y, plot.best_name, lines)
     entries = [LegendEntry(curve.name, curve.colour, dash=curve.dash) for curve in plot.curves[::-1] if curve.name]
     draw_legend(painter, frame.rect.adjusted(0, 0, 0, -0.4 * frame.height), theme, entries)
     if plot.tip is not None:

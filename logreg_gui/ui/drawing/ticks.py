@@ -40,4 +40,4 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
 def step_label(step: float) -> str:
     if abs(step) >= 1e6 and step % 1e5 == 0:
         return f"{step / 1e6:g}M"
-    return f"{step / 1000:g}k" if abs(step) >= 1e4 and step % 1000 == 0 else f"{step:,.0f}"
+    return f"{step / 1000:g}k" if abs(step) >= 1000 and step % 100 == 0 else f"{step:,.0f}"

@@ -40,7 +40,6 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[LegendEntry]:
         return LegendEntry(text, mixed(theme.card, theme.ink, strength).name(), dash=dash, width=width)
 
     options, pins, together = result.options, snapshot.document.pins, display.solo is None
-    has_batches = options.uses("batch_size") and (options.solver == "sgd" or bool(options.batch_size))
     threshold = f" at h = {number(display.threshold)}" * bool(snapshot.cutoff)
     layers = [
         ("boundary", True, line(f"boundary{threshold}", 1, 2.4)),
@@ -48,7 +47,7 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[LegendEntry]:
         ("optimum", optimum is not None and optimum.exists, line("best possible", 0.7, 1.3, 4.5)),
         ("contours", True, line("equal probability", 0.45, 1)),
         ("rings", True, LegendEntry("misclassified", theme.ink, ring_look(theme, theme.bad, 12))),
-        ("batch", has_batches, LegendEntry("batch", theme.ink, ring_look(theme, theme.ink, 11, 2))),
+        ("batch", options.asks_for_batches, LegendEntry("batch", theme.ink, ring_look(theme, theme.ink, 11, 2))),
         ("pull", True, LegendEntry("pull (h − y)x", theme.accent_ink, width=1.4)),
     ]
     if result.model == "ovr" and together:

@@ -85,7 +85,7 @@ def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
     if step == 0 and snapshot.status in (None, "running"):
         return "", "Ready", "Press Play to watch the boundary learn, or Step to take one step at a time."
     if findings is None or findings.document.result is None:
-        return "", "Running", ""
+        return "", "Looking at the run", "If anything is wrong with it, this card will say why."
     status, (title, message) = findings.document.result.status, findings.ending
     if status == "running":
         return "", "No trouble so far", message

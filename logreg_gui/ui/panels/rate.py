@@ -1,10 +1,15 @@
 """The slider for α, coloured where a run may not settle and where it cannot."""
 
+from typing import TYPE_CHECKING
+
 from logreg_gui.core.wording import number
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.sliders import LogSlider
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Live, column, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from logreg_gui.core.diagnoses import RateBounds
 
 
 class RateSlider(Live):
@@ -14,6 +19,7 @@ class RateSlider(Live):
             store, "Learning rate α", "", (-4, 2), lambda lr: store.configure(self._slider.gesture, lr=lr)
         )
         self._slider.setObjectName("lr-slider")
+        self._known: tuple[object, RateBounds | None] = None, None
         self._ends, self._bound = (label(role="small"), label(role="small")), label(role="small")
         self.setLayout(
             column(self._slider, row(self._ends[0], STRETCH, self._bound, STRETCH, self._ends[1]), spacing=0)
@@ -23,7 +29,9 @@ class RateSlider(Live):
         options = snapshot.options
         findings = snapshot.findings
         # Bounds stay while new ones are being worked out, unless they are another solver's.
-        bounds = findings.bounds if findings and findings.document.options.solver == options.solver else None
+        if findings is not None:
+            self._known = findings.document.options.solver, findings.bounds
+        bounds = self._known[1] if snapshot.result and self._known[0] == options.solver else None
         if options.lr is not None and self.is_new(options.lr, bounds, self._slider.isSliderDown(), slot="bounds"):
             self._show_rate(options.lr, bounds.safe if bounds else None, bounds.unstable if bounds else None)
 

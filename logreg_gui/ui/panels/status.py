@@ -41,9 +41,11 @@ def tally(snapshot: Snapshot) -> str:
     right = trained - (int(np.count_nonzero(wrong)) - missed_out)
     if trained == len(points):
         return f"{text} · {right:,} correct ({percent(right / trained)})"
-    held = len(points) - trained
+    # A class that has only held-out points takes no part, so those are not counted.
+    held = sum(int(points.counts[index]) for index in snapshot.problem.active) - trained
+    missed_out -= len(points) - trained - held
     training = f"{trained:,} training: {percent(right / trained)} correct"
-    return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}"
+    return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}" if held else training
 
 
 class StatusLine(Canvas):
