@@ -80,6 +80,8 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any]) -> 
     window = open_window(Session(document))
     if block or (block is None and not _has_event_loop()):
         wait_until_closed(window)
+    elif _ipython() is not None and not _has_event_loop():
+        _ipython().run_line_magic("gui", "qt")  # or the window would freeze at the prompt
     return window
 
 
@@ -93,9 +95,12 @@ def wait_until_closed(window: Window) -> bool:
     return not interrupts
 
 
+def _ipython() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def _has_event_loop() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return QThread.currentThread().loopLevel() > 0 or str(getattr(shell, "active_eventloop", "")).startswith("qt")
+    return QThread.currentThread().loopLevel() > 0 or str(getattr(_ipython(), "active_eventloop", "")).startswith("qt")
 
 
 @contextmanager

@@ -21,6 +21,12 @@ _ON_THE_PLANE = {
     "Enter": "Add or select a point in the middle",
     "Shift and an arrow": "Pan, or move the selected points",
 }
+_IN_A_VIEW = {
+    "Click a point": "Select it",
+    "Up, Down": "Go through the points",
+    "Drag, arrows, Home": "Turn the 3-D view, or put it back",
+    "Click, arrows": "In the landscape, start the descent from there",
+}
 
 
 def help_menu(window: QWidget) -> QMenu:
@@ -39,7 +45,7 @@ def _keys(window: QWidget) -> str:
         for action in window.actions()
         if action.shortcuts() and not action.objectName().startswith("class:")
     }
-    return _table("On the plane", _ON_THE_PLANE) + _table("Anywhere", listed)
+    return _table("On the plane", _ON_THE_PLANE) + _table("Anywhere", listed) + _table("In a view", _IN_A_VIEW)
 
 
 def _about() -> str:

@@ -96,7 +96,7 @@ class Page(Live):
             theme = self.store.theme
             large_type = f"* {{ font-size: {theme.font().pixelSize()}px }}"
             large_type += f" QPushButton, QComboBox {{ min-height: {round(28 * theme.scale)}px }}"
-            for part in (self._transport, self._cost):
+            for part in (self._transport, self._cost, self.tabs.header):
                 if theme.scale != 1 or part.styleSheet():
                     part.setStyleSheet(large_type if theme.scale != 1 else "")
         self._mode = (

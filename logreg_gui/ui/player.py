@@ -27,7 +27,7 @@ class Player(QObject):
         self._store = store
         self.pace = Pace()
         self.playing = self.finishing = False
-        self.held = False  # while the user has hold of the line or the timeline
+        self.held = False  # while the user has hold of θ
         self._asked = 0  # presses of Step that are still to be answered
         self._worker = store.worker()
         self._working_on: Segment | None = None

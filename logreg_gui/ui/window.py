@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QMainWindow, QTabBar
 
 from logreg_gui.core.arrays import Floats
@@ -17,6 +17,7 @@ from logreg_gui.ui.appearance import Appearance
 from logreg_gui.ui.export.menu import export_menu
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.help import help_menu
+from logreg_gui.ui.keys import claims
 from logreg_gui.ui.layout import Page
 from logreg_gui.ui.lessons.menu import LessonMenu
 from logreg_gui.ui.settings import settings
@@ -106,12 +107,12 @@ class Window(QMainWindow):
             with right_of_way():
                 return super().event(event)
         # Space and the arrows run the solver, except on a control that was reached with Tab and needs them.
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            focused, key = self.focusWidget(), event.key()
-            presses = key == Qt.Key.Key_Space and isinstance(focused, QAbstractButton | QComboBox)
-            if presses or (key in _MOVING_KEYS and isinstance(focused, QAbstractSlider | QTabBar | QAbstractItemView)):
-                event.accept()
-                return True
+        if event.type() == QEvent.Type.ShortcutOverride:
+            focused = self.focusWidget()
+            if isinstance(focused, QAbstractButton | QComboBox):
+                return claims(event, (Qt.Key.Key_Space,))
+            if isinstance(focused, QAbstractSlider | QTabBar | QAbstractItemView):
+                return claims(event, _MOVING_KEYS)
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

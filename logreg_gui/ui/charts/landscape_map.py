@@ -154,7 +154,9 @@ class LandscapeMap(Canvas):
         self._rest.start(_REST_MS[snapshot.playing])
 
     def _take(self, scenery: Scenery, old: Scenery | None, stray: float | None) -> None:
-        if self._gesture is not None:  # nothing may move under the pointer
+        # Nothing may move under the pointer; and while the tab was hidden, θ may have changed its shape.
+        problem = self.store.snapshot.problem
+        if self._gesture is not None or problem is None or not scenery.landscape.fits(problem):
             self._outdated = True
             return
         if self.scenery and old and not stray and scenery.limits is old.limits:

@@ -18,7 +18,17 @@ from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend, thinned
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import clipped, draw_dot, draw_lines, draw_text, mixed, pen, text_width
+from logreg_gui.ui.drawing.paint import (
+    clipped,
+    draw_box,
+    draw_dot,
+    draw_lines,
+    draw_text,
+    faded,
+    mixed,
+    pen,
+    text_width,
+)
 from logreg_gui.ui.drawing.ticks import linear_ticks, log_ticks, step_label
 from logreg_gui.ui.theme import Theme
 
@@ -209,7 +219,10 @@ def _label_level(painter: QPainter, frame: Frame, theme: Theme, y: float, text: 
         curves = (np.interp(along, *line.T, left=np.nan, right=np.nan) for line in lines if len(line))
         return sum(int(np.count_nonzero(np.abs(curve - spot[1]) < 6 * scale)) for curve in curves)
 
-    draw_text(painter, *min(spots, key=crossings), text, font, theme.muted)
+    x, y = min(spots, key=crossings)
+    if crossings((x, y)):
+        draw_box(painter, QRectF(x - 2, y - 7 * scale, width + 4, 14 * scale), faded(theme.card, 0.85), radius=3)
+    draw_text(painter, x, y, text, font, theme.muted)
 
 
 @np.errstate(all="ignore")

@@ -8,12 +8,12 @@ from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.likelihood import Profile, exponential, log_likelihood, profile
 from logreg_gui.core.wording import steady, subscript
 from logreg_gui.state.subject import MOST_POINTS, Subject
-from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, draw_curve, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, pen
+from logreg_gui.ui.latest import QUICK_WORK, Latest
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
 

@@ -27,6 +27,7 @@ from logreg_gui.ui.drawing.paint import (
     polygon,
     text_width,
 )
+from logreg_gui.ui.keys import claims
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
 
@@ -172,11 +173,7 @@ class SurfaceView(ConceptView):
 
     def event(self, event: QEvent) -> bool:
         # Elsewhere in the window these keys step and reset the run.
-        wanted = isinstance(event, QKeyEvent) and event.key() in (*_TURNS, Qt.Key.Key_Home)
-        if wanted and event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)
+        return claims(event, (*_TURNS, Qt.Key.Key_Home)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _TURNS:

@@ -47,6 +47,10 @@ def ring_look(theme: Theme, colour: str, size: float = 20, width: float = 1.4) -
     return Look(0, None, colour, size * theme.scale, width * theme.scale)
 
 
+def selection_look(theme: Theme) -> Look:
+    return ring_look(theme, theme.accent_ink, 23, 2.4)
+
+
 def draw_marker(painter: QPainter, at: QPointF, look: Look) -> None:
     painter.setPen(pen(look.edge, look.edge_width) if look.edge_width else Qt.PenStyle.NoPen)
     painter.setBrush(Qt.BrushStyle.NoBrush if look.fill is None else QColor(look.fill))

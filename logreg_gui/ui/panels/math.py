@@ -10,9 +10,9 @@ from logreg_gui.core.solvers.searching import QuasiNewton
 from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
-from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
 from logreg_gui.ui.concepts.view import NO_FIT, draw_invitation
 from logreg_gui.ui.drawing.formula import prepare
+from logreg_gui.ui.latest import QUICK_WORK, Latest
 from logreg_gui.ui.panels.math_blocks import Page
 from logreg_gui.ui.panels.math_chain import page_of
 from logreg_gui.ui.panels.math_sheet import Sheet

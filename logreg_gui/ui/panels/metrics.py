@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QButtonGroup
 from logreg_gui.core.metrics import Assessment
 from logreg_gui.core.wording import number
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.concepts.latest import QUICK_WORK, Latest
+from logreg_gui.ui.latest import QUICK_WORK, Latest
 from logreg_gui.ui.panels.metrics_coefficients import CoefficientsView
 from logreg_gui.ui.panels.metrics_confusion import ConfusionView
 from logreg_gui.ui.panels.metrics_roc import RocView

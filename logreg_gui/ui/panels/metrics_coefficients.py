@@ -11,9 +11,9 @@ from logreg_gui.core.summary import coefficient_cells
 from logreg_gui.core.wording import printable
 from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.concepts.latest import Latest
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
+from logreg_gui.ui.latest import Latest
 from logreg_gui.ui.panels.table_cells import PADDING, Cell, CellTable, Column, Throttle
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import LIGHT

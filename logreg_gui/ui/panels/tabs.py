@@ -10,7 +10,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import icon
-from logreg_gui.ui.widgets import STRETCH, Card, Choice, describe, icon_button, row
+from logreg_gui.ui.widgets import STRETCH, Card, Choice, describe, holder, icon_button, row
 
 # Each is a widget class under logreg_gui.ui that takes the store.
 PAGES = {
@@ -40,7 +40,6 @@ class TabsCard(Card):
             self._bar.addTab(title)
         self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(TABS)[place]))
         self._concept = Choice("View", "Choose a view", dict(CONCEPTS), lambda name: store.set_display(concept=name))
-        self._concept.setMinimumWidth(236)
         self._enlarge = icon_button("enlarge", "Enlarge, or shrink again  (Ctrl+E)", actions.enlarge.trigger)
         self._close = icon_button("close", "Close this view", lambda: store.set_display(concept=None))
         self._stack = QStackedWidget()
@@ -48,7 +47,8 @@ class TabsCard(Card):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.setMinimumHeight(150)
         self.body.setContentsMargins(12, 6, 10, 8)
-        self.body.addLayout(row(self._bar, self._concept, STRETCH, self._enlarge, self._close, spacing=0))
+        self.header = holder(row(self._bar, self._concept, STRETCH, self._enlarge, self._close, spacing=0))
+        self.body.addWidget(self.header)
         self.body.addWidget(self._stack, 1)
         self._may_build = False
 
@@ -61,6 +61,7 @@ class TabsCard(Card):
         self._bar.blockSignals(False)
         self._bar.setVisible(display.concept is None)
         self._concept.show_value(display.concept)
+        self._concept.setMinimumWidth(round(236 * self.store.theme.scale))
         for part in (self._concept, self._close):
             part.setVisible(display.concept is not None)
         self._enlarge.setIcon(icon("shrink" if display.enlarged else "enlarge", "#808898"))
@@ -75,9 +76,6 @@ class TabsCard(Card):
         name = display.concept or display.tab
         if name not in self.pages:
             module, _, widget = PAGES[name].partition(":")
-            try:
-                self.pages[name] = getattr(import_module(f"logreg_gui.ui.{module}"), widget)(self.store)
-            except ModuleNotFoundError:
-                return
+            self.pages[name] = getattr(import_module(f"logreg_gui.ui.{module}"), widget)(self.store)
             self._stack.addWidget(self.pages[name])
         self._stack.setCurrentWidget(self.pages[name])

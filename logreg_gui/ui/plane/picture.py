@@ -12,7 +12,7 @@ from logreg_gui.core.models import Model
 from logreg_gui.core.result import Result
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import Look, draw_markers, ring_look
+from logreg_gui.ui.drawing.markers import Look, draw_markers, ring_look, selection_look
 from logreg_gui.ui.drawing.paint import CachedLayer, clipped, draw_arrows, draw_lines, draw_text, faded, mixed, pen
 from logreg_gui.ui.plane import geometry
 from logreg_gui.ui.plane.grid import draw_grid
@@ -209,7 +209,7 @@ class _Layers:
         draw_arrows(self.painter, starts[shown], (starts + shafts)[shown], stroke, 6 * self.theme.scale)
 
     def _selection(self) -> None:
-        chosen, look = self.snapshot.selection, ring_look(self.theme, self.theme.accent_ink, 23, 2.4)
+        chosen, look = self.snapshot.selection, selection_look(self.theme)
 
         def paint(painter: QPainter) -> None:
             # A few selected points among many keep their large rings, so that they can be found.
