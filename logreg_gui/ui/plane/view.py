@@ -47,7 +47,7 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         self.setObjectName("plane")
         self.setAccessibleName("The plane of points")
         self.setAccessibleDescription("Enter adds a point in the middle. Shift and an arrow pans, + and − zoom.")
-        self.setMinimumSize(360, 260)
+        self.setMinimumSize(280, 260)
         self.setAcceptDrops(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setCentralItem(_Canvas(self._draw))
