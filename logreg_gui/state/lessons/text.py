@@ -10,7 +10,8 @@ from logreg_gui.state.snapshot import Snapshot
 _FORMULA = re.compile(r"\$\$(.*?)\$\$", re.DOTALL)
 _EMPHASIS = re.compile(r"\*\*(?=\S)(.+?)\*\*|(?<![\w*])\*(?=[^\s*])([^*]+)(?<=\S)\*(?!\w)")
 _LIVE = re.compile(r"\{([A-Za-z][\w.]*)(?::([1-9]))?\}")
-_SIGN = re.compile(r" ([=≈≥≤<>]) ")
+# A short equation reads badly when a line breaks inside it.
+_UNBREAKABLE = re.compile(r"(?<=[=≈≥≤<>−/]) | (?=[=≈≥≤<>+−×/] )|(?<=\(\w [+×]) |(?<=\blog) (?=\w\b)")
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,7 @@ def parse_text(source: str) -> Text:
 def parse_paragraph(source: str) -> Paragraph:
     if "$$" in source:
         raise ValueError("A formula needs $$ at both ends, and cannot stand in a choice or a live line.")
-    # A short equation reads badly when a line breaks at its sign.
-    source = _SIGN.sub("\u00a0\\1\u00a0", printable(" ".join(source.split())))
+    source = _UNBREAKABLE.sub("\u00a0", printable(" ".join(source.split())))
     spans: list[Span] = []
     for place, part in enumerate(_EMPHASIS.split(source)):
         bold, italic = place % 3 == 1, place % 3 == 2

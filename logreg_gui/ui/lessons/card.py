@@ -51,6 +51,8 @@ class LessonCard(Card):
             self._page.set_side_panel(None)
             self._page.plane.view.setFocus()
             return
+        if self.sheet is not None and self.sheet.isAncestorOf(self.window().focusWidget()):
+            self._page.plane.view.setFocus()
         if old := self.scroller.takeWidget():
             old.deleteLater()  # one of its own buttons may be calling
         self.sheet = Sheet(self.store, guide, guide.attempt)

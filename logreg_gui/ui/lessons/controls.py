@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logreg_gui.core.models import MODEL_TITLES
 from logreg_gui.core.options import SPECS
@@ -97,6 +97,7 @@ class PageControls(Live):
         slider.setObjectName(name)
         slider.setSingleStep(2)
         readout.setFixedWidth(44)
+        readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._followers.append(follow)
         return holder(row(label(knob.title), slider, readout, spacing=4))
 

@@ -26,7 +26,7 @@ _SIZE, _LINE, _FORMULA_SIZE = 14, 20, 18
 class Prose(QWidget):
     """As high as its text. `gap` is the space between paragraphs."""
 
-    def __init__(self, store: Store, width: int, gap: int = 8) -> None:
+    def __init__(self, store: Store, width: int, gap: int = 10) -> None:
         super().__init__()
         self._store, self._gap = store, gap
         self._document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)

@@ -44,7 +44,7 @@ class _Box(QFrame):
         self.setProperty("role", "wash")
         self.helper = button("Show me", f"{tip}  (M)", guide.show_me, "quiet")
         self.header = holder(row(label(heading, "heading"), STRETCH, self.helper))
-        layout = column(self.header, *parts, spacing=4)
+        layout = column(self.header, *parts, spacing=5)
         layout.setContentsMargins(_PADDING, 4, _PADDING, 8)
         self.setLayout(layout)
 
@@ -79,7 +79,7 @@ class _QuestionPart(QWidget):
         self._inputs = holder(self._number_row() if question.wants_number else column(*self.choices, spacing=4))
         heading = "WORK IT OUT" if question.wants_number else "PREDICT"
         self._box = _Box(heading, "Give the answer", guide, self._ask, self._inputs)
-        self.setLayout(column(self._box, self.reply, spacing=8))
+        self.setLayout(column(self._box, self.reply, spacing=11))
 
     def _number_row(self) -> QLayout:
         field = Field("Your answer", "Type a number, and press Enter", self._check, width=0)
@@ -101,6 +101,8 @@ class _QuestionPart(QWidget):
     def show_attempt(self, attempt: Attempt, snapshot: Snapshot) -> None:
         theme, question, answer, asking = self._store.theme, self._question, attempt.answer, attempt.is_asking
         self._ask.show_text(question.ask, snapshot)
+        if not asking and (focused := self._inputs.focusWidget()):
+            focused.clearFocus()  # or it would pass to some button, which Space would then press
         self._inputs.setVisible(asking)
         self._box.header.setVisible(asking)
         # A task needs the room that the question had.
@@ -132,7 +134,7 @@ class Sheet(QWidget):
         self._follows_a_point = page.follows_a_point
         self.question = _QuestionPart(store, guide, page.question) if page.question else None
         parts = [self.text, self.question, self._task, self._controls, self.live, self.done]
-        self.setLayout(column(label(page.title, "title", wrap=True), *filter(None, parts), STRETCH, spacing=9))
+        self.setLayout(column(label(page.title, "title", wrap=True), *filter(None, parts), STRETCH, spacing=11))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         attempt, page, theme = self._attempt, self._attempt.page, self._store.theme
