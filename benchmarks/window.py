@@ -11,14 +11,17 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-from watching import Stalls, Watched, memory_mib, points, spin
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from watching import PROFILE, Stalls, Watched, memory_mib, points, spin
 
-from driving import LEFT
+from logreg_gui.files.csv_export import write_points
 from logreg_gui.state.display import CONCEPTS, TABS
+from logreg_gui.ui.export.design import FORMATS, Design
+from logreg_gui.ui.export.menu import Exports
 
+LEFT = Qt.MouseButton.LeftButton
 ENDLESS = {"tol": 0, "steps": 10_000_000, "init": "random", "lr": 0.02}
 SIZES = (200, 10_000, 100_000, 1_000_000)
 
@@ -106,9 +109,7 @@ def gestures():
 
 def stalls():
     """Every kind of action on a million points, each until its workers are done."""
-    from logreg_gui.files.csv_export import write_points
-
-    folder = Path(tempfile.mkdtemp(dir=sys.modules["watching"].PROFILE.name))
+    folder = Path(tempfile.mkdtemp(dir=PROFILE.name))
     ui = Watched(*points(1_000_000), init="random", steps=60)
     write_points(folder / "table.csv", ui.store.document.points)
     changes = [{"solver": "adam"}, {"solver": "sgd"}, {"solver": "newton"}, {"l2": 1}, {"test_fraction": 0.2}]
@@ -128,12 +129,35 @@ def stalls():
                 spin(0.05)
         measured.append((watch.longest, name))
     ui.discard()
-    worst = ", ".join(f"{name} {longest:.0f}" for longest, name in sorted(measured, reverse=True)[:8])
+    worst = ", ".join(f"{name} {longest:.0f}" for longest, name in sorted(measured, reverse=True)[:12])
     yield f"longest stalls in ms among {len(acts)} actions, 1,000,000 points", worst
 
 
 def file_acts(ui, folder):
-    return []
+    opener, exports = ui.window.files.opener, ui.window.findChild(Exports)
+
+    def export(kind):
+        exports.design = Design(format=kind)
+        exports.save_picture()
+
+    def answer(name):
+        chooser = next(each for each in ui.window.findChildren(QFileDialog) if each.isVisible())
+        ui.type(chooser.findChild(QLineEdit, "fileNameEdit"), str(folder / name))
+
+    yield "open a table", partial(opener.open_in_background, folder / "table.csv")
+    yield "20 steps", partial(ui.store.player.step, 20)
+    asks = {f"figure.{kind}": partial(export, kind) for kind in FORMATS}
+    for name, action in {
+        "points.csv": "export-points",
+        "steps.csv": "export-history",
+        "saved.logreg": "save-as",
+    }.items():
+        asks[name] = partial(ui.trigger, action)
+    for name, ask in asks.items():
+        yield f"ask where for {name}", ask
+        yield f"write {name}", partial(answer, name)
+    yield from ((name, partial(ui.trigger, name)) for name in ("copy-picture", "copy-python"))
+    yield "open a project", partial(opener.open_in_background, folder / "saved.logreg")
 
 
 _BARE = """
@@ -166,7 +190,9 @@ def start():
 
 def memory():
     for count in (0, 1_000_000):
-        done = subprocess.run([sys.executable, __file__, f"footprint:{count}"], capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            [sys.executable, __file__, f"footprint:{count}"], capture_output=True, text=True, check=True
+        )
         yield f"memory with {f'{count:,} points' if count else 'the start scene'}", done.stdout.strip()
 
 

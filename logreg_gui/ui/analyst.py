@@ -1,5 +1,6 @@
 """Works out what the views want to know of the step on screen: at once where that is quick, else on workers."""
 
+from time import thread_time
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
@@ -24,6 +25,7 @@ class Analyst(QObject):
         self.measured: Result | None = None
         self.findings: Findings | None = None
         self._document: Document | None = None
+        self._pause_ms = _DIAGNOSE_EVERY_MS  # longer where examining is slow, to leave the solver most of the time
         self._preferred = ""  # the code of the diagnosis that the user has turned to
         self._measurer, self._examiner = store.worker(), store.worker()
         self._timer = QTimer(self, singleShot=True)
@@ -45,7 +47,7 @@ class Analyst(QObject):
         if result is not None:
             self._measure(result)
             if not self._timer.isActive():
-                self._timer.start(_DIAGNOSE_EVERY_MS if self.findings else _FIRST_DIAGNOSIS_MS)
+                self._timer.start(self._pause_ms if self.findings else _FIRST_DIAGNOSIS_MS)
 
     def rotate(self) -> None:
         """Put the next diagnosis first."""
@@ -74,6 +76,8 @@ class Analyst(QObject):
     def _measure(self, result: Result) -> None:
         if pace.start_is_quick(result.segment):
             self.measured = measure(result)
+        elif self.measured is not None and self._store.player.is_moving:
+            return  # a pass for every step would halve the solver's pace, so the examination brings it along
         elif result.options.solver != "newton" or result.problem.known_optimum is not None:
             self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
 
@@ -86,18 +90,26 @@ class Analyst(QObject):
         if document.result is not None:
             self._examiner.submit(lambda: _findings(document), self._take_findings, interrupt=False)
 
-    def _take_findings(self, findings: Findings) -> None:
-        if findings.document.lineage is self._store.document.lineage:
+    def _take_findings(self, timed: tuple[Findings, float]) -> None:
+        findings, seconds = timed
+        self._pause_ms = min(max(_DIAGNOSE_EVERY_MS, round(8000 * seconds)), 1000)
+        result, now = findings.document.result, self._store.document
+        if result and result.problem is now.problem and self.measured is not now.result:
+            self.measured = result
+        if findings.document.lineage is now.lineage:
             self.findings = findings.after(self.findings).leading_with(self._preferred)
             self._store.publish()
 
 
-def _findings(document: Document) -> Findings:
+def _findings(document: Document) -> tuple[Findings, float]:
+    """And the seconds that they took."""
     from logreg_gui.core.diagnoses import rate_bounds
     from logreg_gui.core.summary import ending
     from logreg_gui.state.review import verdicts
 
     result = document.result
     assert result is not None
-    diagnoses = (*verdicts(document), *result.diagnoses)
-    return Findings(document, diagnoses, rate_bounds(result.problem, result.options), ending(result))
+    began = thread_time()
+    diagnoses = (*verdicts(document), *measure(result).diagnoses)
+    findings = Findings(document, diagnoses, rate_bounds(result.problem, result.options), ending(result))
+    return findings, thread_time() - began

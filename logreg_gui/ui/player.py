@@ -35,6 +35,10 @@ class Player(QObject):
         self._timer.timeout.connect(self._tick)
         self._ticked = 0.0
 
+    @property
+    def is_moving(self) -> bool:
+        return self._timer.isActive()
+
     def set_playing(self, playing: bool) -> None:
         self._halt()
         self.playing = playing

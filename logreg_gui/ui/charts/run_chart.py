@@ -216,11 +216,12 @@ def _label_level(painter: QPainter, frame: Frame, theme: Theme, y: float, text: 
 
     def crossings(spot: Pair) -> int:
         along = np.linspace(spot[0], spot[0] + width, 12)
-        curves = (np.interp(along, *line.T, left=np.nan, right=np.nan) for line in lines if len(line))
+        curves = (np.interp(along, line[:, 0], line[:, 1], np.nan, np.nan) for line in lines if len(line))
         return sum(int(np.count_nonzero(np.abs(curve - spot[1]) < 6 * scale)) for curve in curves)
 
-    x, y = min(spots, key=crossings)
-    if crossings((x, y)):
+    free = next((spot for spot in spots if not crossings(spot)), None)
+    x, y = free or min(spots, key=crossings)
+    if free is None:
         draw_box(painter, QRectF(x - 2, y - 7 * scale, width + 4, 14 * scale), faded(theme.card, 0.85), radius=3)
     draw_text(painter, x, y, text, font, theme.muted)
 

@@ -1,0 +1,71 @@
+"""The boundaries drawn beside the current one: its trail, pinned runs and the optimum."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtGui import QPen
+
+from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.models import Model
+from logreg_gui.core.result import Result
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.paint import faded, mixed, pen
+from logreg_gui.ui.theme import Theme
+
+
+@dataclass(frozen=True)
+class OtherLine:
+    """`key` says which boundary it is, so that one drawn before need not be worked out again."""
+
+    key: object
+    classifier: Callable[[], Classifier] = field(compare=False)
+    stroke: Callable[[], QPen] = field(compare=False)
+    detail: float = 1.0  # the share of the usual grid that is enough for it
+
+
+def shown(classifier: Classifier, snapshot: Snapshot) -> Classifier:
+    """Itself, or the row of one-vs-rest that is looked at alone, as the binary classifier that it is."""
+    if snapshot.display.solo is None:
+        return classifier
+    return Classifier(Model("binary", 2), classifier.basis, classifier.theta[snapshot.chosen_code, None])
+
+
+def other_lines(snapshot: Snapshot, theme: Theme) -> Iterator[OtherLine]:
+    result, display, optimum = snapshot.result, snapshot.display, snapshot.optimum
+    if result is None:
+        return
+
+    def line(key: object, classifier: Callable[[], Classifier], stroke: Callable[[], QPen], detail: float) -> OtherLine:
+        key = key, display.solo, snapshot.cutoff
+        return OtherLine(key, lambda: shown(snapshot.deciding(classifier()), snapshot), stroke, detail)
+
+    def fading(share: float) -> QPen:
+        return pen(faded(theme.ink, 0.2 - 0.15 * share), theme.scale)
+
+    if "trail" in display.layers:
+        rows = 1 if display.solo is not None else result.problem.shape[0]
+        most = 14 if rows == 1 else max(2, 18 // rows)
+        for age, step in enumerate(_trail_steps(result)[: -most - 1 : -1]):
+            segment, index = result.run.locate(step)
+            yield line((segment, index), partial(segment.classifier, index), partial(fading, age / most), 0.3)
+    if "pins" in display.layers and display.solo is None:
+        for pin in snapshot.document.pins:
+            stroke = partial(pen, theme.pin_colour(pin.colour), (2.4 if pin.verdict else 1.5) * theme.scale)
+            key = pin, result.steps if pin.verdict else None  # someone's own trace keeps pace with the run
+            yield OtherLine(key, partial(pin.classifier_at, result.steps), stroke, 0.5)
+    if "optimum" in display.layers and optimum is not None and optimum.exists:
+        dashed = partial(pen, mixed(theme.card, theme.ink, 0.7), 1.3 * theme.scale, 6 * theme.scale)
+        yield line(optimum, lambda: optimum.classifier, dashed, 1.0)
+
+
+def _trail_steps(result: Result) -> list[int]:
+    """Earlier steps, ever further apart. They stay the same as the run goes on, so their lines can be kept."""
+    run = result.run
+    # After an edit the trail starts again, so that it shows how the boundary answered.
+    edited = next((span.start for span in reversed(run.spans) if span.marked and span.start < result.steps), 0)
+    first, steps, offset = max(edited, run.first_step), [], 0
+    while first + offset < result.steps:
+        steps.append(first + offset)
+        offset += max(1, round(0.4 * offset))
+    return steps
