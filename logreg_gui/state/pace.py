@@ -61,6 +61,8 @@ def hessian_is_quick(problem: Problem) -> bool:
 def start_is_quick(segment: Segment) -> bool:
     """Whether the segment's first cost can be had at once. Newton's needs the optimum."""
     problem = segment.problem
+    if not segment.is_ready and problem.work > 500_000:  # laying out the terms takes several passes
+        return False
     return pass_is_quick(problem) and (segment.options.solver != "newton" or problem.known_optimum is not None)
 
 

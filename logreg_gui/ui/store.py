@@ -104,7 +104,8 @@ class Store(QObject):
     def _attempt(self, change: Callable[[], None]) -> None:
         lineage = self.document.lineage
         try:
-            change()
+            with right_of_way():
+                change()
         except ValueError as error:
             self.refusals += 1
             self.notify(Notice.of_error(error))

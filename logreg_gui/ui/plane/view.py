@@ -17,6 +17,7 @@ from logreg_gui.ui.drawing.paint import pen
 from logreg_gui.ui.plane import overlay, tools
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.store import Store
+from logreg_gui.ui.worker import right_of_way
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
@@ -111,7 +112,8 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             return  # a second button in the middle of a drag
         self._end()
         self._by_keyboard = False
-        self._gesture, self._button = self._begin(event), event.button()
+        with right_of_way():
+            self._gesture, self._button = self._begin(event), event.button()
         self._dwell.start()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
