@@ -24,8 +24,8 @@ class Driver:
         self.activate()
 
     def activate(self):
-        self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+        # Asked again and again, since a dialog that has just closed may still be handed the focus once.
+        self.until(lambda: self.window.isActiveWindow() or self.window.activateWindow())
 
     def discard(self):
         self.window.close()
