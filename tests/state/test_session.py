@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
 from logreg_gui.core.inputs import as_points
 from logreg_gui.state import caps, changes, edits, scenes, undo
 from logreg_gui.state.document import Source
 from logreg_gui.state.session import Session
-from samples import clouds, plain_cost, terms_of
 
 
 def session_on(X, y, **options):

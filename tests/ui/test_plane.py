@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from driving import RIGHT, SHIFT
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QColor
-
-from driving import RIGHT, SHIFT
-from logreg_gui.ui.plane import geometry, overlay
 from samples import clouds, plain_cost, rings, terms_of
+
+from logreg_gui.ui.plane import geometry, overlay
 
 FEW = np.array([[-2.0, -1.0], [-1.0, -2.0], [2.0, 1.0], [1.0, 2.0]]), [0, 0, 1, 1]
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, QTimer
+from samples import clouds, plain_cost, sklearn_cost, terms_of
 
 import logreg_gui as lg
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state.series import Series
 from logreg_gui.ui.drawing.axes import thinned
-from samples import clouds, plain_cost, sklearn_cost, terms_of
 
 
 def test_the_start_scene_plays_to_its_optimum_and_then_idles(show):
