@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QCheckBox, QComb
 from logreg_gui.core.basis import Basis
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.options import SPECS
+from logreg_gui.state.lessons.knobs import KNOBS
 from logreg_gui.ui.plane.tools import line_handles
 
 
@@ -80,7 +81,7 @@ class Student:
         if moves.theta:
             self.place_line(np.array(moves.theta))
         for name, value in moves.slide.items():
-            self.slide(self.control(name), self.control(name).share_of(20 * value))
+            self.slide(self.control(name), (value - KNOBS[name].low) / (KNOBS[name].high - KNOBS[name].low))
         if moves.steps == inf:
             self.click(driver.button("Play"))
         else:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from logreg_gui.files.lessons import MAX_BYTES, bundled_titles, read_lesson
+from logreg_gui.files.lessons import MAX_BYTES, bundled_lesson, bundled_titles, read_lesson
 from logreg_gui.state.display import CHARTS, CONCEPTS, LAYERS, TABS
 from logreg_gui.state.lessons import parse, parse_scene, staging
 from logreg_gui.state.lessons.lesson import CONTROLS
@@ -39,6 +39,11 @@ def test_the_documented_example_opens_and_is_true(read):
     session.document.run.last.advance()
     session.go_to(session.document.run.last_step)
     assert value_of("length", staging.seen(session)) < before
+
+
+@pytest.mark.parametrize("number", range(1, 13))
+def test_no_bundled_task_is_done_on_arrival_and_show_me_does_each(number):
+    staging.rehearse(bundled_lesson(number))
 
 
 def test_the_docs_name_every_key_quantity_and_lesson():

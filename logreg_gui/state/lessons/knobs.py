@@ -51,8 +51,8 @@ KNOBS = {
     **{f"theta{index}": _coefficient(index) for index in range(3)},
     "length": Knob("Length of θ", "Multiply all of θ by one number", 0.2, 10, _length, _stretched),
     "shift": Knob(
-        "Shift every θ₁",
-        "Add the same amount to every class's θ₁. The number is the last class's.",
+        "Shift",
+        "Add the same amount to every class's coefficient of x₁. The number is the last class's.",
         -5,
         5,
         lambda theta: float(theta[-1, 1]),

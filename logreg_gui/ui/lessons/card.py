@@ -55,11 +55,10 @@ class LessonCard(Card):
             self._page.plane.view.setFocus()
         if old := self.scroller.takeWidget():
             old.deleteLater()  # one of its own buttons may be calling
-        self.sheet = Sheet(self.store, guide, guide.attempt)
+        self.sheet = Sheet(self.store, guide, lesson, guide.attempt)
         self.scroller.setWidget(self.sheet)
         name = "" if lesson.number is None else f"LESSON {lesson.number} · "
         self.heading.setText(f"{name}PAGE {guide.index + 1} OF {len(lesson.pages)}")
-        describe(self.heading, self.heading.text(), lesson.title)
         self._previous.setEnabled(guide.index > 0)
         if guide.index + 1 < len(lesson.pages):
             text, tip = "Next", "The next page"

@@ -18,7 +18,7 @@ from logreg_gui.ui.sliders import Slider
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import Live, Readout, column, holder, label, row
 
-_NOTCHES = 20  # in each unit of a knob
+_NOTCHES = 10  # in each unit of a knob
 
 
 class PageControls(Live):
@@ -95,7 +95,6 @@ class PageControls(Live):
 
         slider, readout = Slider(store, knob.title, knob.tip, moved), Readout(store, knob.title, bold=True, anchor=1)
         slider.setObjectName(name)
-        slider.setSingleStep(2)
         readout.setFixedWidth(44)
         readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._followers.append(follow)

@@ -19,7 +19,7 @@ from logreg_gui.ui.drawing.formula import prepare, typeset
 from logreg_gui.ui.store import Progress, Store
 
 GLIDE_MS = 900
-_STAGING_SECONDS = 0.05  # a scene that takes longer is set on a worker
+_STAGING_SECONDS = 0.015  # a scene that takes longer is set on a worker
 _TASK = "lesson"
 
 

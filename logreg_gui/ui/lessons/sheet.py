@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from logreg_gui.state.lessons.attempt import Attempt
-from logreg_gui.state.lessons.lesson import Question
+from logreg_gui.state.lessons.lesson import Lesson, Question
 from logreg_gui.state.lessons.text import Formula, Span, Text, parse_text
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.lessons.controls import PageControls
@@ -55,11 +55,15 @@ class _ChoiceButton(QPushButton):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.prose = Prose(store, _INSIDE - 2 * _PADDING)
-        self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(self.prose)
         layout.setContentsMargins(_PADDING, 4, _PADDING, 4)
         self.setLayout(layout)
+
+    def show_refusal(self, colour: str) -> None:
+        style = f"QPushButton {{ border-color: {colour} }}" if colour else ""
+        if style != self.styleSheet():
+            self.setStyleSheet(style)
 
     def sizeHint(self) -> QSize:
         return QSize(_INSIDE, self.prose.height() + 9)
@@ -68,7 +72,7 @@ class _ChoiceButton(QPushButton):
 class _QuestionPart(QWidget):
     """Once it is answered rightly, only the question and the reason stay."""
 
-    def __init__(self, store: Store, guide: Guide, question: Question) -> None:
+    def __init__(self, store: Store, guide: Guide, question: Question, has_task: bool) -> None:
         super().__init__()
         self._store, self._guide, self._question = store, guide, question
         self._ask, self.reply = Prose(store, _INSIDE), Prose(store, WIDTH)
@@ -77,7 +81,7 @@ class _QuestionPart(QWidget):
         for choice, answer in zip(self.choices, question.answers, strict=False):
             choice.clicked.connect(partial(lambda answer, _=False: guide.answer(answer), answer))
         self._inputs = holder(self._number_row() if question.wants_number else column(*self.choices, spacing=4))
-        heading = "WORK IT OUT" if question.wants_number else "PREDICT"
+        heading = "WORK IT OUT" if question.wants_number else "PREDICT" if has_task else "QUESTION"
         self._box = _Box(heading, "Give the answer", guide, self._ask, self._inputs)
         self.setLayout(column(self._box, self.reply, spacing=11))
 
@@ -110,7 +114,7 @@ class _QuestionPart(QWidget):
         self._box.layout().setContentsMargins(_PADDING, 4 if asking else 8, _PADDING, 8)  # type: ignore[union-attr]
         for choice, its_answer in zip(self.choices, question.answers, strict=False):
             choice.prose.show_text(its_answer.text, snapshot)
-            choice.setChecked(its_answer is answer)
+            choice.show_refusal(theme.bad if its_answer is answer else "")
             if choice.accessibleName() != choice.prose.text:
                 describe(choice, choice.prose.text, "Choose this answer")
         if asking and self._is_unreadable:
@@ -123,7 +127,7 @@ class _QuestionPart(QWidget):
 
 
 class Sheet(QWidget):
-    def __init__(self, store: Store, guide: Guide, attempt: Attempt) -> None:
+    def __init__(self, store: Store, guide: Guide, lesson: Lesson, attempt: Attempt) -> None:
         super().__init__()
         self._store, self._attempt, page = store, attempt, attempt.page
         self.setFixedWidth(WIDTH)
@@ -132,9 +136,10 @@ class Sheet(QWidget):
         self._task = _Box("TRY IT", "Do it for me", guide, self._do)
         self._controls = PageControls(store, page.controls)
         self._follows_a_point = page.follows_a_point
-        self.question = _QuestionPart(store, guide, page.question) if page.question else None
+        self.question = _QuestionPart(store, guide, page.question, page.task is not None) if page.question else None
         parts = [self.text, self.question, self._task, self._controls, self.live, self.done]
-        self.setLayout(column(label(page.title, "title", wrap=True), *filter(None, parts), STRETCH, spacing=11))
+        titles = column(label(lesson.title, "muted", wrap=True), label(page.title, "title", wrap=True), spacing=1)
+        self.setLayout(column(titles, *filter(None, parts), STRETCH, spacing=11))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         attempt, page, theme = self._attempt, self._attempt.page, self._store.theme

@@ -12,7 +12,7 @@ from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Card, Readout, action_button, holder, icon_button, label, menu_button, row
 
 _TERMS_SHOWN = 6
-_NARROWEST, _ROOMY = 280, 450
+_NARROWEST, _ROOMY = 280, 480
 
 
 def equation(snapshot: Snapshot) -> str:
