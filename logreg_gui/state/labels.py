@@ -3,20 +3,29 @@
 from collections.abc import Sequence
 
 from logreg_gui.core.models import MODEL_TITLES
+from logreg_gui.core.options import Options
 from logreg_gui.core.result import Result
 from logreg_gui.core.wording import number
 from logreg_gui.state.document import Pin
 
 _BETA = 2  # its place among a run's traits
+_SHORT_TITLES = {"gd": "GD", "sgd": "SGD", "newton": "Newton"}
+
+
+def solver_label(options: Options) -> str:
+    """As the list of solvers spells it, but short."""
+    if isinstance(options.solver, str):
+        return _SHORT_TITLES.get(options.solver, options.solver_type.title)
+    return options.solver_name
 
 
 def _traits(result: Result) -> list[str]:
     options, uses = result.options, result.options.uses
     penalty = " ".join(
-        f"{name} {number(value, 3)}" for name, value in (("L2", options.l2), ("L1", options.l1)) if value
+        f"{name} = {number(value, 3)}" for name, value in (("L2", options.l2), ("L1", options.l1)) if value
     )
     return [
-        options.solver_name,
+        solver_label(options),
         f"α = {number(options.lr, 3)}" if uses("lr") and options.lr else "",
         f"β = {number(options.momentum, 3)}" if uses("momentum") else "",
         f"batch {options.batch_size:,}" if uses("batch_size") and options.batch_size else "",
@@ -46,7 +55,7 @@ def pin_labels(result: Result, pins: Sequence[Pin]) -> list[str]:
 
 def with_solver(label: str, result: Result) -> str:
     """For a table, where there is room to name the solver even if all runs share it."""
-    name = result.options.solver_name
+    name = solver_label(result.options)
     return label if label.startswith(name) else f"{name}, {label}"
 
 

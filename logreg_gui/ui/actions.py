@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -79,8 +78,8 @@ class Actions(QObject):
             actions[key].setCheckable(True)
         return actions
 
-    def _display_choice(self, name: str, entries: Mapping[str, str], **also: Any) -> dict[str, QAction]:
-        return self._one_of(name, entries, lambda key: self._store.set_display(**{name: key}, **also))
+    def _display_choice(self, name: str, entries: Mapping[str, str]) -> dict[str, QAction]:
+        return self._one_of(name, entries, lambda key: self._store.set_display(**{name: key}))
 
     def _menu(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
         return fill_menu(QMenu(title, self._window), *entries)
@@ -121,6 +120,8 @@ class Actions(QObject):
         store, make = self._store, self._make
         self.undo = make("undo", "&Undo", store.undo, "Ctrl+Z")
         self.redo = make("redo", "&Redo", store.redo, "Ctrl+Shift+Z Ctrl+Y")
+        for action in (self.undo, self.redo):
+            action.setIconText(action.iconText())  # the list of keys shows this, and not "Undo move"
         self.clear = make("clear", "&Clear", self._clear, "Ctrl+N", "Remove every point, to draw your own")
         select_all = make(
             "select-all", "Select &all", lambda: store.select(np.arange(len(store.document.points))), "Ctrl+A"
@@ -191,7 +192,7 @@ class Actions(QObject):
         self.scales = self._display_choice("cost_scale", COST_SCALES)
         self.log_steps = self._switch("log-steps", "Log step axis", lambda on: display(log_steps=on))
         self.scales_menu = self._menu("Chart &scale", *self.scales.values(), None, self.log_steps)
-        self.tabs = self._display_choice("tab", TABS, concept=None)
+        self.tabs = self._one_of("tab", TABS, self._show_tab)
         for place, action in enumerate(self.tabs.values(), 1):
             action.setShortcut(QKeySequence(f"Ctrl+{place}"))
         self.concepts = self._display_choice("concept", CONCEPTS)
@@ -205,6 +206,11 @@ class Actions(QObject):
             *(self.fit, self.layers_menu, self.charts_menu, self.scales_menu, None, *self.tabs.values()),
             *(None, *self.concepts.values(), None, self.enlarge, self.present),
         )
+
+    def _show_tab(self, tab: str) -> None:
+        """While presenting, only an enlarged tab is on screen."""
+        display = self._store.session.display
+        self._store.set_display(tab=tab, concept=None, enlarged=display.enlarged or display.presenting)
 
     def _set_layer(self, key: str, on: bool) -> None:
         layers = self._store.session.display.layers

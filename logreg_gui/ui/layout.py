@@ -1,6 +1,6 @@
 """Arranges the cards: controls on the left, the plane in the middle, the cost and the tabs on the right."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
 from logreg_gui.state.snapshot import Snapshot
@@ -41,6 +41,7 @@ class Page(Live):
         self._controls.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._controls.setFixedWidth(_CONTROLS_WIDTH + _GAP)  # the gap doubles as the scroll bar's place
+        self.more.unfolded.connect(lambda: QTimer.singleShot(0, self, self._reveal_more))  # once it is laid out
         self._side: QWidget | None = None
         self._left = row(self._controls, spacing=0)
         self._left_holder = holder(self._left)
@@ -65,6 +66,9 @@ class Page(Live):
         page = column(self._transport, self._middle, self._status, spacing=0)
         page.setStretch(1, 1)
         self.setLayout(page)
+
+    def _reveal_more(self) -> None:
+        self._controls.verticalScrollBar().setValue(self.more.y())
 
     def set_side_panel(self, panel: QWidget | None, *, with_controls: bool = False) -> None:
         """Put a lesson's page on the left, in place of the controls or beside them."""
@@ -96,7 +100,11 @@ class Page(Live):
             theme = self.store.theme
             large_type = f"* {{ font-size: {theme.font().pixelSize()}px }}"
             large_type += f" QPushButton, QComboBox {{ min-height: {round(28 * theme.scale)}px }}"
-            for part in (self._transport, self._cost, self.tabs.header):
+            arrow = round(14 * theme.scale)
+            large_type += f" *::indicator, *::menu-indicator, *::down-arrow {{ width: {arrow}px; height: {arrow}px }}"
+            large_type += f" *::drop-down {{ width: {arrow + 8}px }} QPushButton {{ icon-size: {arrow}px }}"
+            large_type += f' QPushButton[opens="menu"][role="quiet"] {{ padding-right: {arrow}px }}'
+            for part in (self._transport, self._cost, self.tabs):
                 if theme.scale != 1 or part.styleSheet():
                     part.setStyleSheet(large_type if theme.scale != 1 else "")
         self._mode = (

@@ -84,7 +84,7 @@ class Window(QMainWindow):
             room = self.screen().availableGeometry()
             self.resize(
                 min(max(1366, round(0.82 * room.width())), max(room.width(), 1280)),
-                max(round(0.84 * room.height()), 690),
+                max(round(0.84 * room.height()), min(690, room.height() - 30)),  # with room for the title bar
             )
 
     def _follow(self, snapshot: Snapshot) -> None:
@@ -106,6 +106,9 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.UpdateRequest:  # all the painting of one frame
             with right_of_way():
                 return super().event(event)
+        # Left to itself, Qt would focus Reset when a dialog closes, and Space would press that.
+        if event.type() == QEvent.Type.WindowActivate and self.focusWidget() is None:
+            self.page.plane.view.setFocus()
         # Space and the arrows run the solver, except on a control that was reached with Tab and needs them.
         if event.type() == QEvent.Type.ShortcutOverride:
             focused = self.focusWidget()

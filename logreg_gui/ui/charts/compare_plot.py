@@ -11,6 +11,7 @@ from logreg_gui.core.effort import known_effort
 from logreg_gui.core.result import Result
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
+from logreg_gui.state.labels import solver_label
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.charts.run_chart import StepAxis
 from logreg_gui.ui.drawing.axes import draw_axes, thinned
@@ -132,8 +133,8 @@ class GapPlot(Canvas):
 
 def _short(entrant: Entrant, pinned: list[tuple[Entrant, Line]]) -> str:
     """Its solver alone, where no other pinned run has the same."""
-    name = entrant.result.options.solver_name
-    alike = sum(other.result.options.solver_name == name for other, _ in pinned)
+    name = solver_label(entrant.result.options)
+    alike = sum(solver_label(other.result.options) == name for other, _ in pinned)
     if alike == 1 and entrant.label.startswith(name):
         return name
     return entrant.label.removeprefix(f"{name}, " * (alike == len(pinned)))

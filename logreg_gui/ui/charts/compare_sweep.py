@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from logreg_gui.core.wording import counted, number
 from logreg_gui.state import changes
 from logreg_gui.state.comparison import Sweep, Trial
+from logreg_gui.state.labels import solver_label
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend
 from logreg_gui.ui.drawing.frame import Frame
@@ -81,7 +82,7 @@ class SweepPlot(Canvas):
         y_ticks += [(limit, step_label(sweep.budget)), (top, "never")]
         x_ticks = [(float(power), number(10.0**power)) for power in range(ceil(across[0]), floor(across[1]) + 1)]
         goal = "J's limit" if sweep.problem.optimum.separable else f"J* + {number(sweep.tolerance)}"
-        title = f"Steps of {sweep.options.solver_name} to {goal}, against α"
+        title = f"Steps of {solver_label(sweep.options)} to {goal}, against α"
         self._frame = frame = draw_axes(
             painter, rect, theme, across, (low, top), x_ticks=x_ticks, y_ticks=y_ticks, x_title=title
         )

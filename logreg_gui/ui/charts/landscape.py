@@ -100,7 +100,7 @@ def _name(problem: Problem, parameter: int) -> str:
 
 def _slice_words(landscape: Landscape) -> str:
     problem, held = landscape.problem, landscape.held
-    hidden = _name(problem, min({0, 1, 2} - set(landscape.parameters))) if len(held) == 1 else f"{len(held)} other θⱼ"
+    hidden = _name(problem, min({0, 1, 2} - set(landscape.parameters))) if len(held) == 1 else "other θⱼ"
     lead = "Standardized slice" if problem.standardize else "Slice"
     if not landscape.has_optimum:
         cause = "Separable: no optimum." if problem.optimum.separable else "No optimum found."
@@ -108,4 +108,4 @@ def _slice_words(landscape: Landscape) -> str:
     words = f"{lead} at the best {hidden}" + f" = {number(held[0], 3)}" * (len(held) == 1)
     if landscape.floor.size:
         return f"{words}; ★ is one of many."
-    return f"{words}, up to a shift." if landscape.is_shifted else f"{words}; ★ is the optimum."
+    return f"{words}; ★ is {'an' if landscape.is_shifted else 'the'} optimum."

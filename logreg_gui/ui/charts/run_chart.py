@@ -16,7 +16,7 @@ from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.limits import Pair
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend, thinned
+from logreg_gui.ui.drawing.axes import LEGEND_ROW, LegendEntry, draw_axes, draw_legend, thinned
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import (
     clipped,
@@ -139,7 +139,7 @@ def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series,
         if name == "held-out":
             plot.curves.append(Curve(steps, rows[:, 0], theme.bad, "held out", dash=5))
         else:
-            for values, index in zip(rows.T, result.problem.active, strict=False):
+            for values, index in reversed(list(zip(rows.T, result.problem.active, strict=False))):
                 colour = theme.class_colour(snapshot.points.styles[index])
                 plot.curves.append(Curve(steps, values, colour, f"J of {snapshot.points.names[index]}"))
     title = f"this run, {names[0]}" if pins else "sum J" if result.model == "ovr" else "training"
@@ -147,9 +147,8 @@ def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series,
     ahead = Curve(
         *_costs(run, result.steps, run.last_step, axis, pixels), mixed(theme.card, theme.accent_ink, 0.3).name()
     )
-    so_far = Curve(
-        *_costs(run, axis.first, result.steps, axis, pixels), theme.accent_ink, title * bool(plot.curves), 2.4
-    )
+    ink = theme.ink if result.model == "ovr" and not pins else theme.accent_ink  # the first class is blue too
+    so_far = Curve(*_costs(run, axis.first, result.steps, axis, pixels), ink, title * bool(plot.curves), 2.4)
     known = optimum is not None and (optimum.exists or optimum.separable)
     if scale == "gap":
         if optimum is None or not known:
@@ -211,7 +210,7 @@ def _label_level(painter: QPainter, frame: Frame, theme: Theme, y: float, text: 
     """Name a level line, at whichever end and side of it the curves leave freest."""
     font, scale = theme.font(11), theme.scale
     width = text_width(text, font)
-    left, right, under, over = frame.left + 4, frame.right - width, y + 8 * scale, y - 10 * scale
+    left, right, under, over = frame.left + 4, frame.right - width, y + 9 * scale, y - 10 * scale
     spots = [(left, under), (right, under)] * (frame.bottom - y > 13 * scale) + [(right, over), (left, over)]
 
     def crossings(spot: Pair) -> int:
@@ -219,11 +218,21 @@ def _label_level(painter: QPainter, frame: Frame, theme: Theme, y: float, text: 
         curves = (np.interp(along, line[:, 0], line[:, 1], np.nan, np.nan) for line in lines if len(line))
         return sum(int(np.count_nonzero(np.abs(curve - spot[1]) < 6 * scale)) for curve in curves)
 
-    free = next((spot for spot in spots if not crossings(spot)), None)
-    x, y = free or min(spots, key=crossings)
-    if free is None:
-        draw_box(painter, QRectF(x - 2, y - 7 * scale, width + 4, 14 * scale), faded(theme.card, 0.85), radius=3)
+    x, y = next((spot for spot in spots if not crossings(spot)), None) or min(spots, key=crossings)
+    draw_box(painter, QRectF(x - 2, y - 6 * scale, width + 4, 12 * scale), faded(theme.card, 0.85), radius=3)
     draw_text(painter, x, y, text, font, theme.muted)
+
+
+def legend_room(frame: Frame, lines: list[Floats], height: float) -> QRectF:
+    """At the top, unless a curve stays up there and a lower place is free.
+
+    A curve counts by the level of its later half, so that the legend does not hop about as it advances.
+    """
+    long = (line for line in lines if len(line) and line[-1, 0] > frame.left + 0.55 * frame.width)
+    levels = [np.sort(line[len(line) // 2 :, 1])[len(line) // 4] for line in long]
+    tops = (frame.top + share * frame.height for share in (0, 0.2, 0.4, 0.6))
+    free = (top for top in tops if top + height < frame.bottom and not any(-8 < y - top < height + 4 for y in levels))
+    return QRectF(frame.left, next(free, frame.top), frame.width, 0.6 * frame.height)
 
 
 @np.errstate(all="ignore")
@@ -258,7 +267,8 @@ def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: Step
     if plot.best is not None:
         _label_level(painter, frame, theme, y, plot.best_name, lines)
     entries = [LegendEntry(curve.name, curve.colour, dash=curve.dash) for curve in plot.curves[::-1] if curve.name]
-    draw_legend(painter, frame.rect.adjusted(0, 0, 0, -0.4 * frame.height), theme, entries)
+    if entries:
+        draw_legend(painter, legend_room(frame, lines, LEGEND_ROW * scale * len(entries)), theme, entries)
     if plot.tip is not None:
         y = min(max(float(frame.py(height(plot.tip))), frame.top), frame.bottom)
         draw_dot(painter, QPointF(float(frame.px(axis.place(result.steps))), y), 4.5 * scale, theme.accent_ink)

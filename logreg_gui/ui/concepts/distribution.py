@@ -66,8 +66,8 @@ class DistributionView(ConceptView):
         self._reset.setSizePolicy(keeps_place)
         rows = [row(*pair) for pair in zip(self._values, (self._location, self._spread), strict=True)]
         for line, slider in zip(rows, (self._location, self._spread), strict=True):
-            line.setStretch(0, 1)
-            line.setStretch(1, 2)
+            line.setStretch(0, 3)
+            line.setStretch(1, 4)
             slider.setSingleStep(2)
         self._controls = holder(row(column(*rows, spacing=2), self._reset, spacing=10))
         layout = column(self._controls, STRETCH)

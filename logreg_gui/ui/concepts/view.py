@@ -13,7 +13,13 @@ from logreg_gui.state.display import CONCEPTS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import class_look, draw_marker, draw_markers, ring_look, selection_look
+from logreg_gui.ui.drawing.markers import (
+    class_look,
+    draw_marker,
+    draw_markers,
+    selection_look,
+    stand_in_look,
+)
 from logreg_gui.ui.drawing.math_text import draw_math, fitting_size
 from logreg_gui.ui.drawing.paint import CachedLayer, clipped, draw_box, draw_lines, faded, pen
 from logreg_gui.ui.store import Store
@@ -169,9 +175,7 @@ class ConceptView(Canvas):
     def draw_ring(self, painter: QPainter, subject: Subject, at: QPointF) -> None:
         """The plane's ring for a selected point, and a quieter one for a stand-in."""
         theme = self.theme
-        draw_marker(
-            painter, at, selection_look(theme) if subject.is_selected else ring_look(theme, theme.muted, 20, 1.2)
-        )
+        draw_marker(painter, at, selection_look(theme) if subject.is_selected else stand_in_look(theme))
 
     def plot_points(
         self, painter: QPainter, frame: Frame, subject: Subject, x: Floats, y: Floats, shown: Bools | None = None

@@ -16,6 +16,7 @@ from logreg_gui.ui.drawing.ticks import Ticks, linear_ticks
 from logreg_gui.ui.theme import Theme
 
 LEGEND_KEY = 18  # the room for a marker or a piece of line, before its text
+LEGEND_ROW = 15
 
 
 def draw_axes(
@@ -91,7 +92,7 @@ def draw_legend(
     if not entries:
         return
     scale, font = theme.scale, theme.font(11)
-    row, key = 15 * scale, LEGEND_KEY * scale
+    row, key = LEGEND_ROW * scale, LEGEND_KEY * scale
     room = max(int(rect.height() // row), 2)
     if len(entries) > room:
         entries = [*entries[: room - 1], LegendEntry(f"and {len(entries) - room + 1} more", "")]

@@ -51,6 +51,10 @@ def selection_look(theme: Theme) -> Look:
     return ring_look(theme, theme.accent_ink, 23, 2.4)
 
 
+def stand_in_look(theme: Theme) -> Look:
+    return ring_look(theme, theme.muted, 20, 1.2)
+
+
 def draw_marker(painter: QPainter, at: QPointF, look: Look) -> None:
     painter.setPen(pen(look.edge, look.edge_width) if look.edge_width else Qt.PenStyle.NoPen)
     painter.setBrush(Qt.BrushStyle.NoBrush if look.fill is None else QColor(look.fill))

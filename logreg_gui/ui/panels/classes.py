@@ -25,6 +25,11 @@ def _short(count: int) -> str:
     return str(count) if count < 1000 else f"{count / 1e3:.3g}k" if count < 999_500 else f"{count / 1e6:.2g}M"
 
 
+def _count_beside(name: str, count: int) -> str:
+    """In brackets after a name that ends in a digit, or class 1 with 60 points would read as 160."""
+    return f"({_short(count)})" if name[-1:].isdigit() else _short(count)
+
+
 class Chip(QPushButton):
     def __init__(self, store: Store, actions: Actions, index: int) -> None:
         super().__init__()
@@ -49,7 +54,7 @@ class Chip(QPushButton):
             return
         font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
         has_words = len(points.classes) <= _MOST_NAMED
-        count = _short(int(points.counts[self._index])) * has_words
+        count = _count_beside(points.names[self._index], int(points.counts[self._index])) * has_words
         name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
         words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
         x, y = (rect.width() - 10 - words) / 2, rect.center().y()
@@ -128,7 +133,8 @@ class ClassChips(Live):
             return _MOST_COLUMNS
         theme = self.store.theme
         needed = max(text_width(name[:60], theme.font()) for name in points.names) + _PADDING
-        needed += text_width(_short(max(int(points.counts.max()), 88)), theme.font(11))
+        most = max(int(points.counts.max()), 88)
+        needed += max(text_width(_count_beside(name, most), theme.font(11)) for name in points.names)
         return 3 if needed <= (_WIDTH - 12) / 3 else 2
 
     def _lay_out(self, count: int, columns: int) -> None:

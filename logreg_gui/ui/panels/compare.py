@@ -15,7 +15,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.charts.compare_plot import MEASURES, GapPlot
 from logreg_gui.ui.charts.compare_sweep import SweepPlot
 from logreg_gui.ui.panels.compare_review import ReviewPanel
-from logreg_gui.ui.panels.compare_table import RunTable
+from logreg_gui.ui.panels.compare_table import RunTable, table_scale
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Choice, Live, Readout, button, column, row
 
@@ -43,7 +43,6 @@ class CompareTab(Live):
         self._sweep = button("Sweep α", "Try many learning rates, and plot the steps that each needs", self._run_sweep)
         self._views = Choice("Comparison", "Choose what to show, and what to plot J − J* against", {}, self._choose)
         self._views.setObjectName("comparison")
-        self._views.setFixedWidth(104)
         self._adopt = button(
             "Make current", "Go on with this run, and pin the one on screen", self._adopt_chosen, "quiet"
         )
@@ -52,7 +51,7 @@ class CompareTab(Live):
         self._body = column(self.gaps, self.sweep, self.review, self.table, spacing=4)
         for place, part in enumerate((self.gaps, self.sweep, self.review, self.table)):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._body.setStretch(place, 1)
+            self._body.setStretch(place, 4)
         footer = row(self.hint, self._adopt, self._remove, self._clear, spacing=0)
         footer.setStretch(0, 1)
         layout = column(row(self._race, self._sweep, STRETCH, self._views), self._body, footer, spacing=3)
@@ -115,8 +114,10 @@ class CompareTab(Live):
             self._complete()
 
     def _arrange(self) -> None:
+        theme = self.store.theme
         rows, wide = self.table.rowCount(), self.width() >= _WIDE
-        room = self.height() - 58 - _LEAST_CHART
+        room = self.height() - round((58 + _LEAST_CHART) * theme.scale)
+        self._views.setFixedWidth(round(104 * theme.scale))
         stacks = not wide and self.table.height_for(min(rows, _FEWEST_ROWS)) <= room
         views = {} if wide or stacks else {"table": "Table"}
         views |= MEASURES | ({"sweep": "α sweep"} if self.sweep.sweep else {})
@@ -130,8 +131,8 @@ class CompareTab(Live):
         roomy = room > 200
         self.table.setVisible(rows > 0 and (wide or view == "table" or (stacks and (roomy or view in MEASURES))))
         self.table.setMaximumHeight(min(self.table.height_for(rows), max(room - 60 * roomy, 0)) if stacks else 10_000)
-        self.table.setMaximumWidth(_WIDEST_TABLE if wide else 10_000)
-        self._body.setStretch(3, 1000 if stacks else 1)
+        self.table.setMaximumWidth(round(_WIDEST_TABLE * table_scale(theme)) if wide else 10_000)
+        self._body.setStretch(3, 1000 if stacks else 5)
         self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(12 if wide else 4)
         self.gaps.has_key = self.table.isHidden() and bool(self._pinned)

@@ -23,9 +23,9 @@ class ReviewPanel(QWidget):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         rate_tip = "The α that your code should use. Leave it empty to have it inferred from the steps."
-        self._rate = Field("Your α", rate_tip, lambda text: self._check_again("lr", text), 84)
+        self._rate = Field("Your α", rate_tip, lambda text: self._check_again("lr", text))
         self._strength = Field(
-            "Your λ", "The L2 strength that your code should use", lambda text: self._check_again("l2", text), 60
+            "Your λ", "The L2 strength that your code should use", lambda text: self._check_again("l2", text)
         )
         self._rate.setObjectName("meant-lr")
         self._rate.setPlaceholderText("inferred")
@@ -36,6 +36,12 @@ class ReviewPanel(QWidget):
         words.setWidget(holder(column(self.title, self.message, STRETCH, spacing=2)))
         fields = row(label("You meant  α"), self._rate, label(" λ"), self._strength, STRETCH)
         self.setLayout(column(fields, words, spacing=4))
+        store.themed.connect(self._fit_fields)
+        self._fit_fields()
+
+    def _fit_fields(self) -> None:
+        for field, width in ((self._rate, 84), (self._strength, 60)):
+            field.setFixedWidth(round(width * self._store.theme.scale))
 
     def show_pin(self, pin: Pin, stale: bool) -> None:
         self._pin, options = pin, pin.result.options

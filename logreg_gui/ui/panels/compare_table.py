@@ -16,12 +16,18 @@ from logreg_gui.ui.drawing.markers import Look, marker_icon_pixmap
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.keys import claims
 from logreg_gui.ui.store import Store
+from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets import describe, plain_tip
 
 _HEADINGS = {"Run": "", "Steps": "000,000", "Cost": "0.00e000", "Status": "converged"}  # with their widest text
 _ENDINGS = {"max_steps": "step limit", None: "…"}
 _ROW = 20
 _REMOVING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+def table_scale(theme: Theme) -> float:
+    """Less than the rest while presenting, so that a whole race fits beside its chart."""
+    return max(0.8 * theme.scale, 1)
 
 
 def _cost(entrant: Entrant) -> float | None:
@@ -59,9 +65,7 @@ class RunTable(QTableWidget):
         self._rows: list[Entrant] = []
         self.setObjectName("runs")
         describe(self, "Runs", "Click a heading, or press S, to sort. Enter makes a run current; Delete removes it.")
-        self.setStyleSheet("QTableView, QHeaderView { font-size: 12px } QHeaderView::section { padding: 2px 3px }")
         self.setHorizontalHeaderLabels(list(_HEADINGS))
-        self.setIconSize(QSize(12, 12))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -71,18 +75,27 @@ class RunTable(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(_ROW)
-        self.verticalHeader().setDefaultSectionSize(_ROW)
         header = self.horizontalHeader()
-        header.setFixedHeight(_ROW + 2)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._fill)
-        for place, widest in enumerate(_HEADINGS.values()):
-            header.resizeSection(place, round(text_width(widest, store.theme.font(12 / store.theme.scale))) + 10)
         self.itemDoubleClicked.connect(lambda _: self.adopt_asked.emit())
+        store.themed.connect(self._fit_type)
+        self._fit_type()
+
+    def _fit_type(self) -> None:
+        scale = table_scale(self._store.theme)
+        font, row = self._store.theme.font(12 * scale / self._store.theme.scale), round(_ROW * scale)
+        size = font.pixelSize()
+        self.setStyleSheet(f"* {{ font-size: {size}px }} QHeaderView::section {{ padding: 2px 3px }}")
+        self.setIconSize(QSize(size, size))
+        self.verticalHeader().setMinimumSectionSize(row)
+        self.verticalHeader().setDefaultSectionSize(row)
+        self.horizontalHeader().setFixedHeight(row + 2)
+        for place, widest in enumerate(_HEADINGS.values()):
+            self.horizontalHeader().resizeSection(place, round(text_width(widest, font) + 10 * scale))
 
     @property
     def chosen(self) -> Pin | None:
@@ -90,7 +103,7 @@ class RunTable(QTableWidget):
         return self._rows[rows[0].row()].pin if rows and rows[0].row() < len(self._rows) else None
 
     def height_for(self, rows: int) -> int:
-        return (rows + 1) * _ROW + 3
+        return (rows + 1) * self.verticalHeader().defaultSectionSize() + 3
 
     def sort_by_steps(self) -> None:
         self.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)

@@ -1,6 +1,7 @@
 """A control for any option, made from its declaration, and a form that shows only those that apply."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,6 +13,7 @@ from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Choice, describe, holder, label, row
 
 LABEL_WIDTH = 62
+_FIELD_WIDTH = 88  # room for a rate such as 0.0004422
 
 
 def option_tip(name: str) -> str:
@@ -51,12 +53,24 @@ class OptionForm:
             is_blank = blank and text.lower() in ("", blank)
             self._store.configure(**{name: None if is_blank else typed_number(text, whole=spec.kind is int)})
 
-        field = Field(spec.title, option_tip(name), entered)
+        return self._field(name, entered, lambda value: "" if value is None else exact(value), blank)
+
+    def percentage(self, name: str) -> QWidget:
+        """A share below 1, so 20%, 20 and 0.2 can only mean the same."""
+
+        def entered(text: str) -> None:
+            share = typed_number(text)
+            with suppress(ValueError):  # the option's own check words the refusal
+                share = f"{share}e-2" if float(share) >= 1 and "e" not in share else share
+            self._store.configure(**{name: share})
+
+        return self._field(name, entered, lambda value: f"{exact(100.0 * value)}%")
+
+    def _field(self, name: str, entered: Callable[[str], None], text: Callable[[Any], str], blank: str = "") -> QWidget:
+        field = Field(SPECS[name].title, option_tip(name), entered, _FIELD_WIDTH)
         field.setObjectName(name)
         field.setPlaceholderText(blank)
-        return self._add(
-            name, labelled(spec.title, field), lambda value: field.show_text("" if value is None else exact(value))
-        )
+        return self._add(name, labelled(SPECS[name].title, field), lambda value: field.show_text(text(value)))
 
     def choice(self, name: str, entries: Mapping[Any, str] | None = None) -> QWidget:
         spec = SPECS[name]

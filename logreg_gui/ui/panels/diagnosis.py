@@ -1,25 +1,28 @@
 """The card that says how the run is going, why if it goes badly, and offers the fix."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.drawing.paint import clipped, draw_box
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Card, action_button, button, label, menu_text, row
+from logreg_gui.ui.widgets import Card, Readout, action_button, button, label, menu_text, row
 
 _NEXT = {
-    "converged": "Drag a point or change a setting, and it goes on.",
+    "converged": "Now drag a point or change a setting.",
     "separable": "Add a point among the others, or a penalty.",
     "diverged": "Lower α and press Reset.",
     "max_steps": "Press Step to go on, or raise the limit under More.",
 }
+_ENDED = {"converged": "Converged", "separable": "Run ended", "diverged": "Diverged", "max_steps": "At the step limit"}
+_HEIGHT = 128
+_AROUND_THE_MESSAGE = 76  # the title, the buttons and the margins
 
 
 class DiagnosisCard(Card):
-    """Its height does not follow its text, so nothing above it moves while a run goes on."""
+    """Its height follows only the text of "Why?", so nothing above it moves while a run goes on."""
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
@@ -34,11 +37,14 @@ class DiagnosisCard(Card):
         self._why.setObjectName("why")
         self._why.setCheckable(True)
         self._next = button("", "Show the next finding", store.next_diagnosis, "quiet")
+        self.ending = Readout(store, "How the run ended", 12, anchor=1)  # which a diagnosis would otherwise hide
         self.body.setContentsMargins(16, 9, 10, 9)
         self.body.setSpacing(3)
         self.body.addWidget(self.title)
         self.body.addWidget(self.message, 1)
-        self.body.addLayout(row(self._fix, self._why, STRETCH, self._next))
+        buttons = row(self._fix, self._why, self.ending, self._next)
+        buttons.setStretch(2, 1)
+        self.body.addLayout(buttons)
 
     def _refresh(self) -> None:
         self.show_snapshot(self.store.snapshot)
@@ -52,6 +58,7 @@ class DiagnosisCard(Card):
         else:
             tone, title = diagnosis.tone, diagnosis.title
             message = diagnosis.why if self._why.isChecked() else diagnosis.message
+        self.ending.set_text(_ENDED.get(snapshot.status or "", "") if diagnosis else "", muted=True)
         others = len(findings.diagnoses) - 1 if findings else 0
         if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others):
             return
@@ -60,13 +67,21 @@ class DiagnosisCard(Card):
         self.message.setText(message)
         self._fix.setVisible(bool(diagnosis and diagnosis.fix))
         self._why.setVisible(diagnosis is not None)
+        self.ending.setVisible(diagnosis is not None)
         self._next.setVisible(others > 0)
         self._next.setText(f"{others} more ›")
         if diagnosis is not None:
             self._fix.setText(menu_text(diagnosis.fix_label))
             self._fix.setAccessibleName(diagnosis.fix_label)
-        self.setFixedHeight(216 if self._why.isChecked() else 128)
+        self._fit_height()
         self.update()
+
+    def _fit_height(self) -> None:
+        needed = self.message.heightForWidth(self.message.width()) + _AROUND_THE_MESSAGE if self._why.isChecked() else 0
+        self.setFixedHeight(max(needed, _HEIGHT))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -102,7 +102,7 @@ class _Chain:
         mean += r" + \frac{\lambda_1}{m} \sum_{j \geq 1} |\theta_j|" * (problem.l1 > 0)
         total = f"{figure(step.loss * problem.count)} / {problem.count:,}"
         total += f" + {figure(step.penalty_cost)}" * problem.penalised
-        title = f"Cost (this point is in {self.subject.name(self.code)})"
+        title = f"Cost (this point's class is {self.subject.name(self.code)})"
         return Stage(title, [Rule(rule), Line(line), Rule(mean), Line(f"J = {total} = **{figure(step.cost)}**")])
 
     def gradient(self) -> Stage:

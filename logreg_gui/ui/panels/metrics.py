@@ -52,7 +52,6 @@ class MetricsTab(Live):
         sets = {False: "Training", True: "Held out"}
         self._set = Choice("Points", "Which points to judge by", sets, self._choose_set)
         self._set.setObjectName("metrics-set")
-        self._set.setMinimumWidth(92)
 
         about = "The h from which the second class is predicted. It moves the boundary, and leaves θ alone"
         self.slider = Slider(store, "Threshold", about, lambda notch: store.set_display(threshold=notch / 100))
@@ -69,9 +68,6 @@ class MetricsTab(Live):
 
         self._bar_row = row(self._pages, STRETCH, self._set)
         self._bar = holder(self._bar_row)
-        self._bar.setStyleSheet(
-            "QPushButton, QComboBox { min-height: 21px; font-size: 12px } QPushButton { padding: 0 8px }"
-        )
         top = row(self.confusion, self.roc, spacing=18)
         top.setStretch(0, 5)
         top.setStretch(1, 4)
@@ -135,9 +131,11 @@ class MetricsTab(Live):
         for part, is_visible in visible.items():
             part.setVisible(is_visible)
         theme = self.store.theme
-        large_type = f"QLabel {{ font-size: {theme.font(12).pixelSize()}px }}" * (theme.scale != 1)
-        if large_type != self.styleSheet():
-            self.setStyleSheet(large_type)
+        sizes = f"min-height: {round(21 * theme.scale)}px; font-size: {theme.font(12).pixelSize()}px"
+        compact = f"QPushButton, QComboBox {{ {sizes} }} QPushButton {{ padding: 0 8px }}"
+        if compact != self._bar.styleSheet():
+            self._bar.setStyleSheet(compact)
+        self._set.setMinimumWidth(round(92 * theme.scale))
         self._value.setMinimumWidth(round(58 * theme.scale))
         self._set.show_value(held_out)
         self._bar_row.setDirection(

@@ -1,5 +1,6 @@
 """The folded card: the start, when to stop, batches, the schedule and the held-out share."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.state.snapshot import Snapshot
@@ -19,6 +20,8 @@ SCHEDULE_TITLES = {
 
 
 class MoreCard(Card):
+    unfolded = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._form = form = OptionForm(store)
@@ -33,7 +36,7 @@ class MoreCard(Card):
         self._batch: QWidget = form.field("batch_size", blank="all")
         starting = labelled("Start", self._start), self._theta, form.field("seed")
         stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
-        self._content = holder(column(*starting, *stepping, form.field("test_fraction")))
+        self._content = holder(column(*starting, *stepping, form.percentage("test_fraction")))
         self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
         self.body.setContentsMargins(4, 6, 4, 6)
         self.body.addLayout(row(self._fold, STRETCH))
@@ -43,6 +46,8 @@ class MoreCard(Card):
 
     def _toggle(self) -> None:
         self.set_open(self._content.isHidden())
+        if self._content.isVisible():
+            self.unfolded.emit()
 
     def set_open(self, is_open: bool) -> None:
         self._content.setVisible(is_open)

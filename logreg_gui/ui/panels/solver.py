@@ -5,6 +5,7 @@ from PySide6.QtGui import QStandardItemModel
 
 from logreg_gui.core.options import Options
 from logreg_gui.core.solvers import SOLVERS
+from logreg_gui.core.solvers.gradient import StochasticDescent
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.panels.controls import OptionForm, option_tip
@@ -22,7 +23,7 @@ class SolverCard(Card):
         self._solver.setObjectName("solver")
         self._about = label(role="small", wrap=True)
         self._rate = RateSlider(store)
-        self._batch = self._form.field("batch_size", blank="all")
+        self._batch = self._form.field("batch_size", blank=str(StochasticDescent.default_batch))
         parts = (
             self._solver,
             self._about,

@@ -10,7 +10,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import icon
-from logreg_gui.ui.widgets import STRETCH, Card, Choice, describe, holder, icon_button, row
+from logreg_gui.ui.widgets import STRETCH, Card, Choice, describe, icon_button, row
 
 # Each is a widget class under logreg_gui.ui that takes the store.
 PAGES = {
@@ -47,8 +47,7 @@ class TabsCard(Card):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.setMinimumHeight(150)
         self.body.setContentsMargins(12, 6, 10, 8)
-        self.header = holder(row(self._bar, self._concept, STRETCH, self._enlarge, self._close, spacing=0))
-        self.body.addWidget(self.header)
+        self.body.addLayout(row(self._bar, self._concept, STRETCH, self._enlarge, self._close, spacing=0))
         self.body.addWidget(self._stack, 1)
         self._may_build = False
 

@@ -8,8 +8,9 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from logreg_gui.core.wording import number, steady
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.subject import Sample
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.markers import class_look, draw_marker, stand_in_look
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
 from logreg_gui.ui.plane.shading import DISPUTED, UNCLAIMED, draw_hatched
 from logreg_gui.ui.plane.tools import BRUSH_RADIUS, line_handles
@@ -68,7 +69,19 @@ def draw_tool(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme,
         for handle in handles:
             draw_dot(painter, handle, 8 * scale, theme.card, pen(theme.accent_ink, 2.4 * scale))
         if handles:
-            draw_dot(painter, pivot, 4.5 * scale, theme.accent_ink)
+            draw_dot(painter, pivot, 3.5 * scale, theme.ink)  # in blue it would pass for a point
+
+
+def draw_stand_in(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme) -> None:
+    """Ring the point that the Math tab or a view follows while none is selected."""
+    display, problem = snapshot.display, snapshot.problem
+    # With batches the Math tab follows a point of the batch, which has its own ring.
+    in_math = display.tab == "math" and not snapshot.options.asks_for_batches
+    is_followed = display.concept is not None or (in_math and (display.enlarged or not display.presenting))
+    if is_followed and problem is not None and not len(snapshot.selection) and not Sample(problem).is_partial:
+        at = frame.point(*problem.points.X[Sample(problem).stand_in].tolist())
+        if frame.rect.contains(at):
+            draw_marker(painter, at, stand_in_look(theme))
 
 
 def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: Theme) -> None:
@@ -88,10 +101,12 @@ def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
 
 
 def invitation(snapshot: Snapshot) -> str:
-    """What to do while there is nothing to fit."""
-    points = snapshot.points
-    if snapshot.result is not None:
-        return ""
+    """What to do while there is no boundary to look at."""
+    points, result, display = snapshot.points, snapshot.result, snapshot.display
+    if result is not None:
+        if result.steps or snapshot.playing or display.presenting or result.classifier.data_theta.any():
+            return ""
+        return f"θ = 0 has no boundary yet. {'Drag to draw one' if display.tool == 'line' else 'Press Play or Step'}."
     if len(points) == 0:
         return "Click to add a point. Right-click adds one of the next class."
     chosen = snapshot.display.chosen_class
@@ -111,5 +126,7 @@ def draw_invitation(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
         box = QRectF(0, 0, text_width(text, font) + 28 * scale, 36 * scale)
         middle = frame.rect.center()
         box.moveCenter(QPointF(middle.x(), frame.bottom - 62 * scale) if len(snapshot.points) else middle)
+        if snapshot.result is not None:
+            box.moveTop(frame.top + 3 * scale)  # into the margin that Fit view leaves above the points
         draw_box(painter, box, faded(theme.wash, 0.92), radius=18 * scale)
         draw_text(painter, middle.x(), box.center().y(), text, font, theme.accent_ink, anchor=0.5)

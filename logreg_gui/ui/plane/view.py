@@ -70,6 +70,7 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         snapshot, theme = self._store.snapshot, self._store.theme
         frame = self._picture.paint(painter, QRectF(self.viewport().rect()), snapshot, theme)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        overlay.draw_stand_in(painter, frame, snapshot, theme)
         overlay.draw_claims_key(painter, frame, snapshot, theme)
         overlay.draw_invitation(painter, frame, snapshot, theme)
         overlay.draw_tool(painter, frame, snapshot, theme, self._pointer)
