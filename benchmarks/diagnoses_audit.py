@@ -81,7 +81,7 @@ def is_separable(terms: Floats, y: Ints) -> bool:
     design, classes = np.c_[np.ones(len(y)), terms], np.eye(y.max() + 1)
     leads = np.array([np.kron(classes[own] - rival, x) for x, own in zip(design, y, strict=True) for rival in classes])
     best = linprog(-leads.sum(axis=0), A_ub=-leads, b_ub=np.zeros(len(leads)), bounds=(-1, 1))
-    return bool(best.status == 0 and -best.fun > 1e-6)
+    return bool(best.status == 0 and -best.fun > 1e-4)  # less is the solver's own rounding, summed over the leads
 
 
 @dataclass

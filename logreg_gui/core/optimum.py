@@ -123,10 +123,18 @@ def _finish(
         if moved is None:
             if direction.gain > 1e-8:
                 break
-            return descent.end("quasi" if faded else "finite", value.cost, theta)
+            escapes = faded or (may_separate and _can_escape(objective, theta))
+            return descent.end("quasi" if escapes else "finite", value.cost, theta)
         (theta, value), last_gain, fresh = moved, direction.gain, not reuse
         hessian = value.hessian if fresh else hessian
     return descent.end("unknown", value.cost, theta)
+
+
+def _can_escape(objective: Objective, theta: Floats) -> bool:
+    from logreg_gui.core.escape import won_contests
+
+    won = won_contests(objective, theta)
+    return won is not None and descend(won, 0.5 / won.count).separable
 
 
 def _is_suspect(objective: Objective, value: Value, direction: Direction) -> bool:

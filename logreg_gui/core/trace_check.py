@@ -193,12 +193,14 @@ class _Trace:
         before, changes = self.before[:steps], self.changes[:steps]
         direct = self.rounding[:steps] + self.rounding[1 : steps + 1] + 1e-300
         direct += 1e-9 * np.abs(np.nan_to_num(changes)).max(axis=1, keepdims=True)  # a 0 is not exact either
-        lr = 1e-12  # so small that the update is still proportional to it
-        for _ in range(20 if update is _Descent.sequential_update else 2):
+        lr, is_sequential = 1e-12, update is _Descent.sequential_update  # at 1e-12 any update is proportional to α
+        for attempt in range(20 if is_sequential else 2):
             change = update(self.descent, before, lr)
             slope = (update(self.descent, before, lr * 1.001) - change) / (0.001 * lr) if lr > 1e-12 else change / lr
             weights = 1 / (direct + abs(lr) * (self.rounding[:steps] @ self.descent.couplings) / 4)
             known = np.isfinite(changes)
+            if is_sequential and attempt == 0 and change[:, 0].any():
+                known[:, 1:] = False  # θ₀ goes first, so it alone stays proportional to α and cannot mislead
             weights /= weights[known].max(initial=0)
             lever, shortfall = (weights * slope)[known], (weights * (changes - change))[known]
             correction = lever @ shortfall / (lever @ lever)
@@ -209,14 +211,23 @@ class _Trace:
 
 
 def _rounding(thetas: Floats) -> Floats:
-    """Half a unit in the sixth significant digit, or in the last decimal if all values stop at the same one."""
+    """Half a unit in a value's last digit, from the sixth to the tenth, or in a decimal at which all values stop."""
     sizes = np.where(np.isfinite(thetas), np.abs(thetas), 0)
-    rounding: Floats = 5.01e-6 * 10 ** np.floor(np.log10(sizes))
+    leading = 10 ** np.floor(np.log10(sizes))
+    shorter = [6, 7, 8, 9]
+    digits = np.select([_is_whole(sizes / leading * 10 ** (count - 1)) for count in shorter], shorter, 10)
+    digits[0] = np.maximum(digits[0], digits[1].min())  # a start such as 0.5 is short because it is exact
+    rounding: Floats = 5.01 * leading / 10.0**digits
+    if (np.abs(sizes.astype(np.float32) - sizes) <= rounding)[sizes < _HUGE].all():  # theirs may be single precision
+        rounding += 1.2e-7 * sizes * (digits > 6)
     for decimals in range(6, 13):
-        units = sizes[sizes < 1e6] * 10.0**decimals
-        if (np.abs(units - units.round()) <= 1e-15 * units).all():
+        if _is_whole(sizes[sizes < 1e6] * 10.0**decimals).all():
             return np.maximum(rounding, 0.501 / 10.0**decimals)
     return rounding
+
+
+def _is_whole(values: Floats) -> Bools:
+    return np.abs(values - values.round()) <= 1e-15 * values
 
 
 @np.errstate(all="ignore")

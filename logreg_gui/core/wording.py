@@ -46,10 +46,15 @@ def subscript(index: int) -> str:
 
 def polynomial(row: Floats, degree: int, most_terms: int | None = None) -> str:
     """One row of θ with its terms, such as "0.744 + 0.511 x₁ − 1.301 x₂"."""
-    text = steady(row[0])
+    text = _coefficient(row[0])
     for value, term in list(zip(row.tolist(), term_names(degree), strict=True))[1:most_terms]:
-        text += f" {'−' if value < 0 else '+'} {steady(abs(value))} {term}"
+        text += f" {'−' if value < 0 else '+'} {_coefficient(abs(value))} {term}"
     return text + " + …" * (most_terms is not None and most_terms < len(row))
+
+
+def _coefficient(value: float) -> str:
+    """Three digits even if it is small, as it may multiply a large term."""
+    return steady(value, 4 if 0.01 <= abs(value) < 0.1 else 3)
 
 
 def printable(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from logreg_gui.core.miniature import miniature
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.shapes import generate
@@ -26,8 +27,4 @@ def is_safe(problem: Problem, options: Options) -> bool:
 
 def _small_enough(problem: Problem) -> Problem:
     """The problem itself, or where a pass over it would stall the window, a sample with the same J."""
-    if problem.count * problem.shape[1] <= _QUICK_TERMS:
-        return problem
-    from logreg_gui.core.diagnoses.miniature import miniature
-
-    return miniature(problem)
+    return problem if problem.count * problem.shape[1] <= _QUICK_TERMS else miniature(problem)

@@ -2,11 +2,12 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from samples import clouds, rings
+from samples import clouds, rings, sklearn_cost
 
 import logreg_gui as lg
 from logreg_gui.core.run import Run
 from logreg_gui.core.segment import Segment
+from logreg_gui.core.shapes import generate
 
 WRONG_START = (2.0, -3.0, 1.0)
 WATCHED = sorted({*range(40), *np.geomspace(40, 1100, 25).astype(int).tolist()})
@@ -93,3 +94,18 @@ def test_a_record_that_has_dropped_its_oldest_steps():
     capped.advance(1000)
     assert capped.first > 512
     assert [found.code for found in lg.Result(Run.of(capped), 1000).diagnoses] == ["lr_too_high"]
+
+
+@pytest.mark.parametrize("model", ["softmax", "reference"])
+def test_the_default_rate_of_sgd_arrives_where_classes_barely_overlap(model):
+    points = generate("five-clouds")
+    result = lg.fit(points.X, points.y, solver="sgd", model=model)
+    assert result.diagnoses == []
+    assert result.history.cost[-5000:].mean() < sklearn_cost(model, points.X, points.y) + 0.007
+
+
+def test_a_slight_underfit_is_mentioned_only_at_the_end():
+    X = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+    result = lg.fit(X, X[:, 1] > 0.55 * X[:, 0] ** 2 - 0.2, solver="gd")
+    assert [(found.code, found.tone) for found in result.diagnoses] == [("underfit", "note")]
+    assert lg.Result(result.run, 20).diagnoses == []

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from samples import clouds, lattice, plain_cost, rings, scaled_terms, separation_and_limit, sklearn_cost, terms_of
 
 import logreg_gui as lg
+from logreg_gui.core.shapes import generate
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 MODELS = [("binary", 2), ("ovr", 3), ("softmax", 4), ("reference", 3)]
@@ -36,6 +37,13 @@ def test_any_scale_or_offset_gives_the_same_optimum(model, classes):
 def test_separation_with_ties_is_told_as_a_linear_program_tells_it(model, classes):
     for seed in range(20):
         assert_agrees_with_the_linear_program(model, *lattice(seed, classes), degree=1 + (seed % 4 == 3))
+
+
+@pytest.mark.parametrize("model", ["softmax", "reference"])
+@pytest.mark.parametrize(("shape", "seed"), [("three-clouds", 32), ("three-in-a-row", 42)])
+def test_a_class_apart_is_found_though_every_newton_step_harms_some_far_point(model, shape, seed):
+    points = generate(shape, seed=seed)
+    assert_agrees_with_the_linear_program(model, points.X, points.y, degree=3)
 
 
 def test_a_singular_hessian_does_not_pass_for_the_optimum():

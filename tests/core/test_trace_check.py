@@ -184,3 +184,28 @@ def test_bad_input_names_its_cause(trace, settings, cause):
 def test_three_classes_are_refused():
     with pytest.raises(ValueError, match="two classes, not 3"):
         check_trace(as_points(*clouds(classes=3)), np.zeros((3, 3)))
+
+
+@pytest.mark.parametrize("lr", [0.001, None])
+def test_more_digits_reveal_a_smaller_slip(lr):
+    X, y = tidy()
+    trace = descend(X, y, 0.001, mistake="sequential_update")
+    assert verdict(check_trace(as_points(X, y), trace, lr)) == (False, 1, "sequential_update")
+
+
+@pytest.mark.parametrize("form", ["%.7g", "%.8g", "%.9g", "%.12g", "%.17g", "%.8f"])
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+@pytest.mark.parametrize(("data", "lr"), [(tidy, 0.001), (tidy, 1.0), (marks, 0.001)])
+def test_more_digits_never_fail_a_right_descent(data, lr, precision, form):
+    X, y = data()
+    A, rows = np.column_stack([np.ones(len(y)), X]).astype(precision), [np.array(START, precision)]
+    for _ in range(300):
+        rows.append(rows[-1] - lr * (1 / (1 + np.exp(-A @ rows[-1])) - y.astype(precision)) @ A / len(y))
+    assert check_trace(as_points(X, y), written(rows, form), lr).ok
+
+
+@pytest.mark.parametrize("lr", [0.001, 0.004])
+def test_sequential_updates_on_large_features_are_named_without_the_rate(lr):
+    X, y = marks()
+    check = check_trace(as_points(X, y), descend(X, y, lr, start=(0, 0, 0), mistake="sequential_update"))
+    assert (check.cause, check.lr) == ("sequential_update", pytest.approx(lr))

@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.basis import change_of_basis
-from logreg_gui.core.diagnoses.miniature import SAMPLE_SIZE, is_sampled, miniature, remembered
+from logreg_gui.core.miniature import SAMPLE_SIZE, is_sampled, miniature, remembered
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.solvers import RateSolver

@@ -8,9 +8,9 @@ from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.basis import MAX_DEGREE, powers
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for
-from logreg_gui.core.diagnoses.miniature import SAMPLE_SIZE, is_quick_to_fit, miniature, remembered
 from logreg_gui.core.diagnoses.remedies import with_suitable_rate
 from logreg_gui.core.diagnoses.symptoms import GRACE, milestone
+from logreg_gui.core.miniature import SAMPLE_SIZE, is_quick_to_fit, miniature, remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.result import Result
 from logreg_gui.core.wording import number, percent
@@ -26,6 +26,9 @@ def underfit(result: Result) -> Diagnosis | None:
     if degree is None:
         return None
     now, then = _trial(problem, problem.degree), _trial(problem, degree)
+    is_slight = now.optimum.cost - then.optimum.cost < 2 * _WORTHWHILE
+    if is_slight and result.status == "running":  # the fit is a fair one, so let it be watched in peace
+        return None
     shape = "A straight boundary" if problem.degree == 1 else f"Degree {problem.degree}"
     message = (
         f"{shape} gets about {percent(_accuracy(now))} of the points right, at a cost of "
@@ -41,7 +44,7 @@ def underfit(result: Result) -> Diagnosis | None:
     if not problem.penalised and not miniature(problem, **fix).optimum.exists:
         fix["l2"] = _TRIAL_PENALTY
     fix = with_suitable_rate(result.segment, fix)
-    if now.optimum.cost - then.optimum.cost < 2 * _WORTHWHILE:
+    if is_slight:
         return Diagnosis("underfit", "A higher degree would fit better", message, fix, label_for(fix), why, "note")
     return Diagnosis("underfit", "The boundary needs to bend more", message, fix, label_for(fix), why, "advice")
 

@@ -6,7 +6,6 @@ from logreg_gui.core.diagnoses import descent_words as words
 from logreg_gui.core.diagnoses.bounds import condition_number, stability_factors, steepest_at_optimum
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, round_down
 from logreg_gui.core.diagnoses.forecast import extrapolated_steps, flow, preview, rehearsal_length, rehearsed_steps
-from logreg_gui.core.diagnoses.miniature import is_sampled, miniature, remembered
 from logreg_gui.core.diagnoses.remedies import (
     USUAL,
     best_plan,
@@ -21,12 +20,13 @@ from logreg_gui.core.diagnoses.remedies import (
 from logreg_gui.core.diagnoses.structure import gentle_penalty
 from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
 from logreg_gui.core.lazy import lazy
+from logreg_gui.core.miniature import is_sampled, miniature, remembered
 from logreg_gui.core.result import Result
 from logreg_gui.core.segment import Segment
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
 
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
-_BOLD, _TIMID = 1.6, 1 / 7  # as multiples of the α that the solver would choose for these points
+_BOLD, _OWN_CHOICE, _TIMID = 1.6, 1.2, 1 / 7  # as multiples of the α that the solver would choose for these points
 _NARROW = 100  # the condition number from which standardised terms are to blame
 
 
@@ -166,7 +166,8 @@ class _Case:
 
     def _is_noisy(self, solver: RateSolver) -> bool:
         # The solver's own α accepts a little jitter for the sake of speed; a bolder one gets less benefit of the doubt.
-        least = NEAR / 2 if self._boldness(solver) > 2 * _BOLD else NEAR
+        boldness = self._boldness(solver)
+        least = NEAR / 2 if boldness > 2 * _BOLD else NEAR if boldness > _OWN_CHOICE else 2 * NEAR
         if not self.running:
             # The cosine schedule is quiet only at its very end, so there the last step is what counts.
             return self.seen.swings_above(least) and (self.options.schedule != "cosine" or self._is_far())

@@ -2,8 +2,8 @@
 
 from logreg_gui.core.diagnoses.bounds import stability_factors
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for
-from logreg_gui.core.diagnoses.miniature import is_sampled, miniature
 from logreg_gui.core.diagnoses.symptoms import count_rises
+from logreg_gui.core.miniature import is_sampled, miniature
 from logreg_gui.core.result import Result
 from logreg_gui.core.solvers import RateSolver
 from logreg_gui.core.wording import counted, number

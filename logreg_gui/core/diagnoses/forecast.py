@@ -6,10 +6,10 @@ from math import inf
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.diagnoses.miniature import is_quick_to_fit, is_sampled, miniature, remembered
 from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, observe
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lasso import minimise_with_lasso
+from logreg_gui.core.miniature import is_quick_to_fit, is_sampled, miniature, remembered
 from logreg_gui.core.objective import Objective, Value
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem

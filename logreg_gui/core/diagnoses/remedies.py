@@ -8,7 +8,7 @@ import numpy as np
 from logreg_gui.core.diagnoses.bounds import stability_factors, steepest_at_optimum
 from logreg_gui.core.diagnoses.diagnosis import Fix, round_down
 from logreg_gui.core.diagnoses.forecast import GOAL, flow, rehearsed_steps
-from logreg_gui.core.diagnoses.miniature import is_quick_to_fit, miniature, remembered
+from logreg_gui.core.miniature import is_quick_to_fit, miniature, remembered
 from logreg_gui.core.options import Options
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.segment import Segment

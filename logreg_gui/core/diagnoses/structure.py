@@ -6,8 +6,8 @@ from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.basis import MAX_DEGREE, powers, term_names
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for, name_classes, round_down
-from logreg_gui.core.diagnoses.miniature import is_quick_to_fit, is_sampled, miniature, remembered
 from logreg_gui.core.diagnoses.remedies import with_suitable_rate
+from logreg_gui.core.miniature import is_quick_to_fit, is_sampled, miniature, remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.result import Result
 from logreg_gui.core.wording import counted, percent

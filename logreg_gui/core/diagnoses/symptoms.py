@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.diagnoses.miniature import miniature
+from logreg_gui.core.miniature import miniature
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.segment import Segment
 

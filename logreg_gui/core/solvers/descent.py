@@ -46,11 +46,15 @@ class RateSolver(Solver):
         return float(f"{self.natural_rate(objective):.2g}")
 
     def natural_rate(self, objective: Objective) -> float:
-        """1/L, or less where a batch's noise would otherwise keep J more than about 0.01 above J*."""
+        """1/L, or less where a batch's noise would otherwise keep J more than a few thousandths above J*."""
         rate = 1 / objective.curvature_bound
-        if self.uses_batches:
-            rate = min(rate, 0.03 * self.batch_size / (objective.loss.curvature * objective.gram.trace()))
-        return rate
+        if not self.uses_batches:
+            return rate
+        from logreg_gui.core.miniature import miniature  # it needs the options, which need the solvers
+
+        # Only points that the best θ is unsure of still pull on it, so the noise there grows with J*.
+        unsureness = 0.2 + miniature(self.problem, degree=1).optimum.cost
+        return min(rate, 0.075 * self.batch_size / (unsureness * objective.gram.trace()))
 
     def rate_at(self, index: int) -> float:
         return self.lr * self.schedule(index, self.options.steps)

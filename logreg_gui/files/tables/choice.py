@@ -72,12 +72,22 @@ def _looks_like_classes(column: Column, rows: int) -> bool:
     return repeats and (whole or len(column.classes) <= 3)
 
 
+def _claim_to_label(column: Column, rows: int) -> tuple[bool, bool]:
+    repeats = _looks_like_classes(column, rows)
+    return is_label_name(column.name) and (repeats or not column.numeric), repeats
+
+
 def _infer_label(
     columns: Sequence[Column], rows: int, useful: Sequence[int], axes_needed: int
 ) -> tuple[int | None, bool]:
     possible = [place for place in useful if columns[place].can_be_label]
     if sum(columns[place].numeric for place in useful) <= axes_needed:
-        possible = [place for place in possible if not columns[place].numeric]
+        # The axes need every column of numbers. But one may be the label, beside dates or prices that are no numbers.
+        texts = [place for place in possible if not columns[place].numeric]
+        likeliest = max([*texts, *possible], key=lambda place: _claim_to_label(columns[place], rows), default=None)
+        if likeliest not in texts:
+            return likeliest, False
+        possible = texts
     if not possible:
         return None, False
     named = [place for place in possible if is_label_name(columns[place].name)]

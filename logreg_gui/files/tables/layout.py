@@ -16,7 +16,8 @@ _TYPES = "continuous discrete string time numeric categorical nominal text float
 _ROLES = frozenset({"class", "target", "meta", "ignore", "weight", "c", "m", "i", "w"})
 _UNITS = (
     "mm cm m km in ft µm um nm g kg mg lb lbs ms sec min h hr hrs hours days yr years ml l k v hz pa kpa bar mmhg "
-    "eur usd pts points ppm unit units none"
+    "eur usd pts points ppm unit units none year months weeks minutes seconds metres meters inches feet miles grams "
+    "dollars euros percent pct score marks count degrees deg rad bpm kcal mol kw kwh binary boolean bool"
 )
 _UNITS_AND_TYPES = frozenset(f"{_TYPES} {_UNITS}".split())
 _UNIT_PATTERN = re.compile(r"[(\[<{].*[)\]>}]|[\W_]+|°.*|\w{1,4}[/^]\S{1,6}|\w{1,2}[²³]")
@@ -112,9 +113,13 @@ class _Body:
 
     def _has_a_known_label(self, row: Row) -> bool:
         return any(
-            column not in self.numeric and is_text(cell) and loosely(cell) in map(loosely, self.cells[column])
-            for column, cell in enumerate(row[: self.width])
+            self._could_hold_labels(column) and not is_missing(cell) and loosely(cell) in map(loosely, cells)
+            for column, (cell, cells) in enumerate(zip(row, self.cells, strict=False))
+            if column not in self.numeric or is_number(cell)
         )
+
+    def _could_hold_labels(self, column: int) -> bool:
+        return column not in self.numeric or 2 * len(set(self.cells[column])) <= len(self.cells[column])
 
     def _is_numbered_header(self, row: Row) -> bool:
         """Names that are numbers: 0,1,2 as pandas writes an unnamed frame, or 2019,2020,result."""
@@ -161,7 +166,8 @@ class _Body:
         if self._numbers(cells):  # a header such as age,2020,label
             named = len(texts) > 1 or any(map(is_label_name, names))
             return bool(texts) and named and not is_known and not is_mistyped
-        return bool(texts) and not (is_known and is_mistyped)
+        has_a_gap = any(cell.strip() and is_missing(cell) for cell in cells)
+        return bool(texts) and not (is_known and (is_mistyped or has_a_gap))
 
     def find_header(self, above: Sequence[int]) -> int | None:
         """The lowest row that could name the columns, unless it only annotates the one above it."""
@@ -173,7 +179,8 @@ class _Body:
         while candidates and candidates[-1] == header - 1:
             row, upper = self.rows[header], self.rows[header - 1]
             like_data = self._has_a_known_label(row) or self._numbers(row) or len(_filled(row)) < len(_filled(upper))
-            if not (like_data or self.is_annotation(row, upper)):
+            outranked = not self.spaced and _claim_to_header(upper) >= max(_claim_to_header(row), 1)
+            if not (like_data or outranked or self.is_annotation(row, upper)):
                 break
             header = candidates.pop()
         return header
@@ -192,11 +199,10 @@ class _Body:
         units = sum(cell in _UNITS_AND_TYPES or _UNIT_PATTERN.fullmatch(cell) is not None for cell in cells)
         if 2 * units >= len(cells):
             return True
-        # Units that we do not know: they stand only over numbers, or under a header that is plainly the header.
+        # Words that we do not know are units only where they cannot be a point: a point would have a label.
         over_labels = any(any(map(str.isalnum, cell)) for column, cell in enumerate(row) if column not in self.numeric)
-        is_full = len(self._texts_among_numbers(row)) == len(self.numeric)
         says_less = sum(any(map(str.isalnum, cell)) for cell in cells) < len(_filled(header)) and not over_labels
-        return (says_less or (is_full and any(map(is_label_name, header)))) and not any(map(_is_mistyped, cells))
+        return len(cells) > 1 and says_less and not any(map(_is_mistyped, cells))
 
     def is_flawed_data(self, row: Row) -> bool:
         """Whether a row above the first sound one is data with a gap or a typo, and no title."""
@@ -214,6 +220,13 @@ class _Body:
                 f"its header names {len(row)} columns, but its rows have {self.used} values. "
                 "A value that contains the separator needs quotes around it."
             )
+
+
+def _claim_to_header(row: Row) -> int:
+    """2 for a row with a name such as label or x1, 1 for one of single words, and 0 for what may be a title."""
+    words = [cell for cell in _filled(row) if len(cell.split()) == 1]
+    names_a_role = any(is_label_name(word) or loosely(word) in ("x1", "x", "y") for word in words)
+    return 2 if names_a_role else int(len(words) == len(_filled(row)))
 
 
 def _is_mistyped(cell: str) -> bool:

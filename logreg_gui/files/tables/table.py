@@ -70,6 +70,9 @@ class Table:
             return choice
         if not any(column.can_be_label for column in self.columns):
             raise self._asking(f"no column can be the label: each would give more than {MAX_CLASSES} classes.")
+        for axis in (self.columns[choice.x1], self.columns[choice.x2]):
+            if axis.faults and not axis.numeric:
+                raise self._asking(f"{self.describe_fault(axis, np.flatnonzero(np.isinf(axis.numbers())))}.")
         raise self._asking("it is not obvious which columns to use.")
 
     def points(self, choice: Choice) -> Loaded:
