@@ -91,7 +91,7 @@ class Actions(QObject):
         self.play.toggled.connect(lambda on: None if on == player.playing else player.set_playing(on))
         self.step = make("step", "&Step", player.step, "Right PgDown", "Take one step")
         self.back = make("back", "&Back", player.back, "Left PgUp", "Go back one step")
-        self.reset = make("reset", "&Reset", player.reset, "R Home", "Return to the start, with today's points")
+        self.reset = make("reset", "&Reset", player.reset, "R Home", "Return to the start, and keep your edits")
         self.finish = make("finish", "&Finish", player.finish, "F End", "Run to the end at full speed")
         self.stop = make("stop", "St&op", lambda: player.set_playing(False), "", "Stop here  (Esc)")
         self.pin = make("pin", "Pi&n this run to compare", store.pin, "Ctrl+P", "Keep this run's curve and boundary")

@@ -10,6 +10,7 @@ from logreg_gui.files.bundled import DATASETS
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.widgets import describe
 
+_WIDTH, _TALLEST = 560, 620
 _ON_THE_PLANE = {
     "Click, right-click": "Add a point of the chosen class, or of the next",
     "Drag a point": "Move it",
@@ -64,6 +65,8 @@ def _show(window: QWidget, title: str, html: str) -> None:
     dialog.setWindowTitle(title)
     for page in dialog.findChildren(QTextBrowser):
         page.setHtml(html)
+        page.document().setTextWidth(_WIDTH)
+        dialog.resize(_WIDTH, min(round(page.document().size().height()) + 8, _TALLEST))
     dialog.show()
     dialog.raise_()
 
@@ -77,5 +80,4 @@ def _dialog(window: QWidget) -> QDialog:
     layout = QVBoxLayout(dialog)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.addWidget(page)
-    dialog.resize(560, 620)
     return dialog
