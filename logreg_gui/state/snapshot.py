@@ -62,6 +62,7 @@ class Snapshot:
     findings: Findings | None = None
     playing: bool = False
     finishing: bool = False
+    guided: bool = False  # a lesson is saying what to do next, so nothing else should
 
     @classmethod
     def complete(cls, document: Document, display: Display) -> "Snapshot":

@@ -8,10 +8,12 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QAbstractSlider, QLineEdit, QSizePolicy
 
 from logreg_gui.ui.drawing.paint import draw_dot, pen
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import describe
 
 
+@guarded
 class Slider(QAbstractSlider):
     """`moved` is called with each value that the user sets. `gesture` is the same object throughout a drag."""
 
@@ -111,6 +113,7 @@ class LogSlider(Slider):
         return self.share_of(log10(value) * self._NOTCHES)
 
 
+@guarded
 class Field(QLineEdit):
     """Typed text goes to `entered` on Enter or on leaving; Escape puts back what was there."""
 

@@ -57,7 +57,8 @@ class Store(QObject):
         session, analyst, player = self.session, self._analyst, self.player
         analyst.follow(session.document)
         seen = session.document, session.display, session.selection
-        return Snapshot(*seen, analyst.measured, analyst.findings, player.playing, player.finishing)
+        modes = player.playing, player.finishing, session is not self.own_session
+        return Snapshot(*seen, analyst.measured, analyst.findings, *modes)
 
     def edit(self, label: str, change: Callable[[Document], Document], gesture: object | None = None) -> None:
         self._attempt(lambda: self.session.edit(label, change, gesture))

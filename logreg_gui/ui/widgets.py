@@ -23,12 +23,14 @@ from PySide6.QtWidgets import (
 
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import icon
 
 STRETCH = None
 
 
+@guarded
 class Live(QFrame):
     """Gets each snapshot in `show_snapshot`, but only while it is visible: a hidden panel does no work."""
 
@@ -80,6 +82,7 @@ class Canvas(Live):
             self.draw(painter, QRectF(self.rect()), self.store.snapshot)
 
 
+@guarded
 class Readout(QWidget):
     """One line that changes every frame. Unlike a QLabel's, its text never makes the window lay itself out."""
 
@@ -112,6 +115,7 @@ class Readout(QWidget):
             draw_text(painter, self._anchor * self.width(), self.height() / 2, text, font, colour, anchor=self._anchor)
 
 
+@guarded
 class Choice(QComboBox):
     """A drop-down list whose entries carry a value. `chosen` is called for the user's choices, not for `show_value`."""
 

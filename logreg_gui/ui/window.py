@@ -16,6 +16,7 @@ from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.appearance import Appearance
 from logreg_gui.ui.export.menu import export_menu
 from logreg_gui.ui.files.menu import FileMenu
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.help import help_menu
 from logreg_gui.ui.keys import claims
 from logreg_gui.ui.layout import Page
@@ -28,6 +29,7 @@ from logreg_gui.ui.worker import right_of_way
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
+@guarded
 class Window(QMainWindow):
     closed = Signal()
 
@@ -83,7 +85,7 @@ class Window(QMainWindow):
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             room = self.screen().availableGeometry()
             self.resize(
-                min(max(1366, round(0.82 * room.width())), max(room.width(), 1280)),
+                min(max(1366, round(0.82 * room.width())), max(room.width(), self.minimumSizeHint().width())),
                 max(round(0.84 * room.height()), min(690, room.height() - 30)),  # with room for the title bar
             )
 

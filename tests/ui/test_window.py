@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
@@ -20,7 +22,9 @@ from PySide6.QtWidgets import (
 )
 from samples import clouds
 
+from logreg_gui import ui as lg_ui
 from logreg_gui.state.display import CONCEPTS, TABS
+from logreg_gui.ui.guard import overrides
 
 PAGES = [*(f"tab:{tab}" for tab in TABS), *(f"concept:{concept}" for concept in CONCEPTS)]
 
@@ -121,19 +125,31 @@ def test_help_lists_the_shortcuts_and_no_two_share_a_key(show):
     assert all(words in text for words in ("Space", "Play", "PgDown", "Ctrl+Z", "Shift-drag"))
 
 
-def test_an_unexpected_exception_shows_a_message_and_leaves_the_window_working():
-    code = """
+@pytest.mark.parametrize("fault", ["QTimer.singleShot(0, boom)", "overlay.draw_tool = boom"], ids=["slot", "painting"])
+def test_an_unexpected_exception_shows_a_message_and_leaves_the_window_working(fault):
+    code = f"""
 import logreg_gui as lg
-from PySide6.QtCore import QTimer
-from PySide6.QtTest import QTest
-window = lg.show(block=False)
-QTimer.singleShot(0, lambda: 1 / 0)
-QTest.qWait(50)
+from PySide6.QtCore import QEventLoop, QTimer
+from logreg_gui.ui.plane import overlay
+window, loop = lg.show(block=False), QEventLoop()
+def boom(*_):
+    QTimer.singleShot(50, loop.quit)
+    return 1 / 0
+{fault}
+loop.exec()
 window.commands.step.trigger()
 [banner] = window.page.plane.banners.shown
 print(banner.notice.text, "Traceback" in banner.notice.details, len(window.points[0]), window.result.steps)
 """
     assert "ZeroDivisionError: division by zero True 80 1" in python(code).communicate(timeout=60)[0]
+
+
+def test_every_method_that_qt_calls_is_guarded(qapp):
+    modules = [import_module(found.name) for found in walk_packages(lg_ui.__path__, "logreg_gui.ui.")]
+    classes = [c for m in modules for c in vars(m).values() if isinstance(c, type) and c.__module__ == m.__name__]
+    methods = [method for cls in classes for method in overrides(cls).values()]
+    assert len(methods) > 50
+    assert [method for method in methods if not hasattr(method, "__wrapped__")] == []
 
 
 def test_ctrl_c_closes_the_window_cleanly():

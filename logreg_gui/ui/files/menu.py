@@ -14,6 +14,7 @@ from logreg_gui.ui.files.choosers import ask_for_file, recent_files, set_recent_
 from logreg_gui.ui.files.keeper import Keeper
 from logreg_gui.ui.files.opener import Columns, Opener
 from logreg_gui.ui.files.saver import Saver
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import menu_text, plain_tip
 
@@ -21,6 +22,7 @@ _TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xls *.ods"
 _FILTERS = (f"Tables and projects ({_TABLES} *.logreg)", "Projects (*.logreg)", "All files (*)")
 
 
+@guarded
 class FileMenu(QObject):
     def __init__(self, window: QWidget, store: Store, export: QMenu) -> None:
         super().__init__(window)

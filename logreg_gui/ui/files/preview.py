@@ -17,6 +17,7 @@ from logreg_gui.files.opening import Draft, Reading
 from logreg_gui.files.tables import Table
 from logreg_gui.state.document import Source
 from logreg_gui.ui.files.opener import Columns
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.notice import Notice
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import STRETCH, Choice, button, column, describe, holder, label, plain_tip, row
@@ -49,6 +50,7 @@ _WIDEST_COLUMN = 200
 _MOST_FITTED = 60  # columns whose width follows their text
 
 
+@guarded
 class _Cells(QAbstractTableModel):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
@@ -94,6 +96,7 @@ class _Cells(QAbstractTableModel):
         )
 
 
+@guarded
 class Preview(QDialog):
     """Every choice is tried at once on a worker, so that the line below the table says what Open would give."""
 

@@ -9,6 +9,7 @@ from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Lesson, Question
 from logreg_gui.state.lessons.text import Formula, Span, Text, parse_text
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.lessons.controls import PageControls
 from logreg_gui.ui.lessons.guide import Guide
 from logreg_gui.ui.lessons.prose import Prose
@@ -49,6 +50,7 @@ class _Box(QFrame):
         self.setLayout(layout)
 
 
+@guarded
 class _ChoiceButton(QPushButton):
     """A button whose text wraps."""
 

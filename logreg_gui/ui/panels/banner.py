@@ -79,6 +79,8 @@ class Banners:
         store.withdrawn.connect(self._remove)
 
     def _add(self, notice: Notice) -> None:
+        if notice.details and any(banner.notice.text == notice.text for banner in self.shown):
+            return  # a fault in painting would otherwise repaint, and so repeat itself, for ever
         for old in [banner.notice for banner in self.shown]:
             if not old.buttons or old.text == notice.text:
                 self._remove(old)

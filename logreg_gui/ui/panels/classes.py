@@ -11,6 +11,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions, fill_menu
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.sliders import Field
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import Live, Readout, action_button, column, describe
@@ -30,6 +31,7 @@ def _count_beside(name: str, count: int) -> str:
     return f"({_short(count)})" if name[-1:].isdigit() else _short(count)
 
 
+@guarded
 class Chip(QPushButton):
     def __init__(self, store: Store, actions: Actions, index: int) -> None:
         super().__init__()

@@ -14,6 +14,7 @@ from logreg_gui.state.labels import full_label
 from logreg_gui.ui.charts.compare_plot import entrant_colour
 from logreg_gui.ui.drawing.markers import Look, marker_icon_pixmap
 from logreg_gui.ui.drawing.paint import text_width
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.keys import claims
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import Theme
@@ -53,6 +54,7 @@ _ORDERS: tuple[Callable[[Entrant], tuple[str | float, ...]], ...] = (
 )
 
 
+@guarded
 class RunTable(QTableWidget):
     adopt_asked = Signal()
     removal_asked = Signal()

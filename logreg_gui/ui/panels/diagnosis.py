@@ -98,10 +98,15 @@ def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
     if snapshot.result is None:
         return "", "Nothing to fit yet", "Put points of two classes on the plane, or choose some under Data."
     if step == 0 and snapshot.status in (None, "running"):
-        return "", "Ready", "Press Play to watch the boundary learn, or Step to take one step at a time."
+        advice = "Press Play to watch the boundary learn, or Step to take one step at a time."
+        return "", "Ready", "No step has been taken yet." if snapshot.guided else advice
     if findings is None or findings.document.result is None:
         return "", "Looking at the run", "If anything is wrong with it, this card will say why."
     status, (title, message) = findings.document.result.status, findings.ending
     if status == "running":
         return "", "No trouble so far", message
-    return "good" if status == "converged" else "note", title, f"{message} {_NEXT[status]}"
+    return (
+        "good" if status == "converged" else "note",
+        title,
+        message if snapshot.guided else f"{message} {_NEXT[status]}",
+    )

@@ -12,6 +12,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
 from logreg_gui.ui.concepts.view import NO_FIT, draw_invitation
 from logreg_gui.ui.drawing.formula import prepare
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.latest import QUICK_WORK, Latest
 from logreg_gui.ui.panels.math_blocks import Page
 from logreg_gui.ui.panels.math_chain import page_of
@@ -22,6 +23,7 @@ from logreg_gui.ui.widgets import Live, Readout, column, describe, row
 _SCROLL_BAR = 12
 
 
+@guarded
 class _Paper(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()

@@ -65,7 +65,7 @@ class ConfusionView(AssessmentView):
         beside = (156 if len(assessment.confusions) > 1 else 118) * scale
         longest = max(text_width(name, theme.font(11)) for name in self.names) + 2
         longest *= room.height() - 32 * scale >= 11 * scale * classes  # thinner rows have only their markers
-        gutter = 36 * scale + min(longest, max(0.25 * (room.width() - beside - 70 * scale), 0))
+        gutter = 36 * scale + min(longest, max(0.32 * (room.width() - beside - 70 * scale), 0))
         width, height = room.width() - beside - gutter - 12 * scale, room.height() - 32 * scale
         has_margins = classes > 2 and width / (classes + 1) >= 40 * scale and height / (classes + 1) >= 17 * scale
         cell_height = min(height / (classes + has_margins), 76 * scale)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.markers import Look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, pen, text_width
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.widgets import plain_tip
 
@@ -63,6 +64,7 @@ class Throttle(QTimer):
             self._run()
 
 
+@guarded
 class CellModel(QAbstractTableModel):
     def __init__(self, table: "CellTable") -> None:
         super().__init__(table)
@@ -101,6 +103,7 @@ class CellModel(QAbstractTableModel):
         )
 
 
+@guarded
 class CellDelegate(QStyledItemDelegate):
     def __init__(self, table: "CellTable") -> None:
         super().__init__(table)
@@ -131,6 +134,7 @@ class CellDelegate(QStyledItemDelegate):
         draw_text(painter, left if is_left else right, y, text, font, cell.colour or theme.ink, anchor=not is_left)
 
 
+@guarded
 class CellTable(QTableView):
     """A subclass gives `cell`, and calls `set_shape`."""
 

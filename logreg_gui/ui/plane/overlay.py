@@ -104,7 +104,8 @@ def invitation(snapshot: Snapshot) -> str:
     """What to do while there is no boundary to look at."""
     points, result, display = snapshot.points, snapshot.result, snapshot.display
     if result is not None:
-        if result.steps or snapshot.playing or display.presenting or result.classifier.data_theta.any():
+        is_busy = result.steps or snapshot.playing or snapshot.guided or display.presenting
+        if is_busy or result.classifier.data_theta.any():
             return ""
         return f"θ = 0 has no boundary yet. {'Drag to draw one' if display.tool == 'line' else 'Press Play or Step'}."
     if len(points) == 0:

@@ -123,12 +123,17 @@ class _Layers:
             scores = geometry.grid_scores(theta, degree, frame, geometry.cells_for(classifier))
             likeliest = classifier.model.probabilities(scores).max(axis=0)
             levels = {h: geometry.contours(likeliest, h, frame) for h in (0.6, 0.9)}
+        labelled: list[tuple[float, float]] = []
         for place, (level, lines) in enumerate(levels.items()):
             draw_lines(painter, lines, pen(faded(self.theme.ink, 0.4), self.theme.scale))
             for line in sorted(lines, key=len)[-len(self.active) :]:
                 at = (0.14 + 0.06 * place) * (len(line) - 1)
                 x, y = (float(np.interp(at, np.arange(len(line)), column)) for column in line.T)
-                if frame.rect.adjusted(30, 14, -36, -26).contains(x, y):
+                is_free = all(
+                    abs(x - a) > 30 * self.theme.scale or abs(y - b) > 13 * self.theme.scale for a, b in labelled
+                )
+                if is_free and frame.rect.adjusted(30, 14, -36, -26).contains(x, y):
+                    labelled.append((x, y))
                     draw_text(painter, x + 4, y - 5, f"{level:g}", self.theme.font(11), self.theme.muted)
 
     def _ring(self, painter: QPainter, X: Floats, look: Look, crowd: int | None = None) -> None:

@@ -14,6 +14,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import shrinkage
 from logreg_gui.ui.drawing.paint import pen
+from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.plane import overlay, tools
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.store import Store
@@ -23,6 +24,7 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
+@guarded
 class _Canvas(pg.GraphicsWidget):  # type: ignore[misc]
     """The scene's one item. Its coordinates are pixels: a QTransform cannot hold a deep zoom on timestamps."""
 
@@ -34,6 +36,7 @@ class _Canvas(pg.GraphicsWidget):  # type: ignore[misc]
         self._draw(painter)
 
 
+@guarded
 class PlaneView(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, store: Store) -> None:
         super().__init__(background=None)
