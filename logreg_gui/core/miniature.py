@@ -34,27 +34,24 @@ def remembered(
     return recall
 
 
-@remembered
-def _sampled_points(problem: Problem) -> Points:
-    chosen = problem.sample(SAMPLE_SIZE)
-    return Points(problem.X[chosen], problem.y[chosen], tuple(range(problem.model.classes)))
-
-
 def miniature(problem: Problem, **changes: Any) -> Problem:
     """The problem on a sample of its training points, with other settings on request.
 
     Penalties are given as for all the points, and shrink with the sample so that J stays the same.
     """
     settings = {name: changes.get(name, getattr(problem, name)) for name in ("degree", "l2", "l1", "standardize")}
-    model = changes.get("model", "auto")
-    return _miniature(problem, problem.model.name if model == "auto" else model, **settings)
+    settings["model"] = problem.model.name if changes.get("model", "auto") == "auto" else changes["model"]
+    known, key = problem.miniatures, tuple(settings.values())
+    if key not in known:
+        points = next((other.points for other in known.copy().values()), None) or _sampled_points(problem)
+        share = len(points) / problem.count
+        known[key] = Problem(points, Options(**settings | {name: settings[name] * share for name in ("l2", "l1")}))
+    return known[key]
 
 
-@remembered
-def _miniature(problem: Problem, model: str, degree: int, l2: float, l1: float, standardize: bool) -> Problem:
-    points = _sampled_points(problem)
-    share = len(points) / problem.count
-    return Problem(points, Options(model=model, degree=degree, l2=l2 * share, l1=l1 * share, standardize=standardize))
+def _sampled_points(problem: Problem) -> Points:
+    chosen = problem.sample(SAMPLE_SIZE)
+    return Points(problem.X[chosen], problem.y[chosen], tuple(range(problem.model.classes)))
 
 
 def is_sampled(problem: Problem) -> bool:

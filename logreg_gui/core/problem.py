@@ -235,7 +235,12 @@ class Problem:
             )
         return Classifier(self.model, Basis(self.degree), theta.reshape(self.shape))
 
+    @lazy
+    def miniatures(self) -> dict[tuple[object, ...], "Problem"]:
+        """Small copies with other settings, as `miniature` makes them."""
+        return {}
+
     def release(self) -> None:
         """Free the arrays that can be made again."""
-        for name in ("objective", "framed_objective", "X", "y", "test", "codes"):
+        for name in ("objective", "framed_objective", "X", "y", "test", "codes", "miniatures"):
             vars(self).pop(name, None)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from logreg_gui.core.points import Points
 from logreg_gui.core.run import Run, Span
 
-RECORD_BYTES = 64 * 2**20  # one segment's steps; and again for the segments before it, with their points
+RECORD_BYTES = 64 * 2**20  # the newest segment's steps
+EARLIER_BYTES = 16 * 2**20  # the segments before it, with their points
 MAX_SEGMENTS = 600
-UNDO_BYTES = 96 * 2**20
+UNDO_BYTES = 16 * 2**20
+SPARE_COPIES = 5  # of many points, both of those caps stretch to hold this many copies
 MAX_UNDO = 200
 
 
@@ -15,15 +18,22 @@ def holdings(spans: Iterable[Span]) -> dict[int, int]:
     held = {}
     for span in spans:
         segment = span.segment
-        X = segment.problem.points.X
-        held[id(X)] = X.nbytes + 2 * len(X)
+        held[id(segment.problem.points.X)] = _size_of(segment.problem.points)
         held[id(segment)] = segment.nbytes
     return held
 
 
+def allowance(cap: int, points: Points) -> int:
+    return max(cap, SPARE_COPIES * _size_of(points))
+
+
+def _size_of(points: Points) -> int:
+    return points.X.nbytes + 2 * len(points)
+
+
 def trimmed(run: Run) -> Run:
     """The run without its oldest segments, if it has passed a cap."""
-    spans = run.spans
-    while len(spans) > 2 and (len(spans) > MAX_SEGMENTS or sum(holdings(spans[:-1]).values()) > RECORD_BYTES):
+    spans, room = run.spans, allowance(EARLIER_BYTES, run.last.problem.points)
+    while len(spans) > 2 and (len(spans) > MAX_SEGMENTS or sum(holdings(spans[:-1]).values()) > room):
         spans = spans[max(1, len(spans) // 8) :]
     return run if spans is run.spans else Run(spans)

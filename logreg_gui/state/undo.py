@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from logreg_gui.state import changes
-from logreg_gui.state.caps import MAX_UNDO, UNDO_BYTES, holdings
+from logreg_gui.state.caps import MAX_UNDO, UNDO_BYTES, allowance, holdings
 from logreg_gui.state.document import Document
 
 
@@ -26,6 +26,13 @@ class Entry:
             moved_by_hand = new.classifier is not old.classifier
             dropped = dropped or moved_by_hand or before.step < old.run.last_step
         return cls(label, before, after.step, after.lineage, dropped)
+
+    @property
+    def has_steps(self) -> bool:
+        return self.before.run is not None and self.before.run.last_step > 0
+
+    def forget_steps(self) -> None:
+        self.before = changes.reset(self.before)
 
     def taken_back(self, now: Document) -> Document:
         """The old document whole, unless the run has gone on since: then the old points, from here."""
@@ -69,12 +76,25 @@ def _travel(source: list[Entry], target: list[Entry], now: Document) -> Document
 
 
 def _push(stack: list[Entry], entry: Entry) -> None:
-    if stack:
-        newer = _holdings(entry.before)
-        stack[-1].nbytes = sum(size for key, size in _holdings(stack[-1].before).items() if key not in newer)
+    """Past the cap, old entries first give up their steps, and only then go altogether."""
     stack.append(entry)
-    while len(stack) > MAX_UNDO or sum(older.nbytes for older in stack[:-1]) > UNDO_BYTES:
-        del stack[0]
+    del stack[:-MAX_UNDO]
+    _weigh(stack, len(stack) - 2)
+    room = allowance(UNDO_BYTES, entry.before.points)
+    while sum(older.nbytes for older in stack[:-1]) > room:
+        place = next((place for place, older in enumerate(stack[:-1]) if older.has_steps), None)
+        if place is None:
+            del stack[0]
+        else:
+            stack[place].forget_steps()
+            _weigh(stack, place - 1)
+            _weigh(stack, place)
+
+
+def _weigh(stack: list[Entry], place: int) -> None:
+    if place >= 0:
+        newer = _holdings(stack[place + 1].before)
+        stack[place].nbytes = sum(size for key, size in _holdings(stack[place].before).items() if key not in newer)
 
 
 def _holdings(document: Document) -> dict[int, int]:

@@ -214,6 +214,22 @@ def test_a_full_record_forgets_its_oldest_steps_and_stays_exact(monkeypatch):
     assert not theta(session).any()
 
 
+def test_long_drags_cost_old_edits_their_steps_but_not_their_undo(monkeypatch):
+    monkeypatch.setattr(undo, "UNDO_BYTES", 100_000)
+    session = session_on(*clouds())
+    for _ in range(6):
+        gesture = object()
+        for place in range(20):
+            add(session, (place, 0), gesture=gesture)
+            advance(session, 1)
+        session.reset()
+        advance(session, 3000)
+    assert not all(entry.has_steps for entry in session.history.past[1:])
+    for count in range(300, 199, -20):
+        session.undo()
+        assert len(session.document.points) == count
+
+
 def test_the_caps_on_segments_and_undo_lose_no_points(monkeypatch):
     monkeypatch.setattr(caps, "MAX_SEGMENTS", 16)
     monkeypatch.setattr(undo, "UNDO_BYTES", 100_000)
