@@ -120,6 +120,18 @@ def stalls():
     acts = [(name, partial(ui.trigger, name)) for name in names]
     acts += [(str(change), partial(ui.store.configure, **change)) for change in changes]
     acts += file_acts(ui, folder)
+    yield f"longest stalls in ms, {len(acts)} actions on 1,000,000 points", longest_stalls(ui, acts)
+
+    ui = Watched()
+    ui.window.lessons.menu.aboutToShow.emit()
+    names = ["appearance:dark", "appearance:light", "present", "present", "enlarge", "enlarge", "shortcuts"]
+    for lesson in range(1, 13):
+        names += [f"lesson:{lesson}", *["show-me", "next-page"] * 3, "show-me"]
+    acts = [(name, partial(ui.trigger, name)) for name in [*names, "leave-lesson"]]
+    yield f"longest stalls in ms, {len(acts)} actions in menus and lessons", longest_stalls(ui, acts)
+
+
+def longest_stalls(ui, acts):
     measured = []
     for name, act in acts:
         with Stalls() as watch:
@@ -129,8 +141,7 @@ def stalls():
                 spin(0.05)
         measured.append((watch.longest, name))
     ui.discard()
-    worst = ", ".join(f"{name} {longest:.0f}" for longest, name in sorted(measured, reverse=True)[:12])
-    yield f"longest stalls in ms among {len(acts)} actions, 1,000,000 points", worst
+    return ", ".join(f"{name} {longest:.0f}" for longest, name in sorted(measured, reverse=True)[:6])
 
 
 def file_acts(ui, folder):

@@ -1,5 +1,6 @@
 """Every command of the Edit, Run and View menus, with its key. Buttons trigger these same actions."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -100,8 +101,14 @@ class Actions(QObject):
         faster = make("faster", "Faster", partial(self._change_speed, 1), "]")
         slower = make("slower", "Slower", partial(self._change_speed, -1), "[")
         speed = self._menu("Sp&eed", *self.speeds.values(), None, faster, slower)
+        ends = (
+            make("first-step", "Go to the first step", partial(player.seek, 0), "Ctrl+Left"),
+            make("newest-step", "Go to the newest step", partial(player.seek, sys.maxsize), "Ctrl+Right"),
+        )
         moves = self.play, self.step, self.back, self.reset, self.finish, self.stop
-        self.run_menu = self._menu("&Run", *moves, None, speed, None, self.pin, self.fix)
+        self.run_menu = self._menu(
+            "&Run", *moves, None, self._menu("&Timeline", *ends), speed, None, self.pin, self.fix
+        )
 
     def _fix(self) -> None:
         if (diagnosis := self._store.snapshot.diagnosis) and diagnosis.fix:

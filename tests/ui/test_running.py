@@ -61,6 +61,11 @@ def test_the_timeline_and_the_chart_go_to_a_step(show):
     ui.trigger("log-steps")
     ui.click(timeline.rect().center() + QPoint(0, 1), on=timeline)
     assert ui.result.steps == 9
+    ui.key("Ctrl+Left")
+    assert ui.result.steps == 0
+    ui.key("Ctrl+Right")
+    assert ui.result.steps == 100
+    ui.key("Left")
     ui.trigger("log-steps")
     ui.click(QPoint(chart.width() - 9, 30), on=chart)
     assert ui.result.steps == 100
