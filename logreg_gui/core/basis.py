@@ -45,10 +45,6 @@ class Basis:
     def terms(self) -> int:
         return (self.degree + 1) * (self.degree + 2) // 2
 
-    @property
-    def is_data_units(self) -> bool:
-        return self.centre == (0, 0) and self.scale == (1, 1) and self.term_centre is None
-
     def expand(self, X: Floats, out: Floats | None = None) -> Floats:
         """The terms of each point, as (terms, points)."""
         A = np.empty((self.terms, len(X))) if out is None else out

@@ -15,6 +15,7 @@ from logreg_gui.files.atomic import replacing
 from logreg_gui.files.project_reading import Reader, read_display
 from logreg_gui.files.project_values import Fields, Piece, decode_piece
 from logreg_gui.files.project_writing import Writer
+from logreg_gui.files.tables.limits import Unreadable
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
 
@@ -149,7 +150,5 @@ def _read_text(path: Path) -> str:
         return "".join(parts)
     except UnicodeError:
         raise ValueError("it is damaged, or not a logreg-gui project.") from None
-    except FileNotFoundError:
-        raise ValueError("there is no such file.") from None
     except OSError as error:
-        raise ValueError(f"it cannot be read: {error.strerror}.") from None
+        raise Unreadable.because_of(error) from None

@@ -44,3 +44,7 @@ def test_a_few_dates_or_prices_do_not_pass_for_the_label(header, form):
     assert (table.sure, table.guess.label) == (False, 2)
     with pytest.raises(ValueError, match=r"row 2, column “a”: .*10.* is not a number"):
         table.choose()
+
+
+def test_three_points_of_three_classes_need_no_flags():
+    assert read_table("0,0,a\n0,1,b\n1,0,c").choose() == (0, 1, 2)

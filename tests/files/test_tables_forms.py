@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from logreg_gui.files.tables import read_number_table, read_numbers, read_table
+from logreg_gui.files.tables import read_number_table, read_table
 
 HEADER = ["a", "b", "result"]
 
@@ -217,10 +217,10 @@ def test_any_plain_table(rows, separator, title, header, end):
     ],
 )
 def test_a_table_of_numbers(text):
-    assert_array_equal(read_numbers(text), [[0, 0, 0], [0.5, -1, 0.002]])
+    assert_array_equal(read_number_table(text).values, [[0, 0, 0], [0.5, -1, 0.002]])
 
 
 def test_a_table_of_numbers_has_names_and_no_gaps():
     assert read_number_table("step,cost\n0,0.7\n1,0.6\n").names == ("step", "cost")
     with pytest.raises(ValueError, match="row 3, column “cost” has no value"):
-        read_numbers("step,cost\n0,0.7\n1,\n2,0.5\n")
+        read_number_table("step,cost\n0,0.7\n1,\n2,0.5\n")

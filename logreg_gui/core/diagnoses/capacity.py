@@ -37,8 +37,8 @@ def underfit(result: Result) -> Diagnosis | None:
     )
     why = (
         "The boundary is where θᵀx = 0, so with the terms 1, x₁ and x₂ it can only be straight, and each degree allows "
-        "a little more bending. More steps or another α cannot help, as the best boundary of this kind is still a poor "
-        "one. Terms such as x₁² and x₁x₂ let the same method follow the classes."
+        "a little more bending. More steps or another α cannot help, as even the best boundary of this kind misses the "
+        "bend. Terms such as x₁² and x₁x₂ let the same method follow the classes."
     )
     fix: Fix = {"degree": degree} | ({} if problem.standardize else {"standardize": True})
     if not problem.penalised and not miniature(problem, **fix).optimum.exists:

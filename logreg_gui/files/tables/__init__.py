@@ -2,7 +2,7 @@
 
 from logreg_gui.files.tables.choice import Choice
 from logreg_gui.files.tables.columns import Column
-from logreg_gui.files.tables.reader import NumberTable, Source, read_number_table, read_numbers, read_table
+from logreg_gui.files.tables.reader import NumberTable, Source, read_number_table, read_table
 from logreg_gui.files.tables.table import Loaded, Table
 
 __all__ = [
@@ -13,6 +13,5 @@ __all__ = [
     "Source",
     "Table",
     "read_number_table",
-    "read_numbers",
     "read_table",
 ]

@@ -13,6 +13,7 @@ _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?id|index|idx|no\.?|nr\.?|#|rows?|row.?names?|unnamed: \d+|编号|序号)|.*[a-z]I[dD]"
 )
 _AXIS_NAMES = (("x1", "x2"), ("x", "y"))
+_FEW_WORDS = 5  # so many may be classes even in a table too short for them to repeat
 
 
 class Choice(NamedTuple):
@@ -73,8 +74,8 @@ def _looks_like_classes(column: Column, rows: int) -> bool:
 
 
 def _claim_to_label(column: Column, rows: int) -> tuple[bool, bool]:
-    repeats = _looks_like_classes(column, rows)
-    return is_label_name(column.name) and (repeats or not column.numeric), repeats
+    is_few = _looks_like_classes(column, rows) or (not column.numeric and len(column.classes) <= _FEW_WORDS)
+    return is_label_name(column.name) and (is_few or not column.numeric), is_few
 
 
 def _infer_label(

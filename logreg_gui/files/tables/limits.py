@@ -8,6 +8,11 @@ MAX_LINE = 1_000_000  # characters
 class Unreadable(ValueError):
     """A cause that does not yet name its file."""
 
+    @classmethod
+    def because_of(cls, error: OSError) -> "Unreadable":
+        plainer = {FileNotFoundError: "there is no such file.", IsADirectoryError: "it is a folder, not a file."}
+        return cls(plainer.get(type(error), f"it cannot be read: {error.strerror}."))
+
 
 def check_size(size: int, what: str = "it") -> None:
     if size > MAX_BYTES:

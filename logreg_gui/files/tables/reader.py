@@ -58,10 +58,6 @@ def read_number_table(source: Source, *, name: str | None = None) -> NumberTable
     return NumberTable(values, tuple(column.name if column.has_name else "" for column in table.columns))
 
 
-def read_numbers(source: Source, *, name: str | None = None) -> Floats:
-    return read_number_table(source, name=name).values
-
-
 def _ignore(share: float) -> None:
     """Nobody is watching the progress."""
 
@@ -130,12 +126,8 @@ def _opened(source: Source) -> Iterator[BinaryIO]:
             else:
                 with _opened(file.read(MAX_BYTES + 1)) as piped:
                     yield piped
-    except FileNotFoundError:
-        raise Unreadable("there is no such file.") from None
-    except IsADirectoryError:
-        raise Unreadable("it is a folder, not a file.") from None
     except OSError as error:
-        raise Unreadable(f"it cannot be read: {error.strerror}.") from None
+        raise Unreadable.because_of(error) from None
 
 
 def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[tuple[str, ...], ...]]:
