@@ -95,7 +95,7 @@ def convert(theta: Floats, source: Basis, target: Basis) -> Floats:
     """The same scores in another basis. θ may be a stack of them."""
     if source is target:
         return theta
-    converted = theta @ change_of_basis(source, target)
+    converted: Floats = theta @ change_of_basis(source, target)
     return converted if np.isfinite(converted).all() else np.nan_to_num(converted)
 
 

@@ -34,7 +34,7 @@ class Classifier:
     @np.errstate(all="ignore")
     def scores(self, X: Floats) -> Floats:
         """θᵀx as (rows, points), always finite."""
-        scores = self.theta @ self.basis.expand(X)
+        scores: Floats = self.theta @ self.basis.expand(X)
         if not np.abs(scores).max(initial=0) < 1e300:
             return np.nan_to_num(scores).clip(-1e300, 1e300)
         return scores

@@ -37,7 +37,7 @@ def descend_with_care(
         return descend(pulled_in, slack, may_separate=may_separate)
 
     # So separation can be settled with no point far out, where an outlier cannot be mistaken for it.
-    may_separate = sizes.max() < _REMOTE or descend_within(1, True).kind != "finite"
+    may_separate = float(sizes.max()) < _REMOTE or descend_within(1, True).kind != "finite"
     if len(far):
         # Nor does J* change, as long as the outliers end up safely on their right side.
         descent = descend_within(FAR, may_separate)

@@ -30,6 +30,8 @@ def as_coordinates(X: Any) -> Floats:
         given = np.asarray(X)
         if given.dtype.kind == "c":
             raise TypeError("they are complex")
+        if given.dtype.kind == "O":
+            given = np.where(np.vectorize(_is_missing, otypes=[bool])(given), np.nan, given)
         coordinates = np.array(given, dtype=np.float64, order="F")
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"X must be a table of real numbers with two columns: {error}.") from None
@@ -113,12 +115,15 @@ def _order(label: Any) -> tuple[int, Any, str]:
     return (0, number, str(label)) if abs(number) < np.inf else (1, 0, str(label))
 
 
-def _check_present(label: Any, row: int) -> None:
+def _is_missing(value: Any) -> bool:
     try:
-        missing = label is None or bool(label != label)
+        return value is None or bool(value != value)
     except TypeError:  # pandas' NA refuses to be true or false
-        missing = True
-    if missing:
+        return True
+
+
+def _check_present(label: Any, row: int) -> None:
+    if _is_missing(label):
         raise ValueError(f"y[{row}] is {'NaN' if isinstance(label, float) else label}: every point needs a label.")
 
 

@@ -146,7 +146,7 @@ class Landscape:
             for row in set(self._rows.tolist())
         ]
         if self.problem.model.uses_sigmoid:
-            total = sum(softplus(scores) for scores in moved)
+            total = np.asarray(sum(softplus(scores) for scores in moved))
         else:
             total = self._rest
             for scores in moved:

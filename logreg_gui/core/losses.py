@@ -82,7 +82,8 @@ class BinaryLoss(Loss):
         return None
 
     def wrongness(self, theta: Floats, A: Floats, marks: None) -> Floats:
-        return theta @ A
+        z: Floats = theta @ A
+        return z
 
     def sums(self, theta: Floats, A: Floats, marks: None, order: int) -> Sums:
         product = _PRODUCT[A.flags.c_contiguous]
@@ -102,7 +103,7 @@ class BinaryLoss(Loss):
 
 class OneVsRestLoss(Loss):
     def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
-        z = theta @ A
+        z: Floats = theta @ A
         z.ravel()[marks] *= -1
         return z
 
@@ -135,7 +136,7 @@ class SoftmaxLoss(Loss):
         self.curvature = 1 / 4 if model.rows == 1 else 1 / 2
 
     def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
-        z = self.model.class_scores(theta) @ A
+        z: Floats = self.model.class_scores(theta) @ A
         z -= z.take(marks)
         return z
 

@@ -34,7 +34,7 @@ class Penalty:
     @lazy
     def curvature(self) -> Floats:
         assert self.ridge is not None
-        return self.ridge @ self.ridge.T
+        return np.asarray(self.ridge @ self.ridge.T)
 
     def row_costs(self, theta: Floats) -> Floats:
         costs = np.zeros(len(theta)) if self.lasso is None else np.abs(theta) @ self.lasso

@@ -150,9 +150,9 @@ def _settles(objective: Objective, theta: Floats, direction: Direction, fresh: b
     """
     if not direction.gain < (1e-8 if fresh else _NO_GAIN):
         return False
-    largest = max(np.maximum.reduce(np.abs(change), None) for _, change in objective.wrongness(direction.step))
+    largest = max(float(np.maximum.reduce(np.abs(change), None)) for _, change in objective.wrongness(direction.step))
     if direction.gain >= _NO_GAIN:
-        return bool(direction.gain * largest < 1e-12 and largest < 0.05)
+        return direction.gain * largest < 1e-12 and largest < 0.05
     # Rounding alone moves the score of a far outlier, but its probability is exactly 1 before and after.
     return largest < 0.05 or not any(
         ((np.abs(change) >= 0.05) & (np.maximum(before, before - change) > -700)).any()

@@ -155,7 +155,7 @@ class Problem:
     ) -> Objective:
         if row is None:
             return Objective(self.model, design, y, penalty, moments)
-        return Objective(_BINARY, design, y == row, penalty, moments)
+        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, moments)
 
     def _penalty_in(self, basis: Basis) -> Penalty | None:
         if not self.penalised:

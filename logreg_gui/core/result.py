@@ -147,7 +147,7 @@ class Result:
     def predict(self, X: Any) -> np.ndarray[Any, Any]:
         """The predicted label of each row of X."""
         labels = self.problem.points.labels[list(self.problem.active)]
-        return labels[self.classifier.predict(as_coordinates(X))]
+        return np.asarray(labels[self.classifier.predict(as_coordinates(X))])
 
     def predict_proba(self, X: Any) -> Floats:
         """(points, classes); each row sums to 1."""

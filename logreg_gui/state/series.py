@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.result import Result
 from logreg_gui.core.run import Run
@@ -68,7 +68,7 @@ def wanted_series(snapshot: Snapshot) -> list[str]:
 
 
 @cache
-def _ladder(growth: float) -> Floats:
+def _ladder(growth: float) -> Ints:
     offsets = [0]
     while offsets[-1] < 10**8:
         offsets.append(offsets[-1] + max(1, int(growth * offsets[-1])))

@@ -119,3 +119,9 @@ def test_a_fit_needs_only_numpy():
     code = "import sys, logreg_gui as lg; repr(lg.fit([[0, 0], [1, 1]], [0, 1])); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"PySide6", "scipy", "pandas"} & set(loaded)
+
+
+def test_a_gap_in_a_nullable_data_frame_is_named_by_its_place():
+    X = pd.DataFrame({"a": pd.array([1, None, 3], dtype="Int64"), "b": [0.5, 1.5, 2.5]})
+    with pytest.raises(ValueError, match=r"X\[1, 0\] is NaN, a missing value"):
+        lg.fit(X, [0, 1, 0])

@@ -163,7 +163,7 @@ def _quietened(segment: Segment, solver: RateSolver, plan: Plan) -> Plan:
     lr = options.lr
     if not isinstance(solver, AdaptiveSolver):  # a few points can curve J much more than all of them do
         tolerable = batch / (objective.loss.curvature * objective.gram.trace()) / speed(segment, options, 1)
-        lr = min(lr, round_down(tolerable))
+        lr = min(lr, round_down(float(tolerable)))
     size = segment.options.batch_size if batch == solver.batch_size else batch
     return Plan(
         replace(options, lr=lr, schedule="cosine", batch_size=size), max(2.5 * plan.steps * options.lr / lr, 50)

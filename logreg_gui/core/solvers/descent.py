@@ -54,7 +54,7 @@ class RateSolver(Solver):
 
         # Only points that the best θ is unsure of still pull on it, so the noise there grows with J*.
         unsureness = 0.2 + miniature(self.problem, degree=1).optimum.cost
-        return min(rate, 0.075 * self.batch_size / (unsureness * objective.gram.trace()))
+        return min(rate, 0.075 * self.batch_size / (unsureness * float(objective.gram.trace())))
 
     def rate_at(self, index: int) -> float:
         return self.lr * self.schedule(index, self.options.steps)

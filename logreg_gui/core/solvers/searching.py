@@ -113,7 +113,7 @@ class BFGS(QuasiNewton):
     about = "Learns J's curvature from its steps."
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
-        return memory[0] @ g
+        return np.asarray(memory[0] @ g)
 
     def learn(self, memory: Memory, s: Floats, y: Floats) -> Memory:
         sy = s.dot(y)

@@ -69,9 +69,9 @@ def thinned(values: Floats, edges: Ints) -> tuple[Floats, Floats]:
     firsts, nexts = values[edges], values[np.minimum(edges + widths, len(values) - 1)]
     smooth = (highs <= np.maximum(firsts, nexts)) & (lows >= np.minimum(firsts, nexts))
     pairs = np.column_stack([np.where(smooth, firsts, highs), np.where(smooth, np.nan, lows)]).ravel()
-    places = np.column_stack([edges, edges + (widths - 1) / 2]).ravel()
+    middles: Floats = np.column_stack([edges, edges + (widths - 1) / 2]).ravel()
     known = ~np.isnan(pairs)
-    return places[known], pairs[known]
+    return middles[known], pairs[known]
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,7 @@ def _footprint(look: Look) -> Ints:
     solid = replace(look, edge_width=0 if look.fill else max(look.edge_width, 1.0))
     image = _sprite(solid, 2 * reach + 1)
     alpha = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) >> 24
-    return np.argwhere(alpha >= min(120, alpha.max())) - reach
+    return np.argwhere(alpha >= min(120, int(alpha.max()))) - reach
 
 
 @cache

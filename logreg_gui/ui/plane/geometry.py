@@ -28,7 +28,8 @@ def grid_scores(theta: Floats, degree: int, frame: Frame, cells: int) -> Floats:
     """θᵀx on about `cells` nodes that reach the frame's edges, as (rows of θ, down, across)."""
     across = max(8, 4 * round(sqrt(cells * frame.width / frame.height) / 4))
     down = max(8, cells // across)
-    return (theta @ _grid(degree, across, down)).reshape(len(theta), down, across)
+    scores: Floats = theta @ _grid(degree, across, down)
+    return scores.reshape(len(theta), down, across)
 
 
 @lru_cache(6)
