@@ -148,7 +148,7 @@ class Landscape:
         if self.problem.model.uses_sigmoid:
             total = np.asarray(sum(softplus(scores) for scores in moved))
         else:
-            total = self._rest
+            total = np.asarray(self._rest)
             for scores in moved:
                 total = scores + softplus(total - scores)
         means: Floats = np.mean(total, axis=1)
