@@ -64,20 +64,29 @@ class Objective:
         self.loss = loss_for(model, moments or moments_of_any(len(design)))
         self.count = len(y)
         self.shape = (model.rows, len(design))
-        self.blocks: list[tuple[Floats, Any]] = []
+        self.blocks = self._cut(self._block_size(order=2))
         if self.count > 1000:
             keep_scratch_memory()
-        for block in blocks(self.count, self._block_size()):
-            A, labels = design[:, block], y[block]
-            self.loss.prepare(A, labels)
-            self.blocks.append((A, self.loss.marks(labels)))
+        for block in blocks(self.count, 4 * BLOCK):
+            self.loss.prepare(design[:, block], y[block])
 
-    def _block_size(self) -> int:
-        """Few enough points to stay in the cache, and for BLAS to take the Hessian's product without threads."""
-        rows = self.model.rows if self.model.name == "ovr" else self.model.classes - 1
-        products = rows * rows * self.loss.moments.rows * self.shape[1]
-        most = min(4 * BLOCK // self.model.rows, SMALL_PRODUCT // products)
+    def _cut(self, size: int) -> list[tuple[Floats, Any]]:
+        return [(self.design[:, block], self.loss.marks(self.y[block])) for block in blocks(self.count, size)]
+
+    def _block_size(self, order: int) -> int:
+        """Few enough points to stay in the cache, and for BLAS to take each product without threads."""
+        if order < 2:
+            most = min(4 * BLOCK, 16 * BLOCK // self.model.rows, SMALL_PRODUCT // (3 * self.model.rows * self.shape[1]))
+        else:
+            rows = self.model.rows if self.model.name == "ovr" else self.model.classes - 1
+            products = rows * rows * self.loss.moments.rows * self.shape[1]
+            most = min(4 * BLOCK // self.model.rows, SMALL_PRODUCT // products)
         return max(most - most % 1024, 1024)
+
+    @lazy
+    def _wide_blocks(self) -> list[tuple[Floats, Any]]:
+        """A pass that needs no Hessian is a quarter quicker on larger blocks."""
+        return self._cut(self._block_size(order=1))
 
     @np.errstate(all="ignore")
     def evaluate(self, theta: Floats, order: int = 1) -> Value:
@@ -86,8 +95,9 @@ class Objective:
 
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
-        loss, gradient, hessian = self.loss.sums(theta, *self.blocks[0], order)
-        for A, marks in self.blocks[1:]:
+        pieces = self.blocks if order == 2 or len(self.blocks) < 100 else self._wide_blocks
+        loss, gradient, hessian = self.loss.sums(theta, *pieces[0], order)
+        for A, marks in pieces[1:]:
             checkpoint()
             more = self.loss.sums(theta, A, marks, order)
             loss += more[0]
