@@ -171,31 +171,33 @@ def file_acts(ui, folder):
     yield "open a project", partial(opener.open_in_background, folder / "saved.logreg")
 
 
-_BARE = """
-import os, pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QTimer
+_TO_FIRST_PAINT = """
+import os
+{window}
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 class First(QObject):
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
             QTimer.singleShot(0, lambda: os._exit(0))
         return False
-{window}
 first = First()
 window.viewport().installEventFilter(first)
-pg.mkQApp().exec()
+QCoreApplication.exec()
 """
 
 
 def start():
-    bare = "app = pg.mkQApp(); window = pg.PlotWidget(); window.plot([0, 1]); window.resize(1366, 768); window.show()"
+    bare = (
+        "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1366, 768); window.show()"
+    )
     ours = "import logreg_gui as lg; window = lg.show(block=False).page.plane.view"
 
     def seconds(window):
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", _BARE.format(window=window)], check=True)
+        subprocess.run([sys.executable, "-c", _TO_FIRST_PAINT.format(window=window)], check=True)
         return time.perf_counter() - began
 
-    theirs, mine = np.median([(seconds(bare), seconds(ours)) for _ in range(9)], axis=0)
+    theirs, mine = np.median([(seconds(bare), seconds(ours)) for _ in range(15)], axis=0)
     yield "start to the first painted scene", f"{mine:.2f} s, {mine / theirs:.2f}× a bare pyqtgraph window's"
 
 

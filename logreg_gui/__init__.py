@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from logreg_gui.core.collector import collector_paused
 from logreg_gui.core.fitting import fit
 from logreg_gui.core.result import Result
 
@@ -18,6 +19,7 @@ def show(X: Any = None, y: Any = None, *, block: bool | None = None, **options: 
     It waits until the window is closed, unless `block` is False or an event loop is already running, as in
     IPython after `%gui qt`.
     """
-    from logreg_gui.ui.app import show_points
+    with collector_paused():
+        from logreg_gui.ui.app import show_points
 
     return show_points(X, y, block, options)

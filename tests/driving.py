@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from shiboken6 import isValid
 
 import logreg_gui as lg
 
@@ -140,6 +141,8 @@ class Driver:
         for move in range(1, moves + 1):
             QTest.mouseMove(widget, start + (end - start) * (move / moves))
             QApplication.processEvents()
+            if not isValid(widget):  # a lesson's page has arrived, and taken the old one's controls away
+                return
         QTest.mouseRelease(widget, button, modifier, end)
         QApplication.processEvents()
 

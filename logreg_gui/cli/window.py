@@ -11,6 +11,7 @@ from logreg_gui.cli import terminal
 from logreg_gui.cli.data import add_data_arguments, choose_columns, given_columns, read_data
 from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.cli.parser import flag_of
+from logreg_gui.core.collector import collector_paused
 from logreg_gui.core.points import Points
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.state import edits, scenes
@@ -46,7 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
         coming = partial(_already_read, found)
     first = found if isinstance(found, Opened) else Opened(scenes.of_points(edits.empty_plane(), Source(), given))
 
-    from logreg_gui.ui.files.launch import run_window
+    with collector_paused():
+        from logreg_gui.ui.files.launch import run_window
 
     def build(points: Points, source: Source, own: bool) -> Document:
         return scenes.of_points(points, source, given, own=own)

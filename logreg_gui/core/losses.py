@@ -141,9 +141,9 @@ class SoftmaxLoss(Loss):
         return z
 
     def sums(self, theta: Floats, A: Floats, marks: Ints, order: int) -> Sums:
-        z = self.wrongness(theta, A, marks)
-        loss, odds, against, total = self._against(z, marks)
+        loss, odds, against, total = self._against(self.wrongness(theta, A, marks), marks)
         if loss == inf:
+            z = self.wrongness(theta, A, marks)
             top = z.max(axis=0)
             capped = np.minimum(top, _LARGEST_EXPONENT)
             loss, odds, against, total = self._against(z - top + capped, marks)
@@ -151,8 +151,10 @@ class SoftmaxLoss(Loss):
         if order == 0:
             return loss, None, None
         own = 1.0 / total
-        odds *= own  # the rivals' probabilities
-        odds.ravel()[marks] = -against * own  # h − y
+        odds.ravel()[marks] = -against  # times `own`, the odds are now h − y
+        if order == 1 and len(A) < len(odds):
+            return loss, odds[: len(theta)] @ (A * own).T, None  # the smaller of the two takes the factor
+        odds *= own
         gradient = odds[: len(theta)] @ A.T
         if order == 1:
             return loss, gradient, None
@@ -172,7 +174,7 @@ class SoftmaxLoss(Loss):
 
     @staticmethod
     def _against(z: Floats, marks: Ints) -> tuple[float, Floats, Floats, Floats]:
-        odds = np.exp(z)
+        odds = np.exp(z, out=z)
         odds.ravel()[marks] = 0.0
         against = np.add.reduce(odds, 0)
         total = against + 1.0

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from logreg_gui.ui.store import Store
 
 _FRAME_MS = 16
-_STEPPING_SECONDS = 0.005  # of each frame
+_STEPPING_SECONDS = 0.001, 0.007  # the least and the most of each frame
+_FINISHING_SECONDS = 0.016
 _AHEAD_OF_OPTIMUM = 200
 
 
@@ -34,6 +35,7 @@ class Player(QObject):
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._ticked = 0.0
+        self._share = _STEPPING_SECONDS[0]
 
     @property
     def is_moving(self) -> bool:
@@ -104,6 +106,9 @@ class Player(QObject):
     def _tick(self, publish: bool = False) -> None:
         now, session = perf_counter(), self._store.session
         elapsed, self._ticked = min(now - self._ticked, 0.1), now
+        # Steps get whatever time the drawing leaves: less after a late frame, and more after one on time.
+        least, most = _STEPPING_SECONDS
+        self._share = min(max(self._share + (0.0002 if elapsed < 0.0011 * _FRAME_MS else -0.001), least), most)
         run, step = session.document.run, session.document.step
         if run is not None and self._has_steps_to_take():
             wanted = step + (self._asked or (inf if self.finishing else self.pace.due(elapsed)))
@@ -129,7 +134,7 @@ class Player(QObject):
                 return
         if step_is_quick(segment):
             with right_of_way():
-                segment.advance(goal, past_end=past_end, seconds=_STEPPING_SECONDS * (2 if self.finishing else 1))
+                segment.advance(goal, past_end=past_end, seconds=_FINISHING_SECONDS if self.finishing else self._share)
         elif not self._worker.busy or segment is not self._working_on:
             self._working_on = segment
             self._worker.submit(lambda: segment.advance(goal, past_end=past_end), self._advanced, self._failed)

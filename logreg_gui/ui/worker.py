@@ -47,7 +47,7 @@ class _Job:
         """Called at each checkpoint. Says whether the job is cancelled."""
         if not _interface_rests.is_set():
             _interface_rests.wait(0.05)
-        elif perf_counter() > self.yielded_at + 0.001:
+        elif perf_counter() > self.yielded_at + 0.003:
             sleep(0)  # a thread that retakes the lock within microseconds is never forced to hand it over
             self.yielded_at = perf_counter()
         return self.cancelled

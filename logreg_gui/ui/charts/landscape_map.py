@@ -102,7 +102,8 @@ class LandscapeMap(Canvas):
             moved = None if snapshot.optimum and snapshot.optimum.exists else snapshot.result
             if self.is_new(problem, snapshot.optimum, moved, document.origin, slot="ground") or self._outdated:
                 self._ask()
-        if self.is_new(document, snapshot.status, slot="run"):
+        stale = [(pin, pin.is_stale(document.points)) for pin in document.pins]
+        if self.is_new(snapshot.classifier, document.step, document.origin, stale, snapshot.status, slot="run"):
             self.update()
             self.changed.emit()
 
