@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -25,9 +25,10 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
 from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.theme import icon
+from logreg_gui.ui.theme import Theme, icon
 
 STRETCH = None
+Painted = TypeVar("Painted", bound="Canvas | Readout")
 
 
 @guarded
@@ -70,14 +71,24 @@ class Card(Live):
             self.body.addWidget(label(heading.upper(), "heading"))
 
 
+def on_paper(widget: Painted, paper: str = "card") -> Painted:
+    """Have a widget fill itself with this colour of the theme, so that Qt need not repaint the cards behind it."""
+    widget.paper = paper
+    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    return widget
+
+
 class Canvas(Live):
     """A widget that paints the newest snapshot in `draw`."""
+
+    paper = ""
 
     def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            _fill_paper(painter, self, self.store.theme)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter, QRectF(self.rect()), self.store.snapshot)
 
@@ -85,6 +96,8 @@ class Canvas(Live):
 @guarded
 class Readout(QWidget):
     """One line that changes every frame. Unlike a QLabel's, its text never makes the window lay itself out."""
+
+    paper = ""
 
     def __init__(self, store: Store, name: str, size: int = 13, *, bold: bool = False, anchor: float = 0) -> None:
         super().__init__()
@@ -111,8 +124,14 @@ class Readout(QWidget):
             if text_width(self.text, font) <= self.width():
                 break
         with QPainter(self) as painter:
+            _fill_paper(painter, self, theme)
             text, colour = elided(self.text, font, self.width()), theme.muted if self._muted else theme.ink
             draw_text(painter, self._anchor * self.width(), self.height() / 2, text, font, colour, anchor=self._anchor)
+
+
+def _fill_paper(painter: QPainter, widget: Canvas | Readout, theme: Theme) -> None:
+    if widget.paper:
+        painter.fillRect(widget.rect(), QColor(getattr(theme, widget.paper)))
 
 
 @guarded

@@ -12,7 +12,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.charts.run_chart import StepAxis, draw_run_chart
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Canvas, Card, Readout, describe, menu_button, row
+from logreg_gui.ui.widgets import Canvas, Card, Readout, describe, menu_button, on_paper, row
 
 
 def chart_title(snapshot: Snapshot) -> str:
@@ -64,10 +64,10 @@ class CostCard(Card):
     def __init__(self, store: Store, charts: QMenu, scales: QMenu) -> None:
         super().__init__(store)
         self._title = menu_button("", "Choose what to plot against the steps", charts, "quiet")
-        self._value = Readout(store, "The value at this step", 17, bold=True)
+        self._value = on_paper(Readout(store, "The value at this step", 17, bold=True))
         self._value.setObjectName("cost-value")
         self._scale = menu_button("", "Choose the scales of the chart", scales, "quiet")
-        self._chart = RunChart(store)
+        self._chart = on_paper(RunChart(store))
         header = row(self._title, self._value, self._scale, spacing=2)
         header.setStretch(1, 1)
         self.body.setContentsMargins(7, 7, 7, 6)

@@ -12,7 +12,7 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.wording import number, subscript
 from logreg_gui.ui.charts.landscape_map import LandscapeMap
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Readout, button, column, menu_button, menu_text
+from logreg_gui.ui.widgets import Readout, button, column, menu_button, menu_text, on_paper
 
 _LONGEST_NAME = 12
 
@@ -21,7 +21,7 @@ class LandscapeTab(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.map = LandscapeMap(store)
+        self.map = on_paper(LandscapeMap(store))
         self.slice, self.hint = Readout(store, "The slice", 11), Readout(store, "About the landscape", 11)
         self._axes = self._chooser(0, "across"), self._chooser(1, "up")
         self._fit = button(

@@ -9,7 +9,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Canvas
+from logreg_gui.ui.widgets import Canvas, Live, Readout, on_paper, row
 
 
 def hint(snapshot: Snapshot) -> list[str | int]:
@@ -48,24 +48,30 @@ def tally(snapshot: Snapshot) -> str:
     return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}" if held else training
 
 
-class StatusLine(Canvas):
+class StatusLine(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.setObjectName("status")
-        self.setAccessibleName("Status")
         self.setFixedHeight(29)
-        self.tally = ""
+        self._tally = on_paper(Readout(store, "How many points are right", 12, anchor=1), "page")
+        self._tally.setObjectName("tally")
+        layout = row(_Hint(store), self._tally, spacing=20)
+        layout.setContentsMargins(14, 2, 14, 0)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        self.tally = tally(snapshot)
-        if self.is_new(hint(snapshot), snapshot.points.names, snapshot.points.styles, self.tally):
-            self.setAccessibleDescription(self.tally)
+        self._tally.set_text(tally(snapshot), muted=True)
+
+
+class _Hint(Canvas):
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        if self.is_new(hint(snapshot), snapshot.points.names, snapshot.points.styles):
             self.update()
 
     def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
         theme, points = self.store.theme, snapshot.points
-        font, x, y = theme.font(12), 14.0, rect.center().y() + 1
-        end = rect.right() - 34 - draw_text(painter, rect.right() - 14, y, self.tally, font, theme.muted, anchor=1)
+        font, x, y, end = theme.font(12), 0.0, rect.center().y(), rect.right()
         for piece in hint(snapshot):
             if isinstance(piece, int):
                 draw_marker(painter, QPointF(x + 6, y), class_look(theme, points.styles[piece], size=10))

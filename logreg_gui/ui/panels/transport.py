@@ -11,7 +11,7 @@ from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.sliders import Slider
 from logreg_gui.ui.store import Store
 from logreg_gui.ui.theme import icon
-from logreg_gui.ui.widgets import Choice, Live, Readout, action_button, button, label, row
+from logreg_gui.ui.widgets import Choice, Live, Readout, action_button, button, label, on_paper, row
 
 
 class Timeline(Slider):
@@ -42,7 +42,7 @@ class Transport(Live):
             for name in ("reset", "back", "play", "step", "finish", "stop")
         }
         self._timeline = Timeline(store)
-        self._step = Readout(store, "The step on screen", bold=True, anchor=0.5)
+        self._step = on_paper(Readout(store, "The step on screen", bold=True, anchor=0.5))
         self._step.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._speed = Choice(
             "Speed",

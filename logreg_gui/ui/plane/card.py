@@ -9,7 +9,18 @@ from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.panels.banner import Banners
 from logreg_gui.ui.plane.view import PlaneView
 from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Card, Readout, action_button, holder, icon_button, label, menu_button, row
+from logreg_gui.ui.widgets import (
+    STRETCH,
+    Card,
+    Readout,
+    action_button,
+    holder,
+    icon_button,
+    label,
+    menu_button,
+    on_paper,
+    row,
+)
 
 _TERMS_SHOWN = 6
 _NARROWEST, _ROOMY = 280, 480
@@ -45,7 +56,7 @@ class PlaneCard(Card):
         # Beside a lesson and the controls there is no room for these, and the menus have them too.
         self._extras = self._tools["spray"], self._tools["erase"], fit
         self._bar.setMinimumWidth(_NARROWEST)
-        self.equation = Readout(store, "The equation of the boundary", 17, anchor=0.5)
+        self.equation = on_paper(Readout(store, "The equation of the boundary", 17, anchor=0.5))
         self.equation.setObjectName("equation")
         below = row(self.equation)
         below.setContentsMargins(12, 12, 12, 12)
