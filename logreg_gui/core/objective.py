@@ -1,6 +1,7 @@
 """J(θ): a model's mean loss over the training points, plus the penalty."""
 
 from collections.abc import Iterator
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy as np
 from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, keep_scratch_memory
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.losses import SMALL_PRODUCT, diagonal_blocks, loss_for
+from logreg_gui.core.losses import SMALL_PRODUCT, Sums, diagonal_blocks, loss_for
 from logreg_gui.core.models import Model
 from logreg_gui.core.moments import Moments, moments_of_any
+
+_LONG_PASS = 10_000_000  # multiplications
 
 
 @dataclass(slots=True)
@@ -96,15 +99,8 @@ class Objective:
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
         pieces = self.blocks if order == 2 or len(self.blocks) < 100 else self._wide_blocks
-        loss, gradient, hessian = self.loss.sums(theta, *pieces[0], order)
-        for A, marks in pieces[1:]:
-            checkpoint()
-            more = self.loss.sums(theta, A, marks, order)
-            loss += more[0]
-            if order > 0:
-                gradient += more[1]
-            if order > 1:
-                hessian += more[2]
+        is_long = pieces is not self.blocks and self.count * theta.size > _LONG_PASS
+        loss, gradient, hessian = (self._sums_in_halves if is_long else self._sums)(theta, pieces, order)
         share = 1 / self.count
         loss *= share
         if order > 0:
@@ -122,6 +118,22 @@ class Objective:
         if by_row:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
+
+    def _sums(self, theta: Floats, pieces: list[tuple[Floats, Any]], order: int) -> Sums:
+        sums = self.loss.sums(theta, *pieces[0], order)
+        for A, marks in pieces[1:]:
+            checkpoint()
+            sums = _added(sums, self.loss.sums(theta, A, marks, order))
+        return sums
+
+    def _sums_in_halves(self, theta: Floats, pieces: list[tuple[Floats, Any]], order: int) -> Sums:
+        """On two threads, as numpy lets go of Python's lock. The halves are fixed, so the rounding is too."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        middle = len(pieces) // 2
+        with ThreadPoolExecutor(1) as pool:
+            second = pool.submit(copy_context().run, self._sums, theta, pieces[middle:], order)
+            return _added(self._sums(theta, pieces[:middle], order), second.result())
 
     def cost(self, theta: Floats) -> float:
         return self.evaluate(theta, 0).cost
@@ -164,3 +176,7 @@ class Objective:
     def curvature_bound(self) -> float:
         """L: gradient descent with α < 2/L lowers J at every step."""
         return float(np.linalg.eigvalsh(self.bounding_hessian)[-1])
+
+
+def _added(a: Sums, b: Sums) -> Sums:
+    return a[0] + b[0], None if a[1] is None else a[1] + b[1], None if a[2] is None else a[2] + b[2]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from samples import clouds, plain_cost, terms_of
 
+import logreg_gui as lg
 from logreg_gui.core.inputs import as_points
 from logreg_gui.core.linear import solve
 from logreg_gui.core.options import Options
@@ -69,3 +70,13 @@ def test_solve_copes_with_any_scale_and_rank(size, rank):
     step, found, _ = solve(hessian * scale * scale[:, None], g * scale)
     assert found == rank
     assert_allclose(hessian @ (step * scale), g, atol=1e-9)
+
+
+@pytest.mark.parametrize(("model", "classes"), [("softmax", 10), ("ovr", 10)])
+def test_a_long_pass_on_two_threads_gives_the_textbook_cost_and_gradient(model, classes):
+    X, y = clouds(count=400_000, classes=classes)
+    theta = np.random.default_rng(0).normal(size=(classes, 3))
+    result = lg.fit(X, y, model=model, solver="gd", init=theta, lr=1, steps=1, tol=0, standardize=False)
+    cost, gradient = plain_cost(model, theta, terms_of(X), y)
+    assert result.history.cost[0] == pytest.approx(cost, rel=1e-12)
+    assert_allclose(result.theta, theta - gradient, atol=1e-11)
