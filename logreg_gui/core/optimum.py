@@ -125,8 +125,10 @@ def _finish(
                 break
             escapes = faded or (may_separate and _can_escape(objective, theta))
             return descent.end("quasi" if escapes else "finite", value.cost, theta)
+        hessian = (
+            _corrected(hessian, moved[0] - theta, moved[1].gradient - value.gradient) if reuse else moved[1].hessian
+        )
         (theta, value), last_gain, fresh = moved, direction.gain, not reuse
-        hessian = value.hessian if fresh else hessian
     return descent.end("unknown", value.cost, theta)
 
 
@@ -135,6 +137,15 @@ def _can_escape(objective: Objective, theta: Floats) -> bool:
 
     won = won_contests(objective, theta)
     return won is not None and descend(won, 0.5 / won.count).separable
+
+
+def _corrected(hessian: Floats, step: Floats, change: Floats) -> Floats:
+    """An older Hessian, made to agree with how the gradient changed along the last step (the BFGS update)."""
+    s, y = step.ravel(), change.ravel()
+    expected = hessian @ s
+    if not 0 < s.dot(expected) / 2 < s.dot(y):
+        return hessian
+    return np.asarray(hessian + np.outer(y, y / s.dot(y)) - np.outer(expected, expected / s.dot(expected)))
 
 
 def _is_suspect(objective: Objective, value: Value, direction: Direction) -> bool:
