@@ -1,4 +1,6 @@
-"""How quick the window is: python benchmarks/window.py [play] [tabs] [gestures] [stalls] [start] [memory] [soak]
+"""How quick the window is.
+
+    python benchmarks/window.py [play] [tabs] [gestures] [stalls] [tasks] [start] [memory] [soak]
 
 With DISPLAY set it draws on that X server, and otherwise offscreen. `soak` takes ten minutes, so it runs only if named.
 """
@@ -16,6 +18,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from watching import PROFILE, Stalls, Watched, memory_mib, points, spin
 
+from logreg_gui.core.inputs import as_points
 from logreg_gui.files.csv_export import write_points
 from logreg_gui.state.display import CONCEPTS, TABS
 from logreg_gui.ui.export.design import FORMATS, Design
@@ -171,6 +174,29 @@ def file_acts(ui, folder):
     yield "open a project", partial(opener.open_in_background, folder / "saved.logreg")
 
 
+def tasks():
+    def seconds(ui, act):
+        began = time.perf_counter()
+        act()
+        ui.settle()
+        return time.perf_counter() - began
+
+    path, ui = Path(PROFILE.name) / "million.csv", Watched(*points(200))
+    ui.trigger("tab:compare")
+    ui.settle()
+    yield "race every solver on 200 points", f"{seconds(ui, partial(ui.press, 'Race solvers')):.2f} s"
+    ui.trigger("tab:landscape")
+    write_points(path, as_points(*points(1_000_000)))
+    began = time.perf_counter()
+    ui.window.files.opener.open_in_background(path)
+    ui.until(lambda: len(ui.store.document.points) == 1_000_000)
+    ours = time.perf_counter() - began
+    ui.discard()
+    began = time.perf_counter()
+    np.loadtxt(path, delimiter=",", skiprows=1)
+    yield "open a million rows", f"{ours:.2f} s, {ours / (time.perf_counter() - began):.1f}× numpy.loadtxt's time"
+
+
 _TO_FIRST_PAINT = """
 import os
 {window}
@@ -243,7 +269,7 @@ def main(names):
     if names and names[0].startswith("footprint:"):
         footprint(int(names[0].partition(":")[2]))
         return
-    parts = {part.__name__: part for part in (play, tabs, gestures, stalls, start, memory, soak)}
+    parts = {part.__name__: part for part in (play, tabs, gestures, stalls, tasks, start, memory, soak)}
     for name in names or list(parts)[:-1]:
         for title, figures in parts[name]():
             print(f"{title:58} {figures}", flush=True)
