@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
+from logreg_gui.core.points import Points
 from logreg_gui.core.wording import number, steady
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Sample
@@ -90,7 +91,7 @@ def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
     if result is None or result.model != "ovr" or display.solo is not None or "classifiers" not in display.layers:
         return
     scale, font = theme.scale, theme.font(11)
-    box = QRectF(frame.left + 40 * scale, frame.bottom - 66 * scale, 156 * scale, 42 * scale)
+    box = _freest_corner(frame, snapshot.points, 156 * scale, 42 * scale, scale)
     draw_box(painter, box, faded(theme.card, 0.9), theme.rule)
     for place, (pattern, text) in enumerate(((UNCLAIMED, "no classifier claims it"), (DISPUTED, "several claim it"))):
         swatch = QRectF(box.left() + 7 * scale, box.top() + (6 + 17 * place) * scale, 22 * scale, 13 * scale)
@@ -98,6 +99,25 @@ def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
         for _ in range(3):  # so small a patch needs a stronger ink
             draw_hatched(painter, [outline], theme, pattern)
         draw_text(painter, swatch.right() + 6 * scale, swatch.center().y(), text, font, theme.muted)
+
+
+def _freest_corner(frame: Frame, points: Points, width: float, height: float, scale: float) -> QRectF:
+    """A box that hides the fewest points, clear of the axes' names and of the readout's corner."""
+    left, right = frame.left + 40 * scale, frame.right - width - 10 * scale
+    corners = (
+        (left, frame.bottom - height - 24 * scale),
+        (right, frame.bottom - height - 42 * scale),
+        (left, frame.top + 30 * scale),
+    )
+    X = points.X[:: len(points) // 2000 + 1]
+    pixels = frame.pixels(X[:, 0], X[:, 1])
+
+    def hidden(corner: tuple[float, float]) -> int:
+        return int(
+            ((pixels > np.array(corner) - 5) & (pixels < np.add(corner, (width + 5, height + 5)))).all(axis=1).sum()
+        )
+
+    return QRectF(*min(corners, key=hidden), width, height)
 
 
 def invitation(snapshot: Snapshot) -> str:
