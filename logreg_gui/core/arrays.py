@@ -23,6 +23,11 @@ def keep_scratch_memory() -> None:
     np.empty(1 << 19)
 
 
+def rows_of(X: Floats, chosen: Ints) -> Floats:
+    """X[chosen], but with each column still contiguous."""
+    return X.T.take(chosen, axis=1).T
+
+
 def blocks(count: int, size: int = BLOCK) -> Iterator[slice]:
     """Slices that cover `count` items. Work that was cancelled stops between two of them."""
     for start in range(0, count, size):

@@ -51,6 +51,10 @@ class Points:
         return count_classes(self.y, len(self.classes))
 
     @lazy
+    def training_counts(self) -> Ints:
+        return self.counts if self.held_out is None else count_classes(self.y[~self.held_out], len(self.classes))
+
+    @lazy
     def labels(self) -> np.ndarray[Any, Any]:
         """`classes` as an array, to be indexed by `y`."""
         alike = len({type(label) for label in self.classes}) == 1 and np.isscalar(self.classes[0])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from logreg_gui.core import scaling
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats, Ints, rows_of
 from logreg_gui.core.basis import Basis, change_of_basis, powers
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.lazy import is_known, lazy
@@ -51,13 +51,12 @@ class Problem:
         self.points = points
         self.settings = self._settings(options)
         model, self.degree, self.l2, self.l1, self.standardize = self.settings
-        held_out = points.held_out
-        self.counts = points.counts if held_out is None else count_classes(points.y[~held_out], len(points.classes))
+        self.counts = points.training_counts
         self.active: tuple[int, ...] = tuple(index for index, count in enumerate(self.counts.tolist()) if count)
         if len(self.active) < 2:
             found = f"every point is in the class {points.names[self.active[0]]!r}" if self.active else "there are none"
             raise ValueError(f"A fit needs points of at least two classes, but {found}.")
-        self.count = len(points) if held_out is None else int(self.counts.sum())
+        self.count = len(points) if points.held_out is None else int(self.counts.sum())
         self.model = Model.choose(model, len(self.active))
         self.shape = (self.model.rows, len(powers(self.degree)))
         if self.degree > 1 and not self.standardize:
@@ -146,7 +145,7 @@ class Problem:
 
     def objective_in(self, basis: Basis, chosen: Ints | None = None, row: int | None = None) -> Objective:
         """J with θ in any basis; on request for the `chosen` points only, or one `row` of one-vs-rest."""
-        X, y = (self.X, self.y) if chosen is None else (self.X.T.take(chosen, axis=1).T, self.y[chosen])
+        X, y = (self.X, self.y) if chosen is None else (rows_of(self.X, chosen), self.y[chosen])
         moments = moments_of_powers(self.degree) if basis.term_centre is None else None
         return self._objective_of(basis.design(X), y, row, self._penalty_in(basis), moments)
 

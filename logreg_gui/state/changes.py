@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.options import Options
-from logreg_gui.core.points import Points, count_classes
+from logreg_gui.core.points import Points
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.result import Result
 from logreg_gui.core.run import Run
@@ -125,9 +125,7 @@ def _settled(document: Document, values: dict[str, Any]) -> tuple[Points, Option
 
 
 def _active_count(points: Points) -> int:
-    held_out = points.held_out
-    counts = points.counts if held_out is None else count_classes(points.y[~held_out], len(points.classes))
-    return int(np.count_nonzero(counts))
+    return int(np.count_nonzero(points.training_counts))
 
 
 def _can_fit(points: Points) -> bool:

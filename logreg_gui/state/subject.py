@@ -50,11 +50,10 @@ class Subject:
     def __init__(self, snapshot: Snapshot, result: Result, sample: Sample) -> None:
         self.snapshot, self.result, self.sample = snapshot, result, sample
         self.problem, self.points, self.model = result.problem, snapshot.points, result.problem.model
-        selected, display, active = snapshot.selected, snapshot.display, result.problem.active
+        selected, active = snapshot.selected, result.problem.active
         self.is_selected = selected is not None and int(self.points.y[selected]) in active
         self.followed = selected if selected is not None and self.is_selected else sample.stand_in
-        chosen = display.chosen_class if display.solo is None else display.solo
-        code = 1 if self.model.name == "binary" else active.index(chosen) if chosen in active else 0
+        code = 1 if self.model.name == "binary" else snapshot.chosen_code
         self.sides = TwoSided(result.classifier, code)
 
     @classmethod

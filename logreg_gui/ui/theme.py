@@ -141,8 +141,8 @@ def _font(pixels: int, bold: bool, italic: bool, tabular: bool) -> QFont:
 
 
 @cache
-def icon(name: str, colour: str = "", size: int = 48) -> QIcon:
-    """Qt ignores `currentColor`, so the colour is written into the file's text."""
+def icon(name: str, colour: str = "#808898", size: int = 48) -> QIcon:
+    """Qt ignores `currentColor`, so the colour is written into the file's text. The grey reads on any theme."""
     text = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)

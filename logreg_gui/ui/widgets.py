@@ -213,7 +213,7 @@ def button(text: str, tip: str, clicked: Callable[[], object] | None = None, rol
 
 def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     made = button("", tip, clicked, "quiet")
-    made.setIcon(icon(name, "#808898"))  # a grey that reads on light and on dark
+    made.setIcon(icon(name))
     return made
 
 

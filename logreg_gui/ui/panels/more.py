@@ -51,7 +51,7 @@ class MoreCard(Card):
 
     def set_open(self, is_open: bool) -> None:
         self._content.setVisible(is_open)
-        self._fold.setIcon(icon("down" if is_open else "right", "#808898"))
+        self._fold.setIcon(icon("down" if is_open else "right"))
 
     def _set_start(self, start: str) -> None:
         classifier = self.store.snapshot.classifier

@@ -63,7 +63,7 @@ class TabsCard(Card):
         self._concept.setMinimumWidth(round(236 * self.store.theme.scale))
         for part in (self._concept, self._close):
             part.setVisible(display.concept is not None)
-        self._enlarge.setIcon(icon("shrink" if display.enlarged else "enlarge", "#808898"))
+        self._enlarge.setIcon(icon("shrink" if display.enlarged else "enlarge"))
         if self._may_build:
             self._show_page()
         else:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats, Ints, rows_of
 from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.result import Result
 from logreg_gui.state.snapshot import Snapshot
@@ -148,13 +148,13 @@ class _Layers:
             key = (measured, snapshot.cutoff, self.frame, theme)
             self.picture.rings.draw(self.painter, self.frame.rect, key, self._rings)
         if "batch" in self.layers and measured.index and (batch := _last_batch(measured)) is not None:
-            self._ring(self.painter, _rows(measured.problem.X, batch), ring_look(theme, theme.ink, 17, 2))
+            self._ring(self.painter, rows_of(measured.problem.X, batch), ring_look(theme, theme.ink, 17, 2))
         if "pull" in self.layers:
             self._pulls(result)
 
     def _rings(self, painter: QPainter) -> None:
         if (wrong := self.snapshot.wrong) is not None:
-            self._ring(painter, _rows(self.points.X, np.flatnonzero(wrong)), ring_look(self.theme, self.theme.bad))
+            self._ring(painter, rows_of(self.points.X, np.flatnonzero(wrong)), ring_look(self.theme, self.theme.bad))
 
     def _pulls(self, result: Result) -> None:
         """Each point's share of −∇J, as an arrow in the direction in which it pulls (θ₁, θ₂)."""
@@ -183,14 +183,10 @@ class _Layers:
 
         def paint(painter: QPainter) -> None:
             # A few selected points among many keep their large rings, so that they can be found.
-            self._ring(painter, _rows(self.points.X, chosen), look, crowd=0)
+            self._ring(painter, rows_of(self.points.X, chosen), look, crowd=0)
 
         key = (self.points, self.frame, self.theme, len(chosen), hash(chosen.tobytes()))
         self.picture.selection.draw(self.painter, self.frame.rect, key, paint)
-
-
-def _rows(X: Floats, chosen: Ints) -> Floats:
-    return X.T.take(chosen, axis=1).T
 
 
 def _last_batch(result: Result) -> Ints | None:
