@@ -13,8 +13,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from logreg_gui.core.shapes import generate
-from logreg_gui.files.csv_export import write_points
+from logreg_gui.core.data.shapes import generate
+from logreg_gui.files.export.points_csv import write_points
 
 LIMIT = 2.5
 ROUNDS = 11

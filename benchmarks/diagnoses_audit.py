@@ -24,7 +24,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import logreg_gui as lg
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.shapes import SHAPES, generate
+from logreg_gui.core.data.shapes import SHAPES, generate
 from logreg_gui.core.solvers import SOLVERS
 
 NEAR = 0.005
@@ -59,7 +59,7 @@ def draw(rng: np.random.Generator) -> tuple[str, Floats, Ints, Settings]:
     }
     if rng.random() < 0.08:
         options |= {"test_fraction": 0.5, "degree": pick(1, 4, 6), "standardize": True, "solver": "newton"}
-    if options["solver"] is own_function or SOLVERS[options["solver"]].has_rate:
+    if options["solver"] is own_function or SOLVERS[options["solver"]].has_lr:
         options["lr"] = None if rng.random() < 0.2 else float(f"{10 ** rng.uniform(-4, 2.5):.2g}")
         options["batch_size"] = pick(None, None, None, None, None, 8)
         options["schedule"] = pick(*["constant"] * 12, "inverse", "sqrt", "cosine")

@@ -18,8 +18,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from watching import PROFILE, Stalls, Watched, memory_mib, points, spin
 
-from logreg_gui.core.inputs import as_points
-from logreg_gui.files.csv_export import write_points
+from logreg_gui.files.arrays import as_points
+from logreg_gui.files.export.points_csv import write_points
 from logreg_gui.state.display import CONCEPTS, TABS
 from logreg_gui.ui.export.design import FORMATS, Design
 from logreg_gui.ui.export.menu import Exports

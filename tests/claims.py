@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 import logreg_gui as lg
-from logreg_gui.files.lessons import bundled_lesson
+from logreg_gui.files.lessons.loading import bundled_lesson
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.knobs import turned, with_theta
 from logreg_gui.state.lessons.quantities import value_of
@@ -56,7 +56,7 @@ class Played:
         return with_theta(self.opening.document, np.array(theta, float)).result
 
     def h_at(self, *x):
-        return self.start.predict_proba([x])[0, 1]
+        return self.start.classifier.probabilities(np.asarray([x])).T[0, 1]
 
     def cost(self, theta):
         h = expit(self.A @ np.ravel(theta))

@@ -27,10 +27,10 @@ from PySide6.QtWidgets import (
 )
 from samples import clouds, write_csv
 
-from logreg_gui.core.wording import steady
+from logreg_gui.text.numbers import steady
 from logreg_gui.ui.plane import geometry
 from logreg_gui.ui.plane.card import equation
-from logreg_gui.ui.widgets import Canvas
+from logreg_gui.ui.widgets.basic import Canvas
 
 TYPED = ["0", "1", "2", "7", "0.3", "0,5", "1e-9", "1e9", "-1", "", "x", "40", "nan", "1e400", "<b>&", "1, 2, 3", "300"]
 KEYS = [

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.core.shapes import generate
+from logreg_gui.core.data.shapes import generate
 from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.session import Session

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QCheckBox, QComboBox, QWidget
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.options import SPECS
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.run.options import SPECS
 from logreg_gui.state.lessons.knobs import KNOBS
 from logreg_gui.ui.plane.tools import line_handles
 

@@ -14,7 +14,7 @@ import pytest
 from samples import clouds, write_csv
 
 from logreg_gui.cli import COMMANDS
-from logreg_gui.core.options import SPECS
+from logreg_gui.core.run.options import SPECS
 from logreg_gui.core.solvers import SOLVERS
 
 ROOT = Path(__file__).parent.parent

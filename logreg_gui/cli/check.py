@@ -8,8 +8,9 @@ from logreg_gui.cli import terminal
 from logreg_gui.cli.data import add_data_arguments, load_data, standard_input
 from logreg_gui.cli.flags import given_options
 from logreg_gui.core.trace_check import TraceCheck, check_trace
-from logreg_gui.core.wording import number
+from logreg_gui.errors import InputError
 from logreg_gui.files.traces import read_trace
+from logreg_gui.text.numbers import number
 
 EXAMPLES = """
     logreg-gui check marks.csv thetas.csv --lr 0.001
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if arguments.data == arguments.trace == "-":
-        raise ValueError("Only one of DATA and TRACE can come from standard input.")
+        raise InputError("Only one of DATA and TRACE can come from standard input.")
     with terminal.progress(lambda: f"Reading {arguments.data} and {arguments.trace} …"):
         points = load_data(arguments).points
         trace = read_trace(standard_input() if arguments.trace == "-" else Path(arguments.trace))

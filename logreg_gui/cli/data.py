@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from logreg_gui.cli.parser import PROGRAM, flag_of
-from logreg_gui.core.options import Options, closest
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.run.options import Options, closest
+from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.files.opening import Draft, Progress, Reading, is_project, open_project
 from logreg_gui.files.tables.limits import MAX_BYTES
 from logreg_gui.state.document import Document, Source
 
 if TYPE_CHECKING:
-    from logreg_gui.files.project import Project
+    from logreg_gui.files.project.file import Project
     from logreg_gui.state.display import Display
 
 _COLUMN_FLAGS = {
@@ -33,7 +34,7 @@ class Data:
     """`points` are not yet split, unless they come from a `project`."""
 
     name: str
-    points: Points
+    points: Dataset
     dropped: int = 0  # rows that lack a chosen value
     project: "Project | None" = None
     source: Source = field(default_factory=Source)
@@ -50,7 +51,7 @@ class Data:
             session.set_display()
         return session.document, session.display
 
-    def prepared(self, given: Mapping[str, Any]) -> tuple[Points, Options]:
+    def prepared(self, given: Mapping[str, Any]) -> tuple[Dataset, Options]:
         """The points and options of a run. What is `given` overrides `fit`'s defaults, or a project's options."""
         if self.project is None:
             options = Options.for_fit(**given)
@@ -105,23 +106,23 @@ def choose_columns(draft: Draft, columns: Mapping[str, str]) -> Data:
 
 def standard_input() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
-        raise ValueError(f"- stands for standard input, but nothing is piped in. Try: cat points.csv | {PROGRAM} …")
+        raise InputError(f"- stands for standard input, but nothing is piped in. Try: cat points.csv | {PROGRAM} …")
     return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
 def _is_shape(name: str) -> bool:
-    from logreg_gui.core.shapes import SHAPES
+    from logreg_gui.core.data.shapes import SHAPES
 
     return name in SHAPES
 
 
 def _generated(name: str, columns: Mapping[str, str]) -> Data:
-    from logreg_gui.core.shapes import SHAPES, generate
+    from logreg_gui.core.data.shapes import SHAPES, generate
 
     if name not in SHAPES:
         guess = closest(name, [*DATASETS, *SHAPES])
         hint = f"Did you mean {guess!r}? " if guess else ""
-        raise ValueError(f"There is no file or dataset {name!r}. {hint}`{PROGRAM} datasets` lists the names.")
+        raise InputError(f"There is no file or dataset {name!r}. {hint}`{PROGRAM} datasets` lists the names.")
     _refuse_columns(columns, "a generated shape")
     points = generate(name)
     return Data(name, points, source=Source(SHAPES[name].title, shape=name, count=len(points)))
@@ -129,4 +130,4 @@ def _generated(name: str, columns: Mapping[str, str]) -> Data:
 
 def _refuse_columns(columns: Mapping[str, str], kind: str) -> None:
     if columns:
-        raise ValueError(f"{flag_of(next(iter(columns)))} is for tables, and this is {kind}.")
+        raise InputError(f"{flag_of(next(iter(columns)))} is for tables, and this is {kind}.")

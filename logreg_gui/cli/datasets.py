@@ -3,7 +3,7 @@
 import argparse
 
 from logreg_gui.cli import terminal
-from logreg_gui.core.shapes import SHAPES
+from logreg_gui.core.data.shapes import SHAPES
 from logreg_gui.files.bundled import DATASETS
 
 EXAMPLES = """

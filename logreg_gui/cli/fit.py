@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from logreg_gui.api import Result
 from logreg_gui.cli import terminal
 from logreg_gui.cli.data import Data, add_data_arguments, load_data
 from logreg_gui.cli.flags import add_option_flags, as_flags, given_options
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.wording import counted, number, printable
+from logreg_gui.core.run.run import Run
+from logreg_gui.errors import InputError
+from logreg_gui.text.numbers import counted, number, printable
 
 EXAMPLES = """
     logreg-gui fit breast-cancer
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         return terminal.INTERRUPTED
     result = Result(steps, steps.last_step)
     if arguments.history is not None:
-        from logreg_gui.files.history import write_history
+        from logreg_gui.files.export.history import write_history
 
         with terminal.progress(lambda: f"Writing {counted(result.steps, 'step')} to {arguments.history} …"):
             write_history(arguments.history, result)
@@ -57,11 +58,11 @@ def run(arguments: argparse.Namespace) -> int:
 def check_destination(flag: str, path: Path, source: Path) -> None:
     """Before the run, which may be long."""
     if path.is_dir():
-        raise ValueError(f"{flag} needs a file's name, and {path} is a folder.")
+        raise InputError(f"{flag} needs a file's name, and {path} is a folder.")
     if not path.parent.is_dir():
-        raise ValueError(f"{flag} cannot write {path}: there is no folder {path.parent}.")
+        raise InputError(f"{flag} cannot write {path}: there is no folder {path.parent}.")
     if path.is_file() and source.is_file() and path.samefile(source):
-        raise ValueError(f"{flag} would overwrite the data in {path}. Choose another name.")
+        raise InputError(f"{flag} would overwrite the data in {path}. Choose another name.")
 
 
 def progress_of(steps: Run) -> str:
@@ -74,11 +75,12 @@ def progress_of(steps: Run) -> str:
 
 
 def _summary(result: Result, data: Data, with_diagnoses: bool = True) -> str:
-    from logreg_gui.core.summary import summarise
+    from logreg_gui.text.summary import summarise
 
     left_out = f", and {data.dropped:,} left out for a missing value" if data.dropped else ""
     heading = f"{printable(data.name)}: {counted(len(data.points), 'row')}{left_out}."
-    return f"{heading}\n{summarise(result, fix_as=as_flags if with_diagnoses else None, spell=terminal.spell)}"
+    diagnoses = result.diagnoses if with_diagnoses else []
+    return f"{heading}\n{summarise(result, diagnoses, fix_as=as_flags, spell=terminal.spell)}"
 
 
 def _json(result: Result, data: Data) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from logreg_gui.cli.parser import flag_of
-from logreg_gui.core.options import SPECS, Options, checked
+from logreg_gui.core.run.options import SPECS, Options, checked
 
 
 def add_option_flags(parser: argparse.ArgumentParser, default_solver: str = "newton, or line-search with --l1") -> None:

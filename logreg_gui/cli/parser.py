@@ -7,7 +7,8 @@ from textwrap import dedent, indent
 from typing import Any, NoReturn
 
 from logreg_gui.cli import terminal
-from logreg_gui.core.options import closest
+from logreg_gui.core.run.options import closest
+from logreg_gui.errors import InputError
 
 PROGRAM = "logreg-gui"
 
@@ -53,7 +54,7 @@ class Parser(argparse.ArgumentParser):
         return joined
 
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"{message}{'' if message[-1] in '.?…' else '.'} See {self.prog} --help.")
+        raise InputError(f"{message}{'' if message[-1] in '.?…' else '.'} See {self.prog} --help.")
 
     def format_help(self) -> str:
         if self.usage is None:

@@ -10,12 +10,13 @@ from logreg_gui.cli import terminal
 from logreg_gui.cli.data import Data, add_data_arguments, load_data
 from logreg_gui.cli.fit import check_destination, progress_of
 from logreg_gui.cli.flags import add_option_flags, given_options
-from logreg_gui.core.options import nearest
-from logreg_gui.core.run import Run
-from logreg_gui.core.wording import counted, percent
+from logreg_gui.core.run.options import nearest
+from logreg_gui.core.run.run import Run
+from logreg_gui.errors import InputError
 from logreg_gui.state.display import CHARTS, COST_SCALES, LAYERS
 from logreg_gui.state.document import Document
 from logreg_gui.state.session import Session
+from logreg_gui.text.numbers import counted, percent
 from logreg_gui.ui.export.design import FORMATS, LARGEST_GIF_SIDE, LARGEST_SIDE, PARTS, Design
 
 EXAMPLES = """
@@ -50,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         data = load_data(arguments)
     document = _document(data, given)
     if design.format == "gif" and document.step == 0:
-        raise ValueError("This run has no steps to animate. Give a --solver or another --init, or draw a .png.")
+        raise InputError("This run has no steps to animate. Give a --solver or another --init, or draw a .png.")
     session = Session(document, data.project.display if data.project else None)
     session.set_display(**looks)
 
@@ -82,14 +83,14 @@ def _document(data: Data, given: Mapping[str, Any]) -> Document:
 def _format_of(output: Path) -> str:
     suffix = output.suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
-        raise ValueError(f"-o needs a name that ends in .png, .svg, .pdf or .gif, not {output.name!r}.")
+        raise InputError(f"-o needs a name that ends in .png, .svg, .pdf or .gif, not {output.name!r}.")
     return suffix
 
 
 def _sides(size: str | None) -> list[int]:
     sides = [] if size is None else size.lower().replace("×", "x").split("x")
     if len(sides) > 2 or not all(side.isdecimal() and len(side) < 20 for side in sides):
-        raise ValueError(f"--size needs pixels, as in 1920x1080 or 1920, not {size!r}.")
+        raise InputError(f"--size needs pixels, as in 1920x1080 or 1920, not {size!r}.")
     return [int(side) for side in sides]
 
 
@@ -103,5 +104,5 @@ def _given_looks(arguments: argparse.Namespace) -> dict[str, Any]:
 def _layers(names: Collection[str]) -> frozenset[str]:
     for name in names:
         if name not in LAYERS and name != "none":
-            raise ValueError(f"--layers has no layer {name!r}. {nearest(name, LAYERS)}")
+            raise InputError(f"--layers has no layer {name!r}. {nearest(name, LAYERS)}")
     return frozenset(names) - {"none"}

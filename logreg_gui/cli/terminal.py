@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TextIO
 
 from logreg_gui.core.interrupt import cancellable
-from logreg_gui.core.wording import printable
+from logreg_gui.text.numbers import printable
 
 INTERRUPTED = 130  # what a shell reports after Ctrl-C
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from logreg_gui.cli import terminal
+from logreg_gui.cli.collector import collector_paused
 from logreg_gui.cli.data import add_data_arguments, choose_columns, given_columns, read_data
 from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.cli.parser import flag_of
-from logreg_gui.core.collector import collector_paused
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.document import Document, Source
@@ -39,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     found: Opened | Draft | None = None
     if arguments.data is None:
         if columns := given_columns(arguments):
-            raise ValueError(f"{flag_of(next(iter(columns)))} needs DATA, the table to read.")
+            raise InputError(f"{flag_of(next(iter(columns)))} needs DATA, the table to read.")
         found = Opened(scenes.start_scene(given))
     elif _is_large(Path(arguments.data)):
         coming = partial(_read, arguments, given)
@@ -50,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     with collector_paused():
         from logreg_gui.ui.files.launch import run_window
 
-    def build(points: Points, source: Source, own: bool) -> Document:
+    def build(points: Dataset, source: Source, own: bool) -> Document:
         return scenes.of_points(points, source, given, own=own)
 
     return 0 if run_window(first, coming, Path(arguments.data or "").name, build) else terminal.INTERRUPTED

@@ -1,9 +1,14 @@
-"""A cached property that takes no lock."""
+"""Caches that last as long as their subject, and take no lock."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
+Owner = TypeVar("Owner")
+Answer = TypeVar("Answer")
+Details = ParamSpec("Details")
 
 
 class lazy(Generic[T]):
@@ -23,3 +28,19 @@ class lazy(Generic[T]):
 def is_known(instance: object, name: str) -> bool:
     """Whether a lazy attribute can be read without computing it."""
     return name in instance.__dict__
+
+
+def remembered(
+    compute: Callable[Concatenate[Owner, Details], Answer],
+) -> Callable[Concatenate[Owner, Details], Answer]:
+    """Keep each answer while the first argument lives. An answer must not refer to it, or it would live for ever."""
+    answers: WeakKeyDictionary[Owner, dict[Hashable, Answer]] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def recall(owner: Owner, /, *details: Details.args, **named: Details.kwargs) -> Answer:
+        known, key = answers.setdefault(owner, {}), (details, tuple(sorted(named.items())))
+        if key not in known:
+            known[key] = compute(owner, *details, **named)
+        return known[key]
+
+    return recall

@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from logreg_gui.core import scaling
 from logreg_gui.core.arrays import Floats, Ints, rows_of
-from logreg_gui.core.basis import Basis, change_of_basis, powers
-from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, count_classes
 from logreg_gui.core.lazy import is_known, lazy
-from logreg_gui.core.models import Model
-from logreg_gui.core.moments import Moments, moments_of_powers
-from logreg_gui.core.objective import Objective, Penalty
-from logreg_gui.core.optimum import SAMPLE_ABOVE, Descent, descend
-from logreg_gui.core.points import MAX_COORDINATE, Points, count_classes
+from logreg_gui.core.model import scaling
+from logreg_gui.core.model.basis import Basis, change_of_basis, powers
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.model.kernels.moments import Moments, moments_of_powers
+from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.objective import Objective, Penalty
+from logreg_gui.core.optimum.search import SAMPLE_ABOVE, Descent, descend
+from logreg_gui.errors import InputError
 
 if TYPE_CHECKING:
-    from logreg_gui.core.options import Options
+    from logreg_gui.core.run.options import Options
 
 _BINARY = Model("binary", 2)
 
@@ -47,7 +48,7 @@ class Optimum:
 class Problem:
     """Cheap to make: everything is computed when first needed. A class with no training points takes no part."""
 
-    def __init__(self, points: Points, options: "Options") -> None:
+    def __init__(self, points: Dataset, options: "Options") -> None:
         self.points = points
         self.settings = self._settings(options)
         model, self.degree, self.l2, self.l1, self.standardize = self.settings
@@ -55,7 +56,7 @@ class Problem:
         self.active: tuple[int, ...] = tuple(index for index, count in enumerate(self.counts.tolist()) if count)
         if len(self.active) < 2:
             found = f"every point is in the class {points.names[self.active[0]]!r}" if self.active else "there are none"
-            raise ValueError(f"A fit needs points of at least two classes, but {found}.")
+            raise InputError(f"A fit needs points of at least two classes, but {found}.")
         self.count = len(points) if points.held_out is None else int(self.counts.sum())
         self.model = Model.choose(model, len(self.active))
         self.shape = (self.model.rows, len(powers(self.degree)))
@@ -68,13 +69,13 @@ class Problem:
             largest = max(-column.min(), column.max())
             if largest > limit or 0 < largest < 1 / limit:
                 fault = "large" if largest > 1 else "small"
-                raise ValueError(f"{largest:.3g} to the power {self.degree} is too {fault}. Turn standardize on.")
+                raise InputError(f"{largest:.3g} to the power {self.degree} is too {fault}. Turn standardize on.")
 
     @staticmethod
     def _settings(options: "Options") -> tuple[str, int, float, float, bool]:
         return options.model, options.degree, options.l2, options.l1, options.standardize
 
-    def revised(self, points: Points, options: "Options") -> "Problem":
+    def revised(self, points: Dataset, options: "Options") -> "Problem":
         """This same problem, with all it has worked out, if only the solver's settings differ."""
         same = points.X is self.points.X and points.y is self.points.y and points.held_out is self.points.held_out
         if not same or self._settings(options) != self.settings:
@@ -198,7 +199,7 @@ class Problem:
         descent = descend(self.objective_in(self.frame, row=row), slack, self._samples(row), wary=True)
         if descent.kind != "unknown":
             return descent
-        from logreg_gui.core.conditioning import descend_with_care
+        from logreg_gui.core.optimum.conditioning import descend_with_care
 
         def objective_of(design: Floats, chosen: Ints | slice) -> Objective:
             return self._objective_of(design, self.y[chosen], row, self._penalty_in(self.frame))
@@ -228,14 +229,14 @@ class Problem:
             return Classifier(self.model, replace(frame, constant=()), theta)
         theta = np.array(options.init)
         if theta.shape != self.shape and (1 not in theta.shape or theta.size != self.shape[0] * self.shape[1]):
-            raise ValueError(
+            raise InputError(
                 f"init has {theta.shape[0]} × {theta.shape[1]} numbers, but the {self.model.name} model at degree "
                 f"{self.degree} needs {self.shape[0]} × {self.shape[1]}."
             )
         return Classifier(self.model, Basis(self.degree), theta.reshape(self.shape))
 
     @lazy
-    def miniatures(self) -> dict[tuple[object, ...], "Problem"]:
+    def subsamples(self) -> dict[tuple[object, ...], "Problem"]:
         """Small copies with other settings, as `miniature` makes them."""
         return {}
 

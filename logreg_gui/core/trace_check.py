@@ -11,10 +11,11 @@ from math import isfinite
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats, blocks
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.models import sigmoid
-from logreg_gui.core.points import Points
-from logreg_gui.core.wording import counted, number, subscript
+from logreg_gui.core.model.models import sigmoid
+from logreg_gui.errors import InputError
+from logreg_gui.text.numbers import counted, number, subscript
 
 _WITNESSES = 200  # steps on each side of the first bad one that a mistake has to explain
 _INTERCEPT: Floats = np.array([1.0, 0.0, 0.0])
@@ -44,10 +45,10 @@ class TraceCheck:
 class _Descent:
     """The right update and the classic wrong ones. Each maps θs, as (n, 3), to the changes that they would make."""
 
-    def __init__(self, points: Points, l2: float) -> None:
+    def __init__(self, points: Dataset, l2: float) -> None:
         active = np.flatnonzero(points.counts)
         if len(active) != 2:
-            raise ValueError(f"Checking a descent needs points of exactly two classes, not {len(active)}.")
+            raise InputError(f"Checking a descent needs points of exactly two classes, not {len(active)}.")
         self.count: int = len(points)
         self.design = np.vstack([np.ones(self.count), points.X.T])
         self.y = (points.y == active[1]).astype(float)
@@ -188,7 +189,7 @@ class _Trace:
                 return int(steps.start + agreed.argmin())
         return None
 
-    def fitted_rate(self, update: Update, steps: int) -> float:
+    def fitted_lr(self, update: Update, steps: int) -> float:
         """The α with which this update best matches the first steps, each weighted by how exactly it is known."""
         before, changes = self.before[:steps], self.changes[:steps]
         direct = self.rounding[:steps] + self.rounding[1 : steps + 1] + 1e-300
@@ -231,7 +232,7 @@ def _is_whole(values: Floats) -> Bools:
 
 
 @np.errstate(all="ignore")
-def check_trace(points: Points, trace: Floats, lr: float | None = None, l2: float = 0.0) -> TraceCheck:
+def check_trace(points: Dataset, trace: Floats, lr: float | None = None, l2: float = 0.0) -> TraceCheck:
     """`trace` holds one θ (θ₀, θ₁, θ₂) a row, from the start, for the unscaled features. The second class is y = 1."""
     thetas = _checked(trace, lr, l2)
     descent = _Descent(points, l2)
@@ -269,17 +270,17 @@ def _checked(trace: Floats, lr: float | None, l2: float) -> Floats:
     try:
         thetas = np.array(trace, dtype=float)
     except (TypeError, ValueError):
-        raise ValueError("The trace must be a table of numbers, with θ₀, θ₁ and θ₂ in each row.") from None
+        raise InputError("The trace must be a table of numbers, with θ₀, θ₁ and θ₂ in each row.") from None
     if thetas.ndim != 2 or thetas.shape[1] != 3:
-        raise ValueError(f"The trace needs three numbers in each row, θ₀, θ₁ and θ₂; its shape is {thetas.shape}.")
+        raise InputError(f"The trace needs three numbers in each row, θ₀, θ₁ and θ₂; its shape is {thetas.shape}.")
     if len(thetas) < 2:
-        raise ValueError("The trace needs at least two rows: the starting θ, and θ after one step.")
+        raise InputError("The trace needs at least two rows: the starting θ, and θ after one step.")
     if not (np.abs(thetas[0]) < _HUGE).all():
-        raise ValueError(f"The trace's first row, the starting θ, must hold finite numbers below {_HUGE:g}.")
+        raise InputError(f"The trace's first row, the starting θ, must hold finite numbers below {_HUGE:g}.")
     if lr is not None and not (isfinite(lr) and lr > 0):
-        raise ValueError(f"lr must be a number above 0, not {lr}.")
+        raise InputError(f"lr must be a number above 0, not {lr}.")
     if not (isfinite(l2) and l2 >= 0):
-        raise ValueError(f"l2 must be a number of 0 or more, not {l2}.")
+        raise InputError(f"l2 must be a number of 0 or more, not {l2}.")
     return thetas
 
 
@@ -302,16 +303,16 @@ def _judge(trace: _Trace, lr: float) -> Verdict:
 def _judge_without_rate(trace: _Trace) -> Verdict:
     """Each reading of the trace gets the α that suits it best."""
     steps = min(_witness_count(trace), trace.steps)
-    lr = trace.fitted_rate(_Descent.right, steps)
+    lr = trace.fitted_lr(_Descent.right, steps)
     if lr and trace.agrees(_Descent.right, lr, slice(steps)).all():
         return _judge(trace, lr)
     for cause, update in _MISTAKES:
-        rate = trace.fitted_rate(update, steps) if cause != "sum_not_mean" else 0
+        rate = trace.fitted_lr(update, steps) if cause != "sum_not_mean" else 0
         if rate and trace.agrees(update, rate, slice(steps)).all():
             return rate, trace.first_disagreement(_Descent.right, rate) or 0, cause
     # It may go wrong only later: take α from the longest opening that is right.
     for opening in (64, 16, 4, 2, 1):
-        lr = trace.fitted_rate(_Descent.right, min(opening, steps))
+        lr = trace.fitted_lr(_Descent.right, min(opening, steps))
         if lr and trace.agrees(_Descent.right, lr, slice(min(opening, steps))).all():
             return _judge(trace, lr)
     return lr or float(4 / np.linalg.eigvalsh(trace.descent.couplings)[-1]), 0, "unknown"

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from logreg_gui.errors import InputError
 from logreg_gui.files import tables
 
 
 @dataclass(frozen=True)
-class Dataset:
+class BundledDataset:
     title: str
     about: str
     credit: str
@@ -16,7 +17,7 @@ class Dataset:
 
 
 DATASETS = {
-    "iris": Dataset(
+    "iris": BundledDataset(
         title="Iris",
         about="150 flowers of three species, by the size of their sepals and petals.",
         credit="R. A. Fisher (1936), from the UCI Machine Learning Repository. CC BY 4.0.",
@@ -24,7 +25,7 @@ DATASETS = {
         x2="sepal width (cm)",
         label="species",
     ),
-    "wine": Dataset(
+    "wine": BundledDataset(
         title="Wine",
         about="178 Italian wines of three cultivars, by 13 chemical measurements.",
         credit="M. Forina and others, from the UCI Machine Learning Repository. CC BY 4.0.",
@@ -32,7 +33,7 @@ DATASETS = {
         x2="flavanoids",
         label="cultivar",
     ),
-    "breast-cancer": Dataset(
+    "breast-cancer": BundledDataset(
         title="Breast cancer",
         about="569 tumours, benign or malignant, by 30 measurements of their cell nuclei.",
         credit="W. Wolberg, N. Street and O. Mangasarian (1995), from the UCI Machine Learning Repository. CC BY 4.0.",
@@ -40,7 +41,7 @@ DATASETS = {
         x2="mean texture",
         label="diagnosis",
     ),
-    "penguins": Dataset(
+    "penguins": BundledDataset(
         title="Palmer penguins",
         about="344 Antarctic penguins of three species, by bill, flipper and weight.",
         credit="K. Gorman and Palmer Station LTER, published by A. Horst, A. Hill and K. Gorman. CC0.",
@@ -56,7 +57,7 @@ def read_bundled(name: str) -> "tables.Table":
     from importlib.resources import files  # slow to import, and every command imports this module
 
     if name not in DATASETS:
-        raise ValueError(f"There is no dataset {name!r}. The datasets are {', '.join(DATASETS)}.")
+        raise InputError(f"There is no dataset {name!r}. The datasets are {', '.join(DATASETS)}.")
     dataset = DATASETS[name]
     table = tables.read_table((files("logreg_gui.datasets") / f"{name}.csv").read_bytes(), name=name, encoding="utf-8")
     return replace(table, usual=table.choose(dataset.x1, dataset.x2, dataset.label))

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS, read_bundled
 from logreg_gui.files.tables import Choice, Table, read_table
 from logreg_gui.state.document import Document, Source
 
 if TYPE_CHECKING:
-    from logreg_gui.files.project import Project
+    from logreg_gui.files.project.file import Project
     from logreg_gui.state.display import Display
 
 Progress = Callable[[float], None]
@@ -76,10 +77,10 @@ class Draft:
     def is_pasted(self) -> bool:
         return self.reading is not None and isinstance(self.reading.origin, str)
 
-    def points(self, choice: tuple[int, int, int]) -> tuple[Points, Source]:
+    def points(self, choice: tuple[int, int, int]) -> tuple[Dataset, Source]:
         assert self.table is not None
         if len(set(choice)) < 3:
-            raise ValueError("x₁, x₂ and the label must be three different columns.")
+            raise InputError("x₁, x₂ and the label must be three different columns.")
         points, dropped = self.table.points(Choice(*choice))
         return points, replace(self.source, table=self.table, choice=choice, dropped=dropped)
 
@@ -102,7 +103,7 @@ def is_project(path: Path) -> bool:
 
 def open_project(path: Path, progress: Progress = lambda share: None) -> "Project":
     """The project, tied to its file so that Save writes there."""
-    from logreg_gui.files.project import read_project
+    from logreg_gui.files.project.file import read_project
 
     project = read_project(path, progress)
     project.document.source.title, project.document.source.path = path.name, path.absolute()

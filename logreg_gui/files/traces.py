@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.errors import InputError
 from logreg_gui.files.tables import NumberTable, Source, read_number_table
 from logreg_gui.files.tables.limits import MAX_BYTES
 
@@ -27,7 +28,7 @@ def read_trace(source: Source) -> Floats:
     if values.shape[1] == 4 and not any(table.names):
         values = _without_cost(values, name)
     if values.shape[1] != 3:
-        raise ValueError(
+        raise InputError(
             f"{name}: each row needs three numbers, θ₀, θ₁ and θ₂, but has {values.shape[1]}. "
             "Besides those it may have only a step and a cost."
         )
@@ -65,7 +66,7 @@ def _without_cost(values: Floats, name: str) -> Floats:
     if len(places) == 2:
         places = [place for place in places if (np.diff(values[:, place]) <= 0).all()]
     if len(places) != 1:
-        raise ValueError(
+        raise InputError(
             f"{name}: there are four numbers in a row, and it is not clear which is the cost. "
             "Add a header such as theta0,theta1,theta2,cost."
         )

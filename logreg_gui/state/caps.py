@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from logreg_gui.core.points import Points
-from logreg_gui.core.run import Run, Span
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.run.run import Run, Span
 
 RECORD_BYTES = 64 * 2**20  # the newest segment's steps
 EARLIER_BYTES = 16 * 2**20  # the segments before it, with their points
@@ -23,11 +23,11 @@ def holdings(spans: Iterable[Span]) -> dict[int, int]:
     return held
 
 
-def allowance(cap: int, points: Points) -> int:
+def allowance(cap: int, points: Dataset) -> int:
     return max(cap, SPARE_COPIES * _size_of(points))
 
 
-def _size_of(points: Points) -> int:
+def _size_of(points: Dataset) -> int:
     return points.X.nbytes + 2 * len(points)
 
 

@@ -5,41 +5,41 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.options import Options
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.segment import Segment
-from logreg_gui.state import rates
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.segment import Segment
+from logreg_gui.state import learning_rate
 from logreg_gui.state.caps import RECORD_BYTES, trimmed
 from logreg_gui.state.document import Document, Pin
 
 MAX_PINS = 16
-_DECIDE_THE_RATE = {"solver", "batch_size", "momentum"}
+_DECIDE_THE_LR = {"solver", "batch_size", "momentum"}
 
 
-def started(document: Document, origin: Classifier | None = None) -> Document:
-    """At step 0 of a new run on the document's points and options, from `origin` or else from `init`."""
+def started(document: Document, init: Classifier | None = None) -> Document:
+    """At step 0 of a new run on the document's points and options, from `init` or else from `init`."""
     problem, options = _problem(document, document.points, document.options)
     if options.lr is None:
-        options = replace(options, lr=rates.suggested_rate(problem, options))
+        options = replace(options, lr=learning_rate.suggested_lr(problem, options))
     run = None
     if problem is not None:
         if not isinstance(options.init, str) and np.size(options.init) != problem.shape[0] * problem.shape[1]:
             options = replace(options, init="zeros")
-        origin = origin or problem.start(options)
-        run = Run.of(Segment(problem, options, origin, byte_limit=RECORD_BYTES))
-    return replace(document, options=options, run=run, step=0, origin=origin if run else None, lineage=object())
+        init = init or problem.start(options)
+        run = Run.of(Segment(problem, options, init, byte_limit=RECORD_BYTES))
+    return replace(document, options=options, run=run, step=0, init=init if run else None, lineage=object())
 
 
 def reset(document: Document) -> Document:
     """The newest points and options, from the same starting θ."""
-    return started(document.latest(), document.origin)
+    return started(document.latest(), document.init)
 
 
-def revised(document: Document, points: Points, options: Options, *, marked: bool = True) -> Document:
+def revised(document: Document, points: Dataset, options: Options, *, marked: bool = True) -> Document:
     """Go on from the step on screen with other points or options."""
     problem, options = _problem(document, points, options)
     before, changed = document.result, replace(document, points=points, options=options)
@@ -50,7 +50,7 @@ def revised(document: Document, points: Points, options: Options, *, marked: boo
     segment = Segment(problem, options, before.classifier, byte_limit=RECORD_BYTES)
     old = before.segment
     same_coordinates = options.standardize == old.options.standardize
-    if options.solver == old.options.solver and old.solver.has_rate and same_coordinates:
+    if options.solver == old.options.solver and old.solver.has_lr and same_coordinates:
         # A velocity, or a place in the epoch, outlives a change of α or of a point.
         segment.memory = old.state_at(before.index).memory if before.index else old.memory
         segment.age = old.age + before.index
@@ -61,21 +61,21 @@ def revised(document: Document, points: Points, options: Options, *, marked: boo
 
 def configured(document: Document, values: dict[str, Any], *, marked: bool = True) -> Document:
     """As if the user had changed these controls. Raises ValueError if they do not go together."""
-    points, options, auto_rate = _settled(document, values)
+    points, options, auto_lr = _settled(document, values)
     if options == document.options:
         return document
-    return replace(revised(document, points, options, marked=marked), auto_rate=auto_rate)
+    return replace(revised(document, points, options, marked=marked), auto_lr=auto_lr)
 
 
 def rerun(document: Document, values: dict[str, Any]) -> Document:
     """Run again from the same start with other options, and pin the run so far beside it."""
     before = document.result
-    points, options, auto_rate = _settled(document, values)
+    points, options, auto_lr = _settled(document, values)
     problem, options = _problem(document, points, options)
     keeps_start = before and problem and _same_shape(before.problem, problem) and "init" not in values
     beside = pinned(document, document.result) if document.step else document
-    changed = replace(beside, points=points, options=options, auto_rate=auto_rate)
-    return started(changed, document.origin if keeps_start else None)
+    changed = replace(beside, points=points, options=options, auto_lr=auto_lr)
+    return started(changed, document.init if keeps_start else None)
 
 
 def placed(document: Document, classifier: Classifier, *, marked: bool = True) -> Document:
@@ -92,7 +92,7 @@ def restarted_from(document: Document, classifier: Classifier) -> Document:
     return started(replace(document, options=options), classifier)
 
 
-def pinned(document: Document, *results: Result | None) -> Document:
+def pinned(document: Document, *results: StepResult | None) -> Document:
     """Keep these runs for comparison. Past MAX_PINS the oldest pin makes way."""
     pins = list(document.pins)
     for result in filter(None, results):
@@ -102,7 +102,7 @@ def pinned(document: Document, *results: Result | None) -> Document:
     return replace(document, pins=tuple(pins))
 
 
-def _settled(document: Document, values: dict[str, Any]) -> tuple[Points, Options, bool]:
+def _settled(document: Document, values: dict[str, Any]) -> tuple[Dataset, Options, bool]:
     """The points, the options and `auto_rate` after a change, with what follows from it."""
     old, points = document.options, document.points
     options = old.changed(**values)
@@ -114,25 +114,25 @@ def _settled(document: Document, values: dict[str, Any]) -> tuple[Points, Option
         asked = Problem(points, options if "model" in values else replace(options, model="auto"))
         if "init" in values:
             asked.start(options)  # refuses a θ of the wrong shape
-    auto_rate = values["lr"] is None if "lr" in values else document.auto_rate
-    if auto_rate:
+    auto_lr = values["lr"] is None if "lr" in values else document.auto_lr
+    if auto_lr:
         problem, options = _problem(document, points, options)
         different = options.differences(old).keys()
-        steeper = problem and different & {"degree", "model"} and not rates.is_safe(problem, options)
-        if options.lr is None or steeper or different & _DECIDE_THE_RATE:
-            options = replace(options, lr=rates.suggested_rate(problem, options))
-    return points, options, auto_rate
+        steeper = problem and different & {"degree", "model"} and not learning_rate.is_safe(problem, options)
+        if options.lr is None or steeper or different & _DECIDE_THE_LR:
+            options = replace(options, lr=learning_rate.suggested_lr(problem, options))
+    return points, options, auto_lr
 
 
-def _active_count(points: Points) -> int:
+def _active_count(points: Dataset) -> int:
     return int(np.count_nonzero(points.training_counts))
 
 
-def _can_fit(points: Points) -> bool:
+def _can_fit(points: Dataset) -> bool:
     return _active_count(points) >= 2
 
 
-def _problem(document: Document, points: Points, options: Options) -> tuple[Problem | None, Options]:
+def _problem(document: Document, points: Dataset, options: Options) -> tuple[Problem | None, Options]:
     """None while fewer than two classes have points. A third class turns a binary model into softmax."""
     active = _active_count(points)
     if active < 2:

@@ -8,15 +8,15 @@ from weakref import WeakSet
 
 import numpy as np
 
-from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import round_down
-from logreg_gui.core.options import Options
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.solvers import SOLVERS, RateSolver
-from logreg_gui.state import changes, rates
+from logreg_gui.state import changes, learning_rate
 from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Pin
 from logreg_gui.state.labels import pin_labels, with_solver
@@ -36,7 +36,7 @@ _raced: WeakSet[Segment] = WeakSet()
 class Entrant:
     """A row of the comparison. Without a `pin` it is the run on screen."""
 
-    result: Result
+    result: StepResult
     label: str
     pin: Pin | None = None
     stale: bool = False
@@ -57,28 +57,28 @@ def step_budget(problem: Problem, options: Options) -> int:
     return min(max(affordable, FEWEST_STEPS), MOST_STEPS, options.steps)
 
 
-def _ran(problem: Problem, options: Options, origin: Classifier) -> Result:
-    segment = Segment(problem, options, origin, byte_limit=RECORD_BYTES)
+def _ran(problem: Problem, options: Options, init: Classifier) -> StepResult:
+    segment = Segment(problem, options, init, byte_limit=RECORD_BYTES)
     segment.advance(step_budget(problem, options), seconds=MOST_SECONDS)
     segment.cost(segment.steps)
-    return Result(Run.of(segment), segment.steps)
+    return StepResult(Run.of(segment), segment.steps)
 
 
-def race(document: Document, progress: Progress = lambda share: None) -> list[Result]:
+def race(document: Document, progress: Progress = lambda share: None) -> list[StepResult]:
     """Every solver that can take the penalty, from the document's start, with its own default α and batch."""
-    problem, origin = document.problem, document.origin
-    assert problem is not None and origin is not None
+    problem, init = document.problem, document.init
+    assert problem is not None and init is not None
     names = [name for name, solver in SOLVERS.items() if solver.takes_l1 or not problem.l1]
     _ = problem.optimum
     results = []
     for place, name in enumerate(names):
         progress(place / len(names))
         options = document.options.changed(solver=name, batch_size=None, schedule="constant")
-        results.append(_ran(problem, replace(options, lr=rates.suggested_rate(problem, options)), origin))
+        results.append(_ran(problem, replace(options, lr=learning_rate.suggested_lr(problem, options)), init))
     return results
 
 
-def with_race(document: Document, results: list[Result]) -> Document:
+def with_race(document: Document, results: list[StepResult]) -> Document:
     """Pin the results in place of an earlier race's, so that racing again does not push other pins out."""
     settings = [result.options for result in results]
     earlier = [
@@ -93,8 +93,8 @@ def with_race(document: Document, results: list[Result]) -> Document:
 
 def _is_twin(pin: Pin, document: Document) -> bool:
     """Whether it ran unchanged on these points from this start, as the race in a reopened project did."""
-    origin, start = document.origin, pin.result.segment.origin
-    same_start = origin is not None and np.array_equal(origin.data_theta, start.data_theta)
+    init, start = document.init, pin.result.segment.init
+    same_start = init is not None and np.array_equal(init.data_theta, start.data_theta)
     return same_start and len(pin.run.spans) == 1 and not pin.is_stale(document.points)
 
 
@@ -114,7 +114,7 @@ class Sweep:
     tolerance: float
     options: Options
     problem: Problem
-    origin: Classifier
+    init: Classifier
 
     @property
     def best(self) -> Trial | None:
@@ -122,7 +122,7 @@ class Sweep:
         return min(arrived, key=lambda trial: trial.steps, default=None)
 
     def holds_for(self, document: Document) -> bool:
-        same = document.problem is self.problem and document.origin is self.origin
+        same = document.problem is self.problem and document.init is self.init
         return same and replace(_swept(document.options), lr=self.options.lr) == self.options
 
 
@@ -132,9 +132,9 @@ def _swept(options: Options) -> Options:
 
 def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
     """From a thirtieth of the default α to a hundred times it. A solver without an α gives way to gd."""
-    problem, origin, options = document.problem, document.origin, _swept(document.options)
-    assert problem is not None and origin is not None
-    solver, usual = options.solver_type(problem, options), rates.suggested_rate(problem, options)
+    problem, init, options = document.problem, document.init, _swept(document.options)
+    assert problem is not None and init is not None
+    solver, usual = options.solver_type(problem, options), learning_rate.suggested_lr(problem, options)
     # These never come to rest at a constant α, so they only have to come near.
     jitters = options.solver == "rmsprop" or (isinstance(solver, RateSolver) and solver.uses_batches)
     tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE * jitters)
@@ -143,16 +143,16 @@ def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
     trials: list[Trial] = []
     for place, lr in enumerate(tried):
         progress(place / len(tried))
-        result = _ran(problem, replace(options, lr=lr, tol=tolerance), origin)
+        result = _ran(problem, replace(options, lr=lr, tol=tolerance), init)
         outcome = _outcome(result)
         # Where a smaller α got there, this one is not too small: θ swings to and fro, perhaps at one height.
         if outcome == "slow" and any(trial.outcome == "arrived" for trial in trials):
             outcome = "unsettled"
         trials.append(Trial(lr, result.steps, outcome))
-    return Sweep(trials, step_budget(problem, options), tolerance, options, problem, origin)
+    return Sweep(trials, step_budget(problem, options), tolerance, options, problem, init)
 
 
-def _outcome(result: Result) -> Outcome:
+def _outcome(result: StepResult) -> Outcome:
     if result.status in ("converged", "separable"):
         return "arrived"
     costs = result.run.known_costs()
@@ -180,9 +180,12 @@ def adopted(document: Document, pin: Pin) -> Document:
         options=result.options,
         run=pin.run,
         step=result.steps,
-        origin=pin.run.spans[0].segment.origin,
+        init=pin.run.spans[0].segment.init,
         own_points=document.own_points or stale,
         lineage=object(),
     )
-    renamed = not stale and (points.classes, points.axes) != (swapped.points.classes, swapped.points.axes)
+    renamed = not stale and (points.classes, points.feature_names) != (
+        swapped.points.classes,
+        swapped.points.feature_names,
+    )
     return changes.revised(swapped, points, swapped.options, marked=False) if renamed else swapped

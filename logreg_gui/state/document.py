@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.options import Options
-from logreg_gui.core.points import Points
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
 
 
 @dataclass(eq=False)
@@ -48,10 +48,10 @@ class Pin:
         return self.run.classifier(step) if self.verdict and step < self.step else self.result.classifier
 
     @lazy
-    def result(self) -> Result:
-        return Result(self.run, max(self.step, self.run.first_step))
+    def result(self) -> StepResult:
+        return StepResult(self.run, max(self.step, self.run.first_step))
 
-    def is_stale(self, points: Points) -> bool:
+    def is_stale(self, points: Dataset) -> bool:
         """Whether it was run on other points than these."""
         own = self.result.problem.points
         pairs = ((own.X, points.X), (own.y, points.y), (own.held_out, points.held_out))
@@ -66,21 +66,21 @@ def _same(a: np.ndarray[Any, Any], b: np.ndarray[Any, Any]) -> bool:
 class Document:
     """`points` and `options` are those of the step on screen. `run` is None until two classes have points."""
 
-    points: Points
+    points: Dataset
     options: Options
     run: Run | None = None
     step: int = 0
-    origin: Classifier | None = None  # where Reset returns to
+    init: Classifier | None = None  # where Reset returns to
     pins: tuple[Pin, ...] = ()
     source: Source = field(default_factory=Source)
-    auto_rate: bool = True  # the user has not moved α
+    auto_lr: bool = True  # the user has not moved α
     own_points: bool = False  # drawn, edited or pasted, so that no file or seed gives them back
     lineage: object = field(default_factory=object)  # new whenever the run starts over
     edition: object = field(default_factory=object)  # new after every edit; steps are not edits
 
     @lazy
-    def result(self) -> Result | None:
-        return None if self.run is None else Result(self.run, self.step)
+    def result(self) -> StepResult | None:
+        return None if self.run is None else StepResult(self.run, self.step)
 
     @property
     def problem(self) -> Problem | None:

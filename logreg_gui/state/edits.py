@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.points import MAX_CLASSES, MAX_COORDINATE, Points
+from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
+from logreg_gui.errors import InputError
 
 MAX_NAME = 200
 
 
-def empty_plane() -> Points:
-    return Points(np.zeros((0, 2)), np.zeros(0, np.uint8), ("A", "B"))
+def empty_plane() -> Dataset:
+    return Dataset(np.zeros((0, 2)), np.zeros(0, np.uint8), ("A", "B"))
 
 
-def add(points: Points, X: Floats, index: int, test_fraction: float = 0.0) -> Points:
+def add(points: Dataset, X: Floats, index: int, test_fraction: float = 0.0) -> Dataset:
     """New points of one class. As many are held out as keeps that class's share; the others stay as they are."""
     held_out = points.held_out
     if held_out is not None:
@@ -30,13 +31,13 @@ def add(points: Points, X: Floats, index: int, test_fraction: float = 0.0) -> Po
     return replace(points, X=columns.T, y=np.append(points.y, np.full(len(X), index, np.uint8)), held_out=held_out)
 
 
-def move(points: Points, chosen: Ints, X: Floats) -> Points:
+def move(points: Dataset, chosen: Ints, X: Floats) -> Dataset:
     moved = points.X.copy(order="F")
     moved[chosen] = _checked(X)
     return replace(points, X=moved)
 
 
-def remove(points: Points, chosen: Ints) -> Points:
+def remove(points: Dataset, chosen: Ints) -> Dataset:
     kept = np.ones(len(points), bool)
     kept[chosen] = False
     held_out = None if points.held_out is None else points.held_out[kept]
@@ -45,15 +46,15 @@ def remove(points: Points, chosen: Ints) -> Points:
     return replace(points, X=X, y=points.y[kept], held_out=held_out)
 
 
-def relabel(points: Points, chosen: Ints, index: int) -> Points:
+def relabel(points: Dataset, chosen: Ints, index: int) -> Dataset:
     y = points.y.copy()
     y[chosen] = index
     return replace(points, y=y)
 
 
-def add_class(points: Points) -> Points:
+def add_class(points: Dataset) -> Dataset:
     if len(points.classes) >= MAX_CLASSES:
-        raise ValueError(f"There can be at most {MAX_CLASSES} classes.")
+        raise InputError(f"There can be at most {MAX_CLASSES} classes.")
     if points.classes and all(type(label) is int for label in points.classes):
         label: Any = max(points.classes) + 1
     else:
@@ -63,24 +64,24 @@ def add_class(points: Points) -> Points:
     return replace(points, classes=(*points.classes, label), styles=(*points.styles, style))
 
 
-def rename_class(points: Points, index: int, name: str) -> Points:
+def rename_class(points: Dataset, index: int, name: str) -> Dataset:
     """The class keeps its place, so the one that was y = 1 still is."""
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME:
-        raise ValueError(f"A class's name needs 1 to {MAX_NAME} characters.")
+        raise InputError(f"A class's name needs 1 to {MAX_NAME} characters.")
     if name == points.names[index]:
         return points
     if any(name.casefold() == other.casefold() for place, other in enumerate(points.names) if place != index):
-        raise ValueError(f"There is already a class called “{name}”.")
+        raise InputError(f"There is already a class called “{name}”.")
     is_whole = name.removeprefix("-").isdecimal() and str(int(name)) == name
     label = int(name) if is_whole and type(points.classes[index]) is int else name
     return replace(points, classes=(*points.classes[:index], label, *points.classes[index + 1 :]))
 
 
-def remove_class(points: Points, index: int) -> Points:
+def remove_class(points: Dataset, index: int) -> Dataset:
     """The class goes, with its points."""
     if len(points.classes) <= 2:
-        raise ValueError("Two classes have to stay. You can erase the points, or rename the class.")
+        raise InputError("Two classes have to stay. You can erase the points, or rename the class.")
     rest = remove(points, np.flatnonzero(points.y == index))
     return replace(
         rest,
@@ -92,5 +93,5 @@ def remove_class(points: Points, index: int) -> Points:
 
 def _checked(X: Floats) -> Floats:
     if not (np.abs(X) <= MAX_COORDINATE).all():
-        raise ValueError(f"A coordinate must be a finite number within ±{MAX_COORDINATE:g}.")
+        raise InputError(f"A coordinate must be a finite number within ±{MAX_COORDINATE:g}.")
     return X

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from logreg_gui.core.models import MODEL_TITLES
-from logreg_gui.core.options import Options
-from logreg_gui.core.result import Result
-from logreg_gui.core.wording import number
+from logreg_gui.core.model.models import MODEL_TITLES
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.document import Pin
+from logreg_gui.text.numbers import number
 
 _BETA = 2  # its place among a run's traits
 _SHORT_TITLES = {"gd": "GD", "sgd": "SGD", "newton": "Newton"}
@@ -19,7 +19,7 @@ def solver_label(options: Options) -> str:
     return options.solver_name
 
 
-def _traits(result: Result) -> list[str]:
+def _traits(result: StepResult) -> list[str]:
     options, uses = result.options, result.options.uses
     penalty = " ".join(
         f"{name} = {number(value, 3)}" for name, value in (("L2", options.l2), ("L1", options.l1)) if value
@@ -37,7 +37,7 @@ def _traits(result: Result) -> list[str]:
     ]
 
 
-def run_labels(results: Sequence[Result]) -> list[str]:
+def run_labels(results: Sequence[StepResult]) -> list[str]:
     """Each run's settings, leaving out those that all of them share."""
     traits = [_traits(result) for result in results]
     telling = [len(set(column)) > 1 for column in zip(*traits, strict=True)]
@@ -47,17 +47,17 @@ def run_labels(results: Sequence[Result]) -> list[str]:
     return [label or row[1] or row[0] for label, row in zip(labels, traits, strict=True)]
 
 
-def pin_labels(result: Result, pins: Sequence[Pin]) -> list[str]:
+def pin_labels(result: StepResult, pins: Sequence[Pin]) -> list[str]:
     """The label of the run on screen, then each pin's: its name, if it has one."""
     own, *others = run_labels([result, *(pin.result for pin in pins)])
     return [own, *(pin.name or label for pin, label in zip(pins, others, strict=True))]
 
 
-def with_solver(label: str, result: Result) -> str:
+def with_solver(label: str, result: StepResult) -> str:
     """For a table, where there is room to name the solver even if all runs share it."""
     name = solver_label(result.options)
     return label if label.startswith(name) else f"{name}, {label}"
 
 
-def full_label(result: Result) -> str:
+def full_label(result: StepResult) -> str:
     return ", ".join(filter(None, _traits(result)))

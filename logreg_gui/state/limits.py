@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.points import MAX_COORDINATE
+from logreg_gui.core.data.dataset import MAX_COORDINATE
 
 Pair = tuple[float, float]
 

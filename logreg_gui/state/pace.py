@@ -6,7 +6,7 @@ from time import perf_counter
 
 from logreg_gui.core.interrupt import Cancelled, cancellable
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.segment import Segment
 
 SPEEDS: dict[str, float | None] = {
     "Auto": None,
@@ -72,7 +72,7 @@ def step_is_quick(segment: Segment) -> bool:
     if not isinstance(solver, str):
         return False
     # A solver without an α makes several passes in a step.
-    return pass_is_quick(problem) if segment.solver.has_rate else hessian_is_quick(problem)
+    return pass_is_quick(problem) if segment.solver.has_lr else hessian_is_quick(problem)
 
 
 def within(seconds: float, work: Callable[[], object]) -> bool:

@@ -12,10 +12,10 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.diagnoses import Diagnosis
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.record import Record
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.record import Record
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.trace_check import check_trace
 from logreg_gui.state import changes
 from logreg_gui.state.document import Document, Pin
@@ -40,11 +40,11 @@ def reviewed(document: Document, trace: Floats, lr: float | None = None, l2: flo
     options = document.options.changed(**_TEXTBOOK, lr=check.lr, l2=l2, init=check.theirs[:1])
     others = tuple(pin for pin in document.pins if not pin.verdict)
     points = document.points.split(0, options.seed)
-    right = changes.started(replace(document, points=points, options=options, pins=others, auto_rate=False))
+    right = changes.started(replace(document, points=points, options=options, pins=others, auto_lr=False))
     assert right.run is not None
     right.run.last.advance(len(check.theirs) - 1, past_end=True)
     theirs = _restored(right.run.last, check.theirs)
-    *others_kept, pin = changes.pinned(right, Result(Run.of(theirs), theirs.steps)).pins
+    *others_kept, pin = changes.pinned(right, StepResult(Run.of(theirs), theirs.steps)).pins
     verdict, departs = f"{check.title}\n{check.message}", check.first_bad_step or 0
     pin = replace(pin, name="your descent", verdict=verdict, departs=departs, inferred=lr is None)
     return replace(right, pins=(*others_kept, pin)).at(departs or right.run.last_step)
@@ -53,7 +53,7 @@ def reviewed(document: Document, trace: Floats, lr: float | None = None, l2: flo
 def _restored(like: Segment, thetas: Floats) -> Segment:
     """The trace as far as it is finite."""
     length = int(np.flatnonzero(~(np.abs(thetas) < _LARGEST).all(axis=1)).min(initial=len(thetas)))
-    segment = Segment(like.problem, like.options, like.origin)
+    segment = Segment(like.problem, like.options, like.init)
     record = Record(0, thetas[:length, None].copy(), np.full(length, np.nan), None, None)
     segment.restore(record, (), length - 1 if length < len(thetas) else None)
     for index in range(length):

@@ -3,34 +3,34 @@
 from dataclasses import replace
 from typing import Any
 
-from logreg_gui.core.options import Options
-from logreg_gui.core.points import Points
-from logreg_gui.core.shapes import SHAPES, generate
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.shapes import SHAPES, generate
+from logreg_gui.core.run.options import Options
 from logreg_gui.state import changes, edits
 from logreg_gui.state.document import Document, Source
 
 WINDOW_OPTIONS = Options(solver="gd")
 # From θ = 0 the first step lands almost on the answer, and there would be nothing to watch.
 _WRONG_START = ((1.2, -1.1, 0.9),)
-_WATCHABLE_RATE = 0.3
+_WATCHABLE_LR = 0.3
 
 
 def start_scene(values: dict[str, Any] | None = None) -> Document:
-    options = replace(WINDOW_OPTIONS, lr=_WATCHABLE_RATE, init=_WRONG_START, standardize=False)
+    options = replace(WINDOW_OPTIONS, lr=_WATCHABLE_LR, init=_WRONG_START, standardize=False)
     points, source = _generated("two-clouds")
     return changes.configured(changes.started(Document(points, options, source=source)), values or {})
 
 
-def of_points(points: Points, source: Source, values: dict[str, Any], *, own: bool = False) -> Document:
+def of_points(points: Dataset, source: Source, values: dict[str, Any], *, own: bool = False) -> Document:
     """A window's first document, from data and the options that its caller gave."""
     options = WINDOW_OPTIONS.changed(**{name: value for name, value in values.items() if value is not None})
     points = _with_two_classes(points).split(options.test_fraction, options.seed)
-    document = Document(points, options, source=source, auto_rate=options.lr is None, own_points=own)
+    document = Document(points, options, source=source, auto_lr=options.lr is None, own_points=own)
     changes.configured(document, {"model": options.model, "init": options.init})  # refuses what does not fit
     return changes.started(document)
 
 
-def of_data(current: Document, points: Points, source: Source, *, own: bool = False) -> Document:
+def of_data(current: Document, points: Dataset, source: Source, *, own: bool = False) -> Document:
     """Real data in place of the current points. The solver and the model stay."""
     return _replacing(current, points, source, standardize=True, start="zeros", own=own)
 
@@ -52,7 +52,7 @@ def cleared(current: Document) -> Document:
 
 
 def _replacing(
-    current: Document, points: Points, source: Source, *, standardize: bool, start: str, own: bool = False
+    current: Document, points: Dataset, source: Source, *, standardize: bool, start: str, own: bool = False
 ) -> Document:
     old = current.options
     init = old.init if isinstance(old.init, str) and start == "random" else start
@@ -61,12 +61,12 @@ def _replacing(
     return changes.started(Document(points, options, source=source, own_points=own))
 
 
-def _generated(name: str, count: int | None = None, noise: float = 1.0, seed: int = 0) -> tuple[Points, Source]:
+def _generated(name: str, count: int | None = None, noise: float = 1.0, seed: int = 0) -> tuple[Dataset, Source]:
     points = generate(name, count, noise, seed)
     return points, Source(SHAPES[name].title, shape=name, count=len(points), noise=noise, seed=seed)
 
 
-def _with_two_classes(points: Points) -> Points:
+def _with_two_classes(points: Dataset) -> Dataset:
     while len(points.classes) < 2:
         points = edits.add_class(points)
     return points

@@ -7,30 +7,30 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.segment import Segment
 from logreg_gui.state.pace import pass_is_quick
 from logreg_gui.state.snapshot import Snapshot
 
 
-def _held_out_cost(result: Result) -> list[float]:
+def _held_out_cost(result: StepResult) -> list[float]:
     return [np.nan if result.test_cost is None else result.test_cost]
 
 
-def _parts(result: Result) -> Floats:
+def _parts(result: StepResult) -> Floats:
     result.segment.cost(result.index)  # which fills in the parts too
     record = result.segment.record
     assert record.parts is not None
     return np.array(record.parts[max(result.index - record.first, 0)])
 
 
-def _gradient_norm(result: Result) -> list[float]:
+def _gradient_norm(result: StepResult) -> list[float]:
     problem = result.problem
     return [_length(problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient)]
 
 
-def _step_length(result: Result) -> list[float]:
+def _step_length(result: StepResult) -> list[float]:
     if result.steps <= result.run.first_step:
         return [np.nan]
     segment, index = result.run.locate(result.steps - 1)
@@ -38,7 +38,7 @@ def _step_length(result: Result) -> list[float]:
     return [_length(after - before)]
 
 
-def _accuracy(result: Result) -> list[float]:
+def _accuracy(result: StepResult) -> list[float]:
     return [result.accuracy, np.nan if result.test_accuracy is None else result.test_accuracy]
 
 
@@ -46,7 +46,7 @@ def _length(vector: Floats) -> float:
     return float(np.hypot.reduce(vector.ravel()))
 
 
-_MEASURES: dict[str, Callable[[Result], Floats | list[float]]] = {
+_MEASURES: dict[str, Callable[[StepResult], Floats | list[float]]] = {
     "held-out": _held_out_cost,
     "parts": _parts,
     "gradient": _gradient_norm,
@@ -104,7 +104,7 @@ class Series:
         for key, at in wanted.items():
             if key not in self._values:
                 checkpoint()
-                result = Result(run, at)
+                result = StepResult(run, at)
                 self._values[key] = np.asarray(_MEASURES[key[0]](result))
                 if result.problem is not current and not pass_is_quick(result.problem):
                     result.problem.release()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.state import changes
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
@@ -46,7 +46,7 @@ class Session:
         self._gesture = gesture
         self._show(after)
 
-    def edit_points(self, label: str, change: Callable[[Points], Points], gesture: object | None = None) -> None:
+    def edit_points(self, label: str, change: Callable[[Dataset], Dataset], gesture: object | None = None) -> None:
         def apply(document: Document) -> Document:
             points = change(document.points)
             if points is document.points:

@@ -5,19 +5,19 @@ from math import log
 from typing import TYPE_CHECKING
 
 from logreg_gui.core.arrays import Bools, Floats, Ints
-from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.options import Options
-from logreg_gui.core.points import Points
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Optimum, Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.segment import Status
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.segment import Status
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
 from logreg_gui.state.session import NOTHING
 
 if TYPE_CHECKING:
-    from logreg_gui.core.diagnoses import Diagnosis, RateBounds
+    from logreg_gui.core.diagnoses import Diagnosis, LrBounds
 
 _ABOUT_THE_DESCENT = ("lr_too_high", "lr_too_low", "ill_conditioned", "noise_floor")
 
@@ -28,7 +28,7 @@ class Findings:
 
     document: Document
     diagnoses: tuple["Diagnosis", ...]
-    bounds: "RateBounds | None"
+    bounds: "LrBounds | None"
     ending: tuple[str, str]
 
     def after(self, earlier: "Findings | None") -> "Findings":
@@ -58,7 +58,7 @@ class Snapshot:
     document: Document
     display: Display
     selection: Ints = field(default_factory=lambda: NOTHING)
-    measured: Result | None = None
+    measured: StepResult | None = None
     findings: Findings | None = None
     playing: bool = False
     finishing: bool = False
@@ -73,7 +73,7 @@ class Snapshot:
         return cls(document, display, measured=document.result)
 
     @property
-    def points(self) -> Points:
+    def points(self) -> Dataset:
         return self.document.points
 
     @property
@@ -81,7 +81,7 @@ class Snapshot:
         return self.document.options
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> StepResult | None:
         return self.document.result
 
     @property
@@ -147,7 +147,7 @@ class Snapshot:
         return wrong
 
 
-def measure(result: Result) -> Result:
+def measure(result: StepResult) -> StepResult:
     """Work out what every view wants of a step."""
     _ = result.cost, result.correct, result.test_cost, result.test_accuracy
     return result

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.core.analysis.two_sided import TwoSided
 from logreg_gui.core.arrays import Bools, Floats, Ints
-from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.models import sigmoid
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.model.models import sigmoid
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.two_sided import TwoSided
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
 
 MOST_POINTS = 600
@@ -47,7 +47,7 @@ class Sample:
 class Subject:
     """The followed point is the last of `indices`, and of every array that runs over points."""
 
-    def __init__(self, snapshot: Snapshot, result: Result, sample: Sample) -> None:
+    def __init__(self, snapshot: Snapshot, result: StepResult, sample: Sample) -> None:
         self.snapshot, self.result, self.sample = snapshot, result, sample
         self.problem, self.points, self.model = result.problem, snapshot.points, result.problem.model
         selected, active = snapshot.selected, result.problem.active

@@ -41,7 +41,7 @@ class Entry:
             return before
         if before.points is not now.points or before.options != now.options:
             now = changes.revised(now, before.points, before.options)
-        return replace(before, options=now.options, run=now.run, step=now.step, origin=now.origin, lineage=now.lineage)
+        return replace(before, options=now.options, run=now.run, step=now.step, init=now.init, lineage=now.lineage)
 
 
 class UndoHistory:

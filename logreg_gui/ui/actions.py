@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logreg_gui.core.points import MAX_CLASSES
+from logreg_gui.core.data.dataset import MAX_CLASSES
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.pace import SPEEDS
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import menu_text, plain_tip
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import menu_text, plain_tip
 
 _TOOL_HELP = {
     "point": ("P", "Click to add a point, drag one to move it, drag the background to pan"),

@@ -15,11 +15,13 @@ from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread, QtMsgType, qIns
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
-from logreg_gui.core.inputs import as_points
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.errors import InputError
+from logreg_gui.files.arrays import as_points
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.session import Session
-from logreg_gui.ui.notice import Notice
+from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.window import Window
 
@@ -45,7 +47,7 @@ def application() -> QApplication:
         return running
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not has_display:
-        raise ValueError(_NO_DISPLAY)
+        raise InputError(_NO_DISPLAY)
     usual_handler = qInstallMessageHandler(_explain_failure_to_start)
     app = QApplication(["logreg-gui"])
     qInstallMessageHandler(usual_handler)
@@ -63,21 +65,21 @@ def _explain_failure_to_start(kind: QtMsgType, _: object, message: str) -> None:
         os._exit(2)
 
 
-def open_window(session: Session) -> Window:
+def open_window(session: Session, result_type: type[StepResult] = StepResult) -> Window:
     application()
     # A worker busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
     sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
-    window = Window(session)
+    window = Window(session, result_type)
     _open_windows[:] = [*(other for other in _open_windows if not other.is_closed), window]
     window.show()
     return window
 
 
-def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any]) -> Window:
+def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], result_type: type[StepResult]) -> Window:
     if (X is None) != (y is None):
-        raise ValueError("Give both X and y, or neither.")
+        raise InputError("Give both X and y, or neither.")
     document = scenes.start_scene(options) if X is None else scenes.of_points(as_points(X, y), Source(), options)
-    window = open_window(Session(document))
+    window = open_window(Session(document), result_type)
     if block or (block is None and not _has_event_loop()):
         wait_until_closed(window)
     elif _ipython() is not None and not _has_event_loop():

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import make_action
-from logreg_gui.ui.settings import settings
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.settings import settings
+from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import DARK, LIGHT, Theme
 
 _CHOICES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}

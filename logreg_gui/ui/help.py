@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QVBoxLayout, QWidget
 from logreg_gui import __version__
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.ui.actions import fill_menu, make_action
-from logreg_gui.ui.widgets import describe
+from logreg_gui.ui.widgets.basic import describe
 
 _WIDTH, _TALLEST = 560, 620
 _ON_THE_PLANE = {

@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.charts.cost_card import CostCard
+from logreg_gui.ui.diagnosis import DiagnosisCard
 from logreg_gui.ui.files.menu import FileMenu
-from logreg_gui.ui.panels.diagnosis import DiagnosisCard
-from logreg_gui.ui.panels.model import ModelCard
-from logreg_gui.ui.panels.more import MoreCard
-from logreg_gui.ui.panels.solver import SolverCard
-from logreg_gui.ui.panels.source import SourceCard
-from logreg_gui.ui.panels.status import StatusLine
-from logreg_gui.ui.panels.tabs import TabsCard
-from logreg_gui.ui.panels.transport import Transport
 from logreg_gui.ui.plane.card import PlaneCard
-from logreg_gui.ui.settings import settings
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Live, column, holder, row
+from logreg_gui.ui.runtime.settings import settings
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.sidebar.model import ModelCard
+from logreg_gui.ui.sidebar.more import MoreCard
+from logreg_gui.ui.sidebar.solver import SolverCard
+from logreg_gui.ui.sidebar.source import SourceCard
+from logreg_gui.ui.status import StatusLine
+from logreg_gui.ui.tabs.card import TabsCard
+from logreg_gui.ui.transport import Transport
+from logreg_gui.ui.widgets.basic import Live, column, holder, row
 
 _GAP = 8
 _CONTROLS_WIDTH = 244

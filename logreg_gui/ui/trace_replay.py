@@ -10,8 +10,8 @@ from logreg_gui.files.traces import read_trace
 from logreg_gui.state.document import Document
 from logreg_gui.state.review import reviewed
 from logreg_gui.ui.files.choosers import ask_for_file
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.store import Store
 
 
 def ask_and_check(window: QWidget, store: Store) -> None:

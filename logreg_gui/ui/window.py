@@ -9,22 +9,22 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QMainWindow, QTabBar
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.result import Result
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.appearance import Appearance
 from logreg_gui.ui.export.menu import export_menu
 from logreg_gui.ui.files.menu import FileMenu
-from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.help import help_menu
-from logreg_gui.ui.keys import claims
 from logreg_gui.ui.layout import Page
 from logreg_gui.ui.lessons.menu import LessonMenu
-from logreg_gui.ui.settings import settings
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.settings import settings
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.runtime.worker import right_of_way
 from logreg_gui.ui.theme import icon
-from logreg_gui.ui.worker import right_of_way
+from logreg_gui.ui.widgets.keys import claims
 
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -33,8 +33,10 @@ _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_E
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, result_type: type[StepResult]) -> None:
+        """`result_type` is what `result` gives a script. It is passed in because the API lies above the window."""
         super().__init__()
+        self._result_type = result_type
         self.store = store = Store(session, self)
         self.is_closed = False
         self._before_presenting: Qt.WindowState | None = None
@@ -57,9 +59,10 @@ class Window(QMainWindow):
         self._follow(store.snapshot)
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> StepResult | None:
         """As `fit` returns it, for the step on screen. None until two classes have points."""
-        return self.store.document.result
+        document = self.store.document
+        return None if document.run is None else self._result_type(document.run, document.step)
 
     @property
     def points(self) -> tuple[Floats, np.ndarray[Any, Any]]:

@@ -17,9 +17,9 @@ from logreg_gui.cli import COMMANDS, main
 from logreg_gui.cli.data import Data
 from logreg_gui.cli.flags import as_flags
 from logreg_gui.cli.parser import flag_of
-from logreg_gui.core.inputs import as_points
-from logreg_gui.core.options import SPECS, Options
-from logreg_gui.core.shapes import SHAPES
+from logreg_gui.core.data.shapes import SHAPES
+from logreg_gui.core.run.options import SPECS, Options
+from logreg_gui.files.arrays import as_points
 from logreg_gui.files.bundled import DATASETS
 
 
@@ -172,4 +172,4 @@ def test_the_window_gets_only_the_flags_that_were_given(monkeypatch):
     plain, iris = (first.document for first in calls)
     assert (plain.source.shape, plain.options.solver) == ("two-clouds", "gd")
     assert (iris.options.solver, iris.options.lr, iris.options.standardize) == ("gd", 0.5, False)
-    assert iris.points.axes == ("petal length (cm)", "sepal width (cm)")
+    assert iris.points.feature_names == ("petal length (cm)", "sepal width (cm)")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from samples import clouds
 
-from logreg_gui.core.inputs import as_points
 from logreg_gui.core.trace_check import check_trace
+from logreg_gui.files.arrays import as_points
 
 MISTAKES = [
     "wrong_sign",

@@ -3,7 +3,7 @@ import pytest
 from samples import clouds
 
 import logreg_gui as lg
-from logreg_gui.files.history import write_history
+from logreg_gui.files.export.history import write_history
 from logreg_gui.files.traces import read_trace
 
 THETAS = [[0, 0, 0], [-0.1, 0.25, 1.5], [-0.2, 0.5, 2.5]]

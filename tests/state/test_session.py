@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
-from logreg_gui.core.inputs import as_points
+from logreg_gui.files.arrays import as_points
 from logreg_gui.state import caps, changes, edits, scenes, undo
 from logreg_gui.state.document import Source
 from logreg_gui.state.session import Session
@@ -138,10 +138,10 @@ def test_renaming_a_class_does_not_change_which_is_one():
     X, y = clouds()
     session = session_on(X, np.array(["a", "b"])[y])
     advance(session, 5)
-    before = session.document.result.predict_proba(X)
+    before = session.document.result.classifier.probabilities(X).T
     session.edit_points("rename", lambda points: edits.rename_class(points, 0, "z"))
     assert session.document.result.classes == ["z", "b"]
-    assert_array_equal(session.document.result.predict_proba(X), before)
+    assert_array_equal(session.document.result.classifier.probabilities(X).T, before)
     with pytest.raises(ValueError, match="already"):
         session.edit_points("rename", lambda points: edits.rename_class(points, 0, "B"))
 

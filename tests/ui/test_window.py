@@ -24,7 +24,7 @@ from samples import clouds
 
 from logreg_gui import ui as lg_ui
 from logreg_gui.state.display import CONCEPTS, TABS
-from logreg_gui.ui.guard import overrides
+from logreg_gui.ui.runtime.guard import overrides
 
 PAGES = [*(f"tab:{tab}" for tab in TABS), *(f"concept:{concept}" for concept in CONCEPTS)]
 

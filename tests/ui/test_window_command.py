@@ -11,7 +11,7 @@ from samples import clouds, write_csv
 import logreg_gui as lg
 from logreg_gui.cli import main
 from logreg_gui.cli import window as command
-from logreg_gui.files.project import write_project
+from logreg_gui.files.project.file import write_project
 from logreg_gui.ui.files import launch
 
 
@@ -47,7 +47,7 @@ def start(show, monkeypatch, tmp_path):
 def test_options_are_the_start_and_no_edit(start, monkeypatch, is_large):
     monkeypatch.setattr(command, "_READ_AT_ONCE", 10 if is_large else 10**6)
     status, ui = start("marks.csv --x1 exam2 --solver adam --lr 0.25 --init 1,2,3")
-    assert status == 0 and ui.store.document.points.axes == ("exam2", "exam1")
+    assert status == 0 and ui.store.document.points.feature_names == ("exam2", "exam1")
     assert (ui.result.options.solver, ui.result.lr, ui.result.theta.tolist()) == ("adam", 0.25, [[1, 2, 3]])
     assert not ui.action("undo").isEnabled() and not ui.window.isWindowModified()
 
@@ -62,7 +62,7 @@ def test_every_kind_of_data_opens(start, monkeypatch, tmp_path):
     moons = start("moons")[1]
     assert moons.store.document.source.shape == "moons" and not moons.result.options.standardize
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO((tmp_path / "marks.csv").read_bytes())))
-    assert start("-")[1].store.document.points.axes == ("exam1", "exam2")
+    assert start("-")[1].store.document.points.feature_names == ("exam1", "exam2")
 
 
 def test_ambiguous_columns_open_the_preview(start):
@@ -70,7 +70,7 @@ def test_ambiguous_columns_open_the_preview(start):
     assert status == 0 and len(ui.X) == 0 and ui.widget("preview:x₁").currentText() == "c"
     ui.press("Open")
     ui.settle()
-    assert ui.store.document.points.axes[0] == "c" and ui.result.options.degree == 2
+    assert ui.store.document.points.feature_names[0] == "c" and ui.result.options.degree == 2
     assert not ui.action("undo").isEnabled()
 
 

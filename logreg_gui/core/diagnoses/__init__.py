@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from logreg_gui.core.diagnoses.bounds import RateBounds, rate_bounds
+from logreg_gui.core.diagnoses.bounds import LrBounds, lr_bounds
 from logreg_gui.core.diagnoses.capacity import overfit, underfit
 from logreg_gui.core.diagnoses.descent import descent_trouble
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis
 from logreg_gui.core.diagnoses.structure import collinear, never_predicted, separable
-from logreg_gui.core.result import Result
+from logreg_gui.core.run.result import StepResult
 
-__all__ = ["Diagnosis", "RateBounds", "diagnose", "rate_bounds"]
+__all__ = ["Diagnosis", "LrBounds", "diagnose", "lr_bounds"]
 
 
 @np.errstate(all="ignore")
-def diagnose(result: Result) -> list[Diagnosis]:
+def diagnose(result: StepResult) -> list[Diagnosis]:
     """Most important first. A healthy run has none."""
     found = [
         descent_trouble(result),

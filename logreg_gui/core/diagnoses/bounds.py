@@ -6,15 +6,16 @@ from math import inf
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.basis import change_of_basis
-from logreg_gui.core.miniature import SAMPLE_SIZE, is_sampled, miniature, remembered
-from logreg_gui.core.options import Options
+from logreg_gui.core.lazy import remembered
+from logreg_gui.core.model.basis import change_of_basis
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.options import Options
 from logreg_gui.core.solvers import RateSolver
+from logreg_gui.core.subsample import SAMPLE_SIZE, is_sampled, subsample
 
 
 @dataclass(frozen=True)
-class RateBounds:
+class LrBounds:
     """Below `safe` the run is certain to settle, and gd to lower J at every step. Above `unstable` it cannot."""
 
     safe: float | None
@@ -22,7 +23,7 @@ class RateBounds:
 
 
 @np.errstate(all="ignore")
-def rate_bounds(problem: Problem, options: Options) -> RateBounds | None:
+def lr_bounds(problem: Problem, options: Options) -> LrBounds | None:
     """None where no true bound is known. It may have to find the optimum first."""
     solver = options.solver_type(problem, options)
     factors = stability_factors(options)
@@ -34,7 +35,7 @@ def rate_bounds(problem: Problem, options: Options) -> RateBounds | None:
     # An α that shrinks may start as high as it likes, and still end small enough to settle.
     curvature = _proven_curvature(problem) if constant and problem.optimum.exists else 0
     unstable = factors[1] / curvature if 0 < curvature < inf else None
-    return RateBounds(factors[0] / problem.objective.curvature_bound, unstable)
+    return LrBounds(factors[0] / problem.objective.curvature_bound, unstable)
 
 
 def stability_factors(options: Options) -> tuple[float, float] | None:
@@ -83,7 +84,7 @@ def _proven_curvature(problem: Problem) -> float:
 
 def condition_number(problem: Problem, standardize: bool) -> float:
     """How many times more the terms make J curve one way than another, leaving out directions that change no score."""
-    small = miniature(problem, standardize=standardize)
+    small = subsample(problem, standardize=standardize)
     return _condition_number(small)
 
 
@@ -91,7 +92,7 @@ def condition_number(problem: Problem, standardize: bool) -> float:
 def _condition_number(small: Problem) -> float:
     bound = small.objective.bounding_hessian
     curvatures = np.linalg.eigvalsh(bound)
-    scaled = small if small.standardize else miniature(small, standardize=True)
+    scaled = small if small.standardize else subsample(small, standardize=True)
     levels = np.linalg.eigvalsh(scaled.objective.bounding_hessian)
     rank = int(np.count_nonzero(levels > 1e-14 * levels[-1]))
     return float(curvatures[-1] / max(curvatures[-rank], 1e-16 * curvatures[-1]))

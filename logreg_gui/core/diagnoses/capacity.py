@@ -5,22 +5,23 @@ from math import inf
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.basis import MAX_DEGREE, powers
-from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for
-from logreg_gui.core.diagnoses.remedies import with_suitable_rate
+from logreg_gui.core.diagnoses.remedies import with_suitable_lr
 from logreg_gui.core.diagnoses.symptoms import GRACE, milestone
-from logreg_gui.core.miniature import SAMPLE_SIZE, is_quick_to_fit, miniature, remembered
+from logreg_gui.core.lazy import remembered
+from logreg_gui.core.model.basis import MAX_DEGREE, powers
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.wording import number, percent
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.subsample import SAMPLE_SIZE, is_quick_to_fit, subsample
+from logreg_gui.text.numbers import number, percent
 
 _TRIAL_PENALTY = 0.01  # keeps a trial fit finite, and so quick, where its degree separates the points
 _MORE_RIGHT = 0.05  # the share of the points that a higher degree has to put right
 _WORTHWHILE = 0.1  # the least fall in J that is worth a change of model
 
 
-def underfit(result: Result) -> Diagnosis | None:
+def underfit(result: StepResult) -> Diagnosis | None:
     problem = result.problem
     degree = _better_degree(problem)
     if degree is None:
@@ -41,9 +42,9 @@ def underfit(result: Result) -> Diagnosis | None:
         "bend. Terms such as x₁² and x₁x₂ let the same method follow the classes."
     )
     fix: Fix = {"degree": degree} | ({} if problem.standardize else {"standardize": True})
-    if not problem.penalised and not miniature(problem, **fix).optimum.exists:
+    if not problem.penalised and not subsample(problem, **fix).optimum.exists:
         fix["l2"] = _TRIAL_PENALTY
-    fix = with_suitable_rate(result.segment, fix)
+    fix = with_suitable_lr(result.segment, fix)
     if is_slight:
         return Diagnosis("underfit", "A higher degree would fit better", message, fix, label_for(fix), why, "note")
     return Diagnosis("underfit", "The boundary needs to bend more", message, fix, label_for(fix), why, "advice")
@@ -51,7 +52,7 @@ def underfit(result: Result) -> Diagnosis | None:
 
 def _trial(problem: Problem, degree: int) -> Problem:
     """L2 stands in for L1, whose fits are much slower."""
-    return miniature(problem, degree=degree, standardize=True, l1=0.0, l2=max(problem.l2 + problem.l1, _TRIAL_PENALTY))
+    return subsample(problem, degree=degree, standardize=True, l1=0.0, l2=max(problem.l2 + problem.l1, _TRIAL_PENALTY))
 
 
 def _accuracy(small: Problem) -> float:
@@ -65,23 +66,25 @@ def _better_degree(problem: Problem) -> int | None:
     count = min(problem.count, SAMPLE_SIZE)
     free_rows = problem.model.rows - (problem.model.name == "softmax")
 
-    def luck(degree: int) -> float:
+    def aic_charge(degree: int) -> float:
         """Akaike's estimate of how much better a fit looks on its own points than on new ones."""
         return free_rows * len(powers(degree)) / count
 
     def is_beaten(degree: int) -> bool:
         now = _trial(problem, degree)
         cost, accuracy = now.optimum.cost, _accuracy(now) + _MORE_RIGHT
-        target = cost + luck(degree) - max(_WORTHWHILE, cost / 4)
-        hopeful = (higher for higher in degrees if higher > degree and luck(higher) < target and accuracy <= 1)
+        target = cost + aic_charge(degree) - max(_WORTHWHILE, cost / 4)
+        hopeful = (higher for higher in degrees if higher > degree and aic_charge(higher) < target and accuracy <= 1)
         trials = (_trial(problem, higher) for higher in hopeful)
-        return any(then.optimum.cost + luck(then.degree) < target and _accuracy(then) >= accuracy for then in trials)
+        return any(
+            then.optimum.cost + aic_charge(then.degree) < target and _accuracy(then) >= accuracy for then in trials
+        )
 
     enough = next((degree for degree in degrees if degree == degrees[-1] or not is_beaten(degree)), problem.degree)
     return enough if enough > problem.degree else None
 
 
-def overfit(result: Result) -> Diagnosis | None:
+def overfit(result: StepResult) -> Diagnosis | None:
     problem = result.problem
     index = milestone(result.index, GRACE) if result.status == "running" else result.index
     if problem.test is None or index == 0:
@@ -104,7 +107,7 @@ def overfit(result: Result) -> Diagnosis | None:
         "That lowers the training cost, but new points meet confident mistakes. A penalty keeps θ small and the "
         "boundary smooth; a lower degree or more points help too."
     )
-    fix = with_suitable_rate(result.segment, dict(change))
+    fix = with_suitable_lr(result.segment, dict(change))
     return Diagnosis("overfit", "The model has learnt the noise", message, fix, label_for(fix), why, "advice")
 
 
@@ -124,7 +127,7 @@ def _held_out_sample(problem: Problem) -> tuple[Floats, Ints]:
 
 def _costs(problem: Problem, classifier: Classifier) -> tuple[float, float]:
     """The mean loss of the training points and of the held-out ones, without any penalty."""
-    small = miniature(problem)
+    small = subsample(problem)
     training, held_out = classifier.point_costs(small.X, small.y), classifier.point_costs(*_held_out_sample(problem))
     return float(training.mean()), float(held_out.mean())
 
@@ -140,7 +143,7 @@ def _restraint(problem: Problem) -> tuple[Fix, float]:
         for l2 in sorted({max(problem.l2, strength) for strength in (0.1, 1.0, 10.0)}):
             change: Fix = {"degree": degree, "l2": l2}
             change = {name: value for name, value in change.items() if value != getattr(problem, name)}
-            training, held_out = _costs(problem, miniature(problem, **change).optimum.classifier)
+            training, held_out = _costs(problem, subsample(problem, **change).optimum.classifier)
             if change and not _is_far_above(held_out + _WORTHWHILE / 2, training) and held_out < present - _WORTHWHILE:
                 return change, held_out
             if held_out < best[1]:

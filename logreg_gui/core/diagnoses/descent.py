@@ -12,25 +12,25 @@ from logreg_gui.core.diagnoses.remedies import (
     curvature_solver,
     fewest_steps,
     forward_pace,
-    natural_rate,
+    natural_lr,
     own_pace,
     speed,
     steady_options,
 )
 from logreg_gui.core.diagnoses.structure import gentle_penalty
 from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
-from logreg_gui.core.lazy import lazy
-from logreg_gui.core.miniature import is_sampled, miniature, remembered
-from logreg_gui.core.result import Result
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.lazy import lazy, remembered
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
+from logreg_gui.core.subsample import is_sampled, subsample
 
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
 _BOLD, _OWN_CHOICE, _TIMID = 1.6, 1.2, 1 / 7  # as multiples of the α that the solver would choose for these points
 _NARROW = 100  # the condition number from which standardised terms are to blame
 
 
-def descent_trouble(result: Result) -> Diagnosis | None:
+def descent_trouble(result: StepResult) -> Diagnosis | None:
     if result.status in ("converged", "separable") or result.options.solver == "newton":
         return None
     if result.index <= result.segment.first and result.status != "diverged":
@@ -51,7 +51,7 @@ def _mean_share(solver: RateSolver, steps: float) -> float:
 class _Case:
     """A run under way is judged by forecasts and at milestones, which do not change from step to step."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: StepResult) -> None:
         self.result, self.segment, self.index = result, result.segment, result.index
         self.problem, self.options, self.solver = result.problem, result.options, result.segment.solver
         self.running = result.status == "running"
@@ -65,12 +65,12 @@ class _Case:
         if not isinstance(solver, RateSolver):
             return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
         if self.own and self.index > self.segment.first and own_pace(self.segment) <= 0 and self._is_far():
-            fix = {"solver": "gd", "lr": round_down(1.5 * natural_rate(self.problem, self.options))}
+            fix = {"solver": "gd", "lr": round_down(1.5 * natural_lr(self.problem, self.options))}
             return (words.uphill if own_pace(self.segment) else words.standing_still)(result, fix)
         if self._is_too_high(solver):
             return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
         if self.batches and self._is_noisy(solver):
-            fix = self._fix(keep_rate=True)
+            fix = self._fix(keep_lr=True)
             return self._ill_conditioned() or words.noise_floor(result, fix, self.seen.gap, solver.batch_size)
         if not self._is_far() or (self.batches and self.seen.swings):
             return None
@@ -114,7 +114,7 @@ class _Case:
     def _boldness(self, solver: RateSolver) -> float:
         """The run's speed as a multiple of what its solver would choose, at the usual β."""
         steady = steady_options(self.options, self.problem, self.problem.standardize)
-        natural = natural_rate(self.problem, self.options if self.batches else steady) / forward_pace(self.segment)
+        natural = natural_lr(self.problem, self.options if self.batches else steady) / forward_pace(self.segment)
         return speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, natural)
 
     def _is_too_high(self, solver: RateSolver) -> bool:
@@ -141,7 +141,7 @@ class _Case:
 
     def _is_wilder_than_noise(self) -> bool:
         """Batches always make J jump. Here its jumps are of the size of the cost of guessing."""
-        guessing = miniature(self.problem).objective.cost(0 * self.segment.origin.theta)
+        guessing = subsample(self.problem).objective.cost(0 * self.segment.init.theta)
         wild = any(then.gap > guessing / 2 and (then.thrown or then.swings) for then in self.sightings)
         return wild and self.seen.gap > guessing / 8  # easier to stay than to arrive, so that it does not flicker
 
@@ -176,7 +176,7 @@ class _Case:
             """The noise floor is proportional to α, and AdaGrad shrinks its own."""
             limit = self.options.steps
             own_shrinking = sqrt(then.steps / limit) if self.options.solver == "adagrad" else 1
-            return then.jitter * solver.rate_at(limit - 1) / solver.rate_at(then.steps) * own_shrinking
+            return then.jitter * solver.lr_at(limit - 1) / solver.lr_at(then.steps) * own_shrinking
 
         lasting = any(then.swings_above(least) and floor_at_end(then) > least for then in self.sightings)
         return self.index >= GRACE and lasting and self.seen.gap > least / 2
@@ -201,7 +201,7 @@ class _Case:
 
     def _is_too_low(self, solver: RateSolver) -> bool:
         present = speed(self.segment, self.options, solver.lr)
-        timid = solver.lr * forward_pace(self.segment) < _TIMID * natural_rate(self.problem, self.options)
+        timid = solver.lr * forward_pace(self.segment) < _TIMID * natural_lr(self.problem, self.options)
         if timid and (not self.running or self.steps_needed > _PATIENCE):
             return True
         # A smaller shortfall matters only if it costs the run its arrival.
@@ -229,14 +229,14 @@ class _Case:
             return words.narrow_valley(self.result, curvature_solver(self.segment), narrowness)
         return None
 
-    def _fix(self, standardize: bool = False, keep_rate: bool = False) -> Fix:
+    def _fix(self, standardize: bool = False, keep_lr: bool = False) -> Fix:
         """The gentlest change that gets there."""
         limit = max(self.options.steps, USUAL.steps)
         plans = []
         for scaled in dict.fromkeys([standardize or self.problem.standardize, True]):
             plans.append(best_plan(self.segment, scaled))
             if plans[-1].arrives_within(limit):
-                return (plans[-1].at_present_rate(self.segment) if keep_rate else plans[-1]).fix(self.segment)
+                return (plans[-1].at_present_lr(self.segment) if keep_lr else plans[-1]).fix(self.segment)
         if self.problem.optimum.separable:  # the limit is out of reach at any α, but a penalty brings the end near
             round_enough = condition_number(self.problem, self.problem.standardize) < _NARROW
             return plans[0 if round_enough else -1].fix(self.segment) | {"l2": gentle_penalty(self.problem)}

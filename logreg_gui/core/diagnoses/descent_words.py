@@ -3,10 +3,10 @@
 from logreg_gui.core.diagnoses.bounds import stability_factors
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for
 from logreg_gui.core.diagnoses.symptoms import count_rises
-from logreg_gui.core.miniature import is_sampled, miniature
-from logreg_gui.core.result import Result
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.solvers import RateSolver
-from logreg_gui.core.wording import counted, number
+from logreg_gui.core.subsample import is_sampled, subsample
+from logreg_gui.text.numbers import counted, number
 
 
 def _label(fix: Fix) -> str:
@@ -17,15 +17,15 @@ def _label(fix: Fix) -> str:
     return f"{main}, with L2" if main else label_for(fix)
 
 
-def _rate(result: Result) -> str:
+def _rate(result: StepResult) -> str:
     return f"α = {number(result.lr or 0, 3)}"
 
 
-def _distance(result: Result) -> str:
+def _distance(result: StepResult) -> str:
     return f"J is {number(result.cost, 3)} and could be {number(round(result.problem.optimum.cost, 6), 3)}"
 
 
-def _guarantee(result: Result) -> str:
+def _guarantee(result: StepResult) -> str:
     problem, options, solver = result.problem, result.options, result.segment.solver
     factors = stability_factors(options)
     if factors is None or options.solver == "nesterov" or (isinstance(solver, RateSolver) and solver.uses_batches):
@@ -34,7 +34,7 @@ def _guarantee(result: Result) -> str:
     return f" Any α below {safe} is certain to {'settle' if options.uses('momentum') else 'lower J at every step'}."
 
 
-def too_high(result: Result, fix: Fix, unstable: float | None) -> Diagnosis:
+def too_high(result: StepResult, fix: Fix, unstable: float | None) -> Diagnosis:
     rises = count_rises(result.segment, result.index)
     if result.status == "diverged":
         seen = f"the numbers overflowed after {counted(result.index, 'step')}"
@@ -55,7 +55,7 @@ def too_high(result: Result, fix: Fix, unstable: float | None) -> Diagnosis:
     return Diagnosis("lr_too_high", "The learning rate is too high", message, fix, _label(fix), why, "problem")
 
 
-def uphill(result: Result, fix: Fix) -> Diagnosis:
+def uphill(result: StepResult, fix: Fix) -> Diagnosis:
     message = f"Its first step went along the gradient, not against it, so no α will do. {_distance(result)}."
     why = (
         "The gradient points the way in which J rises fastest. To lower J, subtract it: return theta - lr * gradient. "
@@ -64,7 +64,7 @@ def uphill(result: Result, fix: Fix) -> Diagnosis:
     return Diagnosis("lr_too_high", "Your function steps uphill", message, fix, _label(fix), why, "problem")
 
 
-def standing_still(result: Result, fix: Fix) -> Diagnosis:
+def standing_still(result: StepResult, fix: Fix) -> Diagnosis:
     message = f"With {_rate(result)} its first step took θ no further downhill. {_distance(result)}."
     why = (
         "The function has to return the new θ, as in: return theta - lr * gradient. If it works the step out but "
@@ -73,7 +73,7 @@ def standing_still(result: Result, fix: Fix) -> Diagnosis:
     return Diagnosis("lr_too_low", "Your function does not move θ", message, fix, _label(fix), why, "problem")
 
 
-def too_low(result: Result, fix: Fix) -> Diagnosis:
+def too_low(result: StepResult, fix: Fix) -> Diagnosis:
     shrinking = "" if result.options.schedule == "constant" else " and shrinking,"
     message = f"With {_rate(result)}{shrinking} the cost falls slowly: {_distance(result)}.{_guarantee(result)}"
     why = (
@@ -85,7 +85,7 @@ def too_low(result: Result, fix: Fix) -> Diagnosis:
     return Diagnosis("lr_too_low", title, message, fix, _label(fix), why, "advice")
 
 
-def noise_floor(result: Result, fix: Fix, gap: float, batch_size: int) -> Diagnosis:
+def noise_floor(result: StepResult, fix: Fix, gap: float, batch_size: int) -> Diagnosis:
     message = (
         f"Each step sees only {counted(batch_size, 'point')}, so with {_rate(result)} the cost jitters about "
         f"{number(gap, 2)} above its minimum. Smaller steps or bigger batches calm it."
@@ -108,8 +108,8 @@ def _times(ratio: float) -> str:
     return f"{float(f'{ratio:.2g}'):,.0f}"
 
 
-def badly_scaled(result: Result, fix: Fix, condition_number: float) -> Diagnosis:
-    X = miniature(result.problem).X
+def badly_scaled(result: StepResult, fix: Fix, condition_number: float) -> Diagnosis:
+    X = subsample(result.problem).X
     spans = [f"{number(column.min(), 3)} to {number(column.max(), 3)}" for column in X.T]
     outcome = "no α suits both" if result.lr else "the solver crawls"
     message = (
@@ -125,7 +125,7 @@ def badly_scaled(result: Result, fix: Fix, condition_number: float) -> Diagnosis
     return Diagnosis("ill_conditioned", title, message, fix, _label(fix), why, "problem")
 
 
-def narrow_valley(result: Result, fix: Fix, condition_number: float) -> Diagnosis:
+def narrow_valley(result: StepResult, fix: Fix, condition_number: float) -> Diagnosis:
     message = (
         f"J curves {_times(condition_number)} times more one way than another, so this solver would need too many "
         f"steps at any α. {_distance(result)}."

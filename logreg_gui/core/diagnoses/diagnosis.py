@@ -6,7 +6,7 @@ from math import floor, log10
 from typing import Any, Literal
 
 from logreg_gui.core.solvers import SOLVERS
-from logreg_gui.core.wording import number
+from logreg_gui.text.numbers import number
 
 Fix = dict[str, Any]
 Tone = Literal["problem", "advice", "note"]

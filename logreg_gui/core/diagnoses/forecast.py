@@ -8,12 +8,13 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, observe
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.lasso import minimise_with_lasso
-from logreg_gui.core.miniature import is_quick_to_fit, is_sampled, miniature, remembered
-from logreg_gui.core.objective import Objective, Value
-from logreg_gui.core.options import Options
+from logreg_gui.core.lazy import remembered
+from logreg_gui.core.model.objective import Objective, Value
+from logreg_gui.core.optimum.lasso import minimise_with_lasso
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.segment import Segment
+from logreg_gui.core.subsample import is_quick_to_fit, is_sampled, subsample
 
 GOAL = NEAR / 2  # forecasts aim past the mark, as they are only estimates
 _LONGEST_FLOW = 1e8  # in steps of α = 1/L; ten times the largest step limit
@@ -37,20 +38,20 @@ class Flow:
 @remembered
 def best_cost(problem: Problem, standardize: bool) -> float:
     """J* as the miniature sees it."""
-    small = miniature(problem, standardize=standardize)
+    small = subsample(problem, standardize=standardize)
     if standardize != problem.standardize and problem.penalised and is_quick_to_fit(problem, problem.degree):
         return small.optimum.cost  # scaling the terms changes what a penalty means
     if not is_sampled(problem):
         return problem.optimum.cost
-    return miniature(problem).objective_in(problem.frame).cost(problem.optimum.classifier.theta)
+    return subsample(problem).objective_in(problem.frame).cost(problem.optimum.classifier.theta)
 
 
 @remembered
 def flow(segment: Segment, standardize: bool) -> Flow:
     """Implicit steps are stable at any length, so a few dozen of growing length cover millions of explicit ones."""
     problem = segment.problem
-    small, best = miniature(problem, standardize=standardize), best_cost(problem, standardize)
-    objective, theta = small.objective, segment.origin.theta_in(small.basis)
+    small, best = subsample(problem, standardize=standardize), best_cost(problem, standardize)
+    objective, theta = small.objective, segment.init.theta_in(small.basis)
     growth, tries = (1.5, 120) if is_quick_to_fit(problem, problem.degree) else (8, 5)
     value = objective.evaluate(theta, 2)
     times, gaps, length = [0.0], [value.cost - best], growth / objective.curvature_bound
@@ -81,14 +82,14 @@ def _implicit_step(objective: Objective, theta: Floats, value: Value, length: fl
 
 
 def rehearsal_length(problem: Problem) -> int:
-    return int(np.clip(6e7 / miniature(problem).work, 32, 512))
+    return int(np.clip(6e7 / subsample(problem).work, 32, 512))
 
 
 def _rehearsal(segment: Segment, options: Options) -> Segment:
     """Never for a user's own function, which may keep a state of its own."""
-    small = miniature(segment.problem, standardize=options.standardize)
+    small = subsample(segment.problem, standardize=options.standardize)
     memory, age = (segment.memory, segment.age) if options == segment.options else ((), 0)
-    return Segment(small, replace(options, tol=0), segment.origin, memory, age)
+    return Segment(small, replace(options, tol=0), segment.init, memory, age)
 
 
 @remembered

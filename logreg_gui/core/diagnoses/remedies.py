@@ -8,11 +8,12 @@ import numpy as np
 from logreg_gui.core.diagnoses.bounds import stability_factors, steepest_at_optimum
 from logreg_gui.core.diagnoses.diagnosis import Fix, round_down
 from logreg_gui.core.diagnoses.forecast import GOAL, flow, rehearsed_steps
-from logreg_gui.core.miniature import is_quick_to_fit, miniature, remembered
-from logreg_gui.core.options import Options
+from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
+from logreg_gui.core.subsample import is_quick_to_fit, subsample
 
 USUAL = Options()
 _STEADY_BATCH = 32
@@ -28,7 +29,7 @@ class Plan:
     def arrives_within(self, limit: float) -> bool:
         return self.steps <= limit
 
-    def at_present_rate(self, segment: Segment) -> "Plan":
+    def at_present_lr(self, segment: Segment) -> "Plan":
         """One change teaches more than two, so α is not raised where the run has time without that."""
         solver, lr = segment.solver, self.options.lr
         if not isinstance(solver, RateSolver) or lr is None or lr <= solver.lr:
@@ -46,14 +47,14 @@ class Plan:
         return options.differences(present)
 
 
-def natural_rate(problem: Problem, options: Options) -> float:
+def natural_lr(problem: Problem, options: Options) -> float:
     """The α that the solver would choose for itself."""
     solver = options.solver_type(problem, options)
     assert isinstance(solver, RateSolver)
-    return solver.natural_rate(_miniature_for(problem, options).objective)
+    return solver.natural_lr(_subsample_for(problem, options).objective)
 
 
-def with_suitable_rate(segment: Segment, fix: Fix) -> Fix:
+def with_suitable_lr(segment: Segment, fix: Fix) -> Fix:
     """A fix that changes the problem, plus whatever the solver needs in order to cope with the new one."""
     if "degree" in fix and not isinstance(segment.options.init, str):
         fix = fix | {"init": "zeros"}
@@ -65,22 +66,22 @@ def with_suitable_rate(segment: Segment, fix: Fix) -> Fix:
 @remembered
 def _settings_after(segment: Segment, options: Options, pace: float) -> Fix:
     assert options.lr is not None
-    natural = natural_rate(segment.problem, options) / pace
+    natural = natural_lr(segment.problem, options) / pace
     suits = natural / 4 <= options.lr <= 1.8 * natural
-    small = _miniature_for(segment.problem, options)
+    small = _subsample_for(segment.problem, options)
     if not (is_quick_to_fit(segment.problem, options.degree) and isclose(pace, 1, rel_tol=0.1)):
         return {} if suits else {"lr": round_down(1.3 * natural)}
     on_sample = replace(options, l2=small.l2, l1=small.l1)
-    origin = small.start(replace(on_sample, init="zeros")) if small.shape != segment.problem.shape else segment.origin
-    after = Segment(small, on_sample, origin)
+    init = small.start(replace(on_sample, init="zeros")) if small.shape != segment.problem.shape else segment.init
+    after = Segment(small, on_sample, init)
     plan = best_plan(after, options.standardize)
     if suits and plan.options.lr is not None and plan.options.lr < options.lr:
         plan = Plan(replace(plan.options, lr=options.lr), plan.steps)
-    return (plan.at_present_rate(after) if suits else plan).fix(after)
+    return (plan.at_present_lr(after) if suits else plan).fix(after)
 
 
-def _miniature_for(problem: Problem, options: Options) -> Problem:
-    return miniature(
+def _subsample_for(problem: Problem, options: Options) -> Problem:
+    return subsample(
         problem, **{name: getattr(options, name) for name in ("model", "degree", "l2", "l1", "standardize")}
     )
 
@@ -94,7 +95,7 @@ def own_pace(segment: Segment) -> float:
     before = segment.state_at(first)
     gradient = solver.gradient(before)
     moved = before.theta - segment.state_at(first + 1).theta
-    pace = float(np.vdot(moved, gradient) / (solver.rate_at(first) * np.vdot(gradient, gradient)))
+    pace = float(np.vdot(moved, gradient) / (solver.lr_at(first) * np.vdot(gradient, gradient)))
     return pace if isfinite(pace) else 1.0
 
 
@@ -129,7 +130,7 @@ def best_plan(segment: Segment, standardize: bool) -> Plan:
 
 
 def _descent_plan(segment: Segment, steady: Options) -> Plan:
-    lr = round_down(1.5 * natural_rate(segment.problem, steady) / forward_pace(segment))
+    lr = round_down(1.5 * natural_lr(segment.problem, steady) / forward_pace(segment))
     path = flow(segment, steady.standardize)
     steps = path.duration / speed(segment, steady, lr)
     if steady.uses("momentum"):  # the overshoot dies away by a factor of β at each step
@@ -138,7 +139,7 @@ def _descent_plan(segment: Segment, steady: Options) -> Plan:
 
 
 def _adaptive_plan(segment: Segment, steady: Options) -> Plan:
-    natural, plans = natural_rate(segment.problem, steady), []
+    natural, plans = natural_lr(segment.problem, steady), []
     for multiple in (1, 4, 16):
         options = replace(steady, lr=round_down(1.3 * multiple * natural))
         plans.append(Plan(options, rehearsed_steps(segment, options)))
@@ -151,7 +152,7 @@ def _quietened(segment: Segment, solver: RateSolver, plan: Plan) -> Plan:
     """A plan for all the points, adapted to batches: α shrinks to 0, so that the last steps average their noise."""
     problem, options = segment.problem, plan.options
     assert options.lr is not None
-    objective = miniature(problem, standardize=options.standardize).objective
+    objective = subsample(problem, standardize=options.standardize).objective
     points_to_average = min(objective.shape[0] * objective.shape[1] / GOAL * 2, 3 * problem.count)
     batch = max(solver.batch_size, ceil(6 * points_to_average / max(options.steps, 100)))
     if isinstance(solver, AdaptiveSolver) or 4 * plan.steps > options.steps / 10:
@@ -178,7 +179,7 @@ def fewest_steps(segment: Segment) -> float:
     steady = steady_options(options, problem, problem.standardize)
     if isinstance(segment.solver, AdaptiveSolver):
         return _adaptive_plan(segment, steady).steps
-    bound = miniature(problem).objective.curvature_bound
+    bound = subsample(problem).objective.curvature_bound
     curvature = steepest_at_optimum(problem)[0] if problem.optimum.exists else bound / 4
     boldest = 0.75 * (stability_factors(steady) or (2, 2))[1] / float(np.clip(curvature, bound / 20, bound))
     duration = flow(segment, problem.standardize).duration

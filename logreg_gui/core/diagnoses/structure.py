@@ -3,35 +3,36 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, blocks
-from logreg_gui.core.basis import MAX_DEGREE, powers, term_names
-from logreg_gui.core.classifier import Classifier
 from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, label_for, name_classes, round_down
-from logreg_gui.core.diagnoses.remedies import with_suitable_rate
-from logreg_gui.core.miniature import is_quick_to_fit, is_sampled, miniature, remembered
+from logreg_gui.core.diagnoses.remedies import with_suitable_lr
+from logreg_gui.core.lazy import remembered
+from logreg_gui.core.model.basis import MAX_DEGREE, powers, term_names
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.result import Result
-from logreg_gui.core.wording import counted, percent
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.subsample import is_quick_to_fit, is_sampled, subsample
+from logreg_gui.text.numbers import counted, percent
 
 
-def _names(result: Result, codes: tuple[int, ...]) -> str:
+def _names(result: StepResult, codes: tuple[int, ...]) -> str:
     return name_classes([result.class_names[code] for code in codes])
 
 
 @remembered
 def gentle_penalty(problem: Problem) -> float:
     """An L2 strength that gives θ one finite optimum and costs no class its points."""
-    spread = 1.0 if problem.standardize else float(miniature(problem).X.var(axis=0).max())
+    spread = 1.0 if problem.standardize else float(subsample(problem).X.var(axis=0).max())
     usual = round_down(spread) if 1e-200 < spread < 0.05 else 1.0  # small features need large coefficients
     if not is_quick_to_fit(problem, problem.degree):
         return usual
     for l2 in (usual, round_down(usual / 10), round_down(usual / 100)):
-        small = miniature(problem, l2=l2)
+        small = subsample(problem, l2=l2)
         if set(_losers(small.optimum.classifier, small.X)) <= set(_losers_at_optimum(problem)):
             return l2
     return usual
 
 
-def separable(result: Result) -> Diagnosis | None:
+def separable(result: StepResult) -> Diagnosis | None:
     problem = result.problem
     if not problem.optimum.separable:
         return None
@@ -50,14 +51,14 @@ def separable(result: Result) -> Diagnosis | None:
         "makes the model surer of them, which lowers J. That never ends, so J has no minimum. Nothing is broken, but "
         "the probabilities drift to 0 and 1. A penalty makes a large θ costly."
     )
-    fix = with_suitable_rate(result.segment, {"l2": gentle_penalty(problem)})
+    fix = with_suitable_lr(result.segment, {"l2": gentle_penalty(problem)})
     return Diagnosis("separable", title, message, fix, label_for(fix), why, "note")
 
 
 @remembered
 def _standing_apart(problem: Problem) -> tuple[tuple[int, ...], float]:
     """The classes whose every point becomes certain as θ grows, and the accuracy in that limit."""
-    optimum, small = problem.optimum, miniature(problem)
+    optimum, small = problem.optimum, subsample(problem)
     accuracy = float(np.mean(optimum.classifier.predict(small.X) == small.y))
     if problem.model.name == "ovr":
         return tuple(row for row, descent in enumerate(optimum.descents) if descent.kind == "complete"), accuracy
@@ -65,7 +66,7 @@ def _standing_apart(problem: Problem) -> tuple[tuple[int, ...], float]:
     return tuple(sorted(set(range(problem.model.classes)) - set(doubtful.tolist()))), accuracy
 
 
-def collinear(result: Result) -> Diagnosis | None:
+def collinear(result: StepResult) -> Diagnosis | None:
     problem = result.problem
     term = None if problem.l2 else _first_dependent_term(problem)
     if term is None:
@@ -88,13 +89,13 @@ def collinear(result: Result) -> Diagnosis | None:
     )
     sound_degree = sum(powers(problem.degree)[term]) - 1
     lower = sound_degree >= 1 and not problem.optimum.separable
-    fix = with_suitable_rate(result.segment, {"degree": sound_degree} if lower else {"l2": gentle_penalty(problem)})
+    fix = with_suitable_lr(result.segment, {"degree": sound_degree} if lower else {"l2": gentle_penalty(problem)})
     return Diagnosis("collinear", title, message, fix, label_for(fix), why, "note")
 
 
 @remembered
 def _first_dependent_term(problem: Problem) -> int | None:
-    term = _dependent_term(problem, miniature(problem).X)
+    term = _dependent_term(problem, subsample(problem).X)
     return _dependent_term(problem, problem.X) if term is not None and is_sampled(problem) else term
 
 
@@ -110,7 +111,7 @@ def _dependent_term(problem: Problem, X: Floats) -> int | None:
     return int(dependent.argmax()) if dependent.any() else None
 
 
-def never_predicted(result: Result) -> Diagnosis | None:
+def never_predicted(result: StepResult) -> Diagnosis | None:
     """Only classes that lose at the optimum too: on the way there, any class may lose for a while."""
     problem = result.problem
     losers = _losers_at_optimum(problem)
@@ -130,7 +131,7 @@ def never_predicted(result: Result) -> Diagnosis | None:
         "The probabilities still show where the class is most likely."
     )
     title = "A class is never predicted" if len(losers) == 1 else "Some classes are never predicted"
-    fix = with_suitable_rate(result.segment, dict(_room_for_every_class(problem)))
+    fix = with_suitable_lr(result.segment, dict(_room_for_every_class(problem)))
     return Diagnosis("never_predicted", title, message, fix, label_for(fix), why, "advice")
 
 
@@ -146,7 +147,7 @@ def _losers(classifier: Classifier, X: Floats) -> tuple[int, ...]:
 @remembered
 def _losers_at_optimum(problem: Problem) -> tuple[int, ...]:
     classifier = problem.optimum.classifier
-    return _losers(classifier, miniature(problem).X) and _losers(classifier, problem.X)
+    return _losers(classifier, subsample(problem).X) and _losers(classifier, problem.X)
 
 
 @remembered
@@ -161,7 +162,7 @@ def _room_for_every_class(problem: Problem) -> Fix:
         changes.append({"degree": problem.degree + 1} | ({} if problem.standardize else {"standardize": True}))
     for change in changes:
         if is_quick_to_fit(problem, change.get("degree", problem.degree)):
-            small = miniature(problem, **change)
+            small = subsample(problem, **change)
             right = small.y[small.optimum.classifier.predict(small.X) == small.y]
             if small.optimum.exists and (np.bincount(right, minlength=len(small.counts)) >= small.counts / 5).all():
                 return change

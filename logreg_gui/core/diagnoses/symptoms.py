@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.miniature import miniature
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.segment import Segment
+from logreg_gui.core.run.segment import Segment
+from logreg_gui.core.subsample import subsample
 
 NEAR = 0.005  # a J this close to J* has arrived, for every practical purpose
 GRACE = 16  # steps before which a run has merely just begun
@@ -43,7 +43,7 @@ def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> 
 
     stride = (len(costs) - start) // _LOOKS | 1  # odd, to see both sides of a zigzag
     thetas = record.thetas[start : len(costs)][::-stride][: 2 * _LOOKS]
-    small = miniature(problem)
+    small = subsample(problem)
     looks = Classifier(problem.model, segment.solver.basis, thetas).theta_in(small.basis)
     jitter = np.mean([small.objective.cost(theta) for theta in looks]) - small.objective.cost(looks.mean(axis=0))
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.objective import Objective, Value
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.problem import Problem
 
 if TYPE_CHECKING:
-    from logreg_gui.core.options import Options
+    from logreg_gui.core.run.options import Options
 
 Memory = tuple[Floats, ...]
 
@@ -30,7 +30,7 @@ class State:
 class Solver:
     title: ClassVar[str]
     about: ClassVar[str]  # one line on how it moves
-    has_rate: ClassVar[bool] = False
+    has_lr: ClassVar[bool] = False
     has_momentum: ClassVar[bool] = False
     takes_l1: ClassVar[bool] = False
     slots: ClassVar[int] = 0  # θ-shaped arrays in its memory that stay valid when the points or α change

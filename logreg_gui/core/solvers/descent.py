@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.objective import Objective
+from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.solvers.base import Memory, Solver, State
 from logreg_gui.core.solvers.schedules import SCHEDULES
 
 if TYPE_CHECKING:
-    from logreg_gui.core.options import Options
+    from logreg_gui.core.run.options import Options
 
 
 class RateSolver(Solver):
     """A subclass writes `update`, the line from the lecture."""
 
-    has_rate = True
+    has_lr = True
     default_batch: ClassVar[int | None] = None
 
     def __init__(self, problem: Problem, options: "Options") -> None:
@@ -38,25 +38,25 @@ class RateSolver(Solver):
     @property
     def lr(self) -> float:
         if self._lr is None:
-            self._lr = self.suggested_rate(self.objective)
+            self._lr = self.suggested_lr(self.objective)
         return self._lr
 
-    def suggested_rate(self, objective: Objective) -> float:
+    def suggested_lr(self, objective: Objective) -> float:
         """An α that suits the data, to two digits so that it reads well."""
-        return float(f"{self.natural_rate(objective):.2g}")
+        return float(f"{self.natural_lr(objective):.2g}")
 
-    def natural_rate(self, objective: Objective) -> float:
+    def natural_lr(self, objective: Objective) -> float:
         """1/L, or less where a batch's noise would otherwise keep J more than a few thousandths above J*."""
         rate = 1 / objective.curvature_bound
         if not self.uses_batches:
             return rate
-        from logreg_gui.core.miniature import miniature  # it needs the options, which need the solvers
+        from logreg_gui.core.subsample import subsample  # it needs the options, which need the solvers
 
         # Only points that the best θ is unsure of still pull on it, so the noise there grows with J*.
-        unsureness = 0.2 + miniature(self.problem, degree=1).optimum.cost
+        unsureness = 0.2 + subsample(self.problem, degree=1).optimum.cost
         return min(rate, 0.075 * self.batch_size / (unsureness * float(objective.gram.trace())))
 
-    def rate_at(self, index: int) -> float:
+    def lr_at(self, index: int) -> float:
         return self.lr * self.schedule(index, self.options.steps)
 
     def start(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
@@ -69,7 +69,7 @@ class RateSolver(Solver):
         return (state.value or self.objective.evaluate(state.theta)).gradient
 
     def step(self, state: State, index: int) -> State:
-        objective, lr, age = self.problem.objective, self.rate_at(index), state.age + 1
+        objective, lr, age = self.problem.objective, self.lr_at(index), state.age + 1
         theta, memory = self.update(state.theta, self.gradient(state), lr, state.memory, age)
         theta = objective.shrink(theta, lr)
         if not self.uses_batches:
@@ -96,7 +96,7 @@ class AdaptiveSolver(RateSolver):
 
     usual_rate: ClassVar[float]
 
-    def natural_rate(self, objective: Objective) -> float:
+    def natural_lr(self, objective: Objective) -> float:
         calm = min(1.0, sqrt(self.batch_size / 100)) if self.uses_batches else 1.0
         largest_term = sqrt(objective.gram.diagonal().max())
         return self.usual_rate * calm / largest_term

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.objective import Objective
+from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.solvers.base import Memory
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
+from logreg_gui.errors import InputError
 
 UpdateRule = Callable[[Floats, Floats, float], Any]
 
@@ -34,10 +35,10 @@ class Momentum(RateSolver):
     has_momentum = True
     slots = 1
 
-    def natural_rate(self, objective: Objective) -> float:
+    def natural_lr(self, objective: Objective) -> float:
         # At full speed a step is α / (1 − β) times the slope.
         slowdown = 1 - self.options.momentum
-        return super().natural_rate(objective) * (slowdown if self.uses_batches else min(1, 2.5 * slowdown))
+        return super().natural_lr(objective) * (slowdown if self.uses_batches else min(1, 2.5 * slowdown))
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         v = self.options.momentum * memory[0] + g
@@ -100,6 +101,6 @@ class OwnRule(RateSolver):
             return np.array(answer, dtype=float).reshape(theta.shape), ()
         except (TypeError, ValueError):
             given = "None" if answer is None else f"a {type(answer).__name__} that does not fit"
-            raise ValueError(
+            raise InputError(
                 f"{self.options.solver_name} must return the new θ, with shape {theta.shape}, but returned {given}."
             ) from None

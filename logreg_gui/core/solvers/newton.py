@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.basis import Basis
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.newton_step import newton_direction, take_step
-from logreg_gui.core.objective import Objective, Value
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.objective import Objective, Value
+from logreg_gui.core.optimum.newton_step import newton_direction, take_step
 from logreg_gui.core.solvers.base import Memory, State
 from logreg_gui.core.solvers.searching import SearchingSolver
 

@@ -5,8 +5,8 @@ from math import inf
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.newton_step import ENOUGH
-from logreg_gui.core.objective import Value
+from logreg_gui.core.model.objective import Value
+from logreg_gui.core.optimum.newton_step import ENOUGH
 from logreg_gui.core.solvers.base import Memory, Solver, State
 
 _TRIES = 60

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.points import MAX_CLASSES, MAX_COORDINATE
 from logreg_gui.files.tables.cells import JOINER, is_missing, plain
 from logreg_gui.files.tables.decimals import Decimal
 from logreg_gui.files.tables.labels import Label, classify

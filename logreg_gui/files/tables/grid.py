@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from logreg_gui.core.arrays import Ints
+from logreg_gui.core.data.dataset import MAX_POINTS
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.points import MAX_POINTS
 from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.layout import COMMENT_MARKS, Layout, is_blank, is_comment
 from logreg_gui.files.tables.limits import Unreadable

@@ -1,11 +1,13 @@
 """What the reader refuses, and how it says so."""
 
+from logreg_gui.errors import InputError
+
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE = 1_000_000  # characters
 
 
-class Unreadable(ValueError):
+class Unreadable(InputError):
     """A cause that does not yet name its file."""
 
     @classmethod

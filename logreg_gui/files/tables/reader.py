@@ -11,6 +11,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.errors import InputError
 from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.columns import Column, build_column
 from logreg_gui.files.tables.decimals import decimal_marks
@@ -46,7 +47,7 @@ def read_table(
     """
     table = _read(source, name, encoding, sheet, progress or _ignore)
     if lack := _what_it_lacks(table):
-        raise ValueError(f"{table.name}: {lack}. A table needs two columns of numbers and one of labels.")
+        raise InputError(f"{table.name}: {lack}. A table needs two columns of numbers and one of labels.")
     _ = table.guess  # worked out here, on the reading thread
     return table
 
@@ -100,7 +101,7 @@ def _read(
         summary_rows = grid.summary_rows()
         columns, preview = _convert(grid, lambda share: progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share))
     except Unreadable as cause:
-        raise ValueError(f"{name}: {cause}") from cause.__cause__
+        raise InputError(f"{name}: {cause}") from cause.__cause__
     progress(1.0)
     return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet, summary_rows)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats, Ints
+from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset, Feature
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.points import MAX_CLASSES, MAX_COORDINATE, Points
 from logreg_gui.files.tables.cells import number
 from logreg_gui.files.tables.choice import Choice, infer
 from logreg_gui.files.tables.columns import Column
@@ -19,7 +19,7 @@ _MOST_LISTED = 40
 
 
 class Loaded(NamedTuple):
-    points: Points
+    points: Dataset
     dropped: int  # rows that lack a chosen value
 
 
@@ -92,7 +92,7 @@ class Table:
         X = np.empty((len(y), 2), order="F")
         X[:, 0], X[:, 1] = x1[kept], x2[kept]
         axes = (first.name if first.has_name else "x₁", second.name if second.has_name else "x₂")
-        return Loaded(Points(X, y, classes, axes), self.rows - len(y))
+        return Loaded(Dataset(X, y, classes, tuple(map(Feature, axes))), self.rows - len(y))
 
     def complete_numbers(self, column: Column) -> Floats:
         """The column's values, refused if any is a gap or no number."""

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from logreg_gui.core.options import nearest
+from logreg_gui.core.run.options import nearest
+from logreg_gui.errors import InputError
 from logreg_gui.state.lessons.quantities import QUANTITIES, Value, check_name, value_of
 from logreg_gui.state.snapshot import Snapshot
 
@@ -33,18 +34,18 @@ class Condition:
     def parse(cls, source: str) -> "Condition":
         found = _COMPARISON.fullmatch(source.replace("−", "-").replace("≥", ">=").replace("≤", "<="))
         if found is None:
-            raise ValueError(f"{source!r} is not a comparison such as 'cost < 0.3'. The signs are {' '.join(_SIGNS)}.")
+            raise InputError(f"{source!r} is not a comparison such as 'cost < 0.3'. The signs are {' '.join(_SIGNS)}.")
         name, sign, other = check_name(found[1]), found[2], found[3]
         if words := QUANTITIES[name].words:
             if sign not in ("==", "!="):
-                raise ValueError(f"{name} is a word, so it takes only == and !=.")
+                raise InputError(f"{name} is a word, so it takes only == and !=.")
             if other not in words:
-                raise ValueError(f"{name} is never {other!r}. {nearest(other, words)}")
+                raise InputError(f"{name} is never {other!r}. {nearest(other, words)}")
             return cls(name, sign, other)
         if _NUMBER.fullmatch(other):
             return cls(name, sign, float(other))
         if QUANTITIES[check_name(other)].words:
-            raise ValueError(f"{name} is a number, but {other} is a word.")
+            raise InputError(f"{name} is a number, but {other} is a word.")
         return cls(name, sign, other, other_is_quantity=True)
 
     def holds(self, snapshot: Snapshot) -> bool:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.wording import subscript
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.errors import InputError
 from logreg_gui.state import changes
 from logreg_gui.state.document import Document
+from logreg_gui.text.numbers import subscript
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def with_theta(document: Document, theta: Floats) -> Document:
     if problem is None:
         return document
     if theta.size != problem.shape[0] * problem.shape[1]:
-        raise ValueError(f"θ needs {problem.shape[0]} × {problem.shape[1]} numbers here, not {theta.size}.")
+        raise InputError(f"θ needs {problem.shape[0]} × {problem.shape[1]} numbers here, not {theta.size}.")
     return changes.placed(document, Classifier(problem.model, Basis(problem.degree), theta.reshape(problem.shape)))
 
 

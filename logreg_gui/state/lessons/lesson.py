@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from logreg_gui.core.options import Theta
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.run.options import Theta
 from logreg_gui.state.document import Source
 from logreg_gui.state.lessons.conditions import Condition
 from logreg_gui.state.lessons.knobs import KNOBS
@@ -21,7 +21,7 @@ Values = dict[str, Any]
 class Scene:
     """`steps` have been taken already; infinity is the whole run. Each pin is the options in which it differs."""
 
-    points: Points
+    points: Dataset
     source: Source
     options: Values
     steps: float = 0

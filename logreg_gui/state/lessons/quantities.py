@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.options import SPECS, closest
-from logreg_gui.core.result import Result
-from logreg_gui.core.wording import number, percent, steady
+from logreg_gui.core.run.options import SPECS, closest
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.errors import InputError
 from logreg_gui.state.pace import pass_is_quick
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number, percent, steady
 
 Value = float | str
 UNKNOWN = "…"
@@ -50,7 +51,7 @@ def hundredths(value: float) -> str:
     return f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if abs(value) < 1e5 else number(value, 3)
 
 
-def _of_result(read: Callable[[Result], Any], word: Callable[[float], str] = steady) -> Quantity:
+def _of_result(read: Callable[[StepResult], Any], word: Callable[[float], str] = steady) -> Quantity:
     """Of the newest step that has been measured, which on a lesson's few points is the one on screen."""
     return Quantity(lambda snapshot: snapshot.measured and read(snapshot.measured), word)
 
@@ -74,34 +75,34 @@ def _entry(values: Floats | None, index: int) -> float | None:
     return None if values is None or index >= len(values) else float(values[index])
 
 
-def _gradient(result: Result) -> Floats | None:
+def _gradient(result: StepResult) -> Floats | None:
     problem = result.problem
     if not pass_is_quick(problem):
         return None
     return problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient.ravel()
 
 
-def _weights(result: Result) -> Floats:
+def _weights(result: StepResult) -> Floats:
     """θ without its intercepts, as the solver and the penalty see it."""
     return result.classifier.theta_in(result.problem.basis)[:, 1:].ravel()
 
 
-def _rises(result: Result) -> int:
+def _rises(result: StepResult) -> int:
     costs = result.segment.known_costs(result.index)
     return int(np.count_nonzero(costs[1:] > costs[:-1] * (1 + 1e-9)))
 
 
-def _gap(result: Result) -> float | None:
+def _gap(result: StepResult) -> float | None:
     optimum = result.problem.known_optimum
     return None if optimum is None else max(result.cost - optimum.cost, 0.0)
 
 
-def _log_likelihood(result: Result) -> float | None:
+def _log_likelihood(result: StepResult) -> float | None:
     problem = result.problem
     return None if problem.penalised or result.model == "ovr" else -problem.count * result.cost
 
 
-def _likelihood(result: Result) -> float | None:
+def _likelihood(result: StepResult) -> float | None:
     """None once it is too small for a float."""
     logarithm = _log_likelihood(result)
     return None if logarithm is None or logarithm < -700 else float(np.exp(logarithm))
@@ -175,7 +176,7 @@ QUANTITIES: dict[str, Quantity] = {
 def check_name(name: str) -> str:
     if name not in QUANTITIES:
         guess = closest(name, QUANTITIES)
-        raise ValueError(f"There is no quantity {name!r}." + (f" Did you mean {guess!r}?" if guess else ""))
+        raise InputError(f"There is no quantity {name!r}." + (f" Did you mean {guess!r}?" if guess else ""))
     return name
 
 

@@ -7,9 +7,10 @@ from math import inf
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.errors import InputError
 from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.document import Document
-from logreg_gui.state.lessons.fields import blaming
+from logreg_gui.state.lessons.errors import blaming
 from logreg_gui.state.lessons.knobs import KNOBS, with_theta
 from logreg_gui.state.lessons.lesson import Lesson, Moves, Page, Scene, Values
 from logreg_gui.state.session import Session
@@ -40,18 +41,18 @@ def seen(session: Session) -> Snapshot:
 
 
 def rehearse(lesson: Lesson, progress: Callable[[float], object] = lambda share: None) -> None:
-    """Play every page, and raise ValueError for a task that is done already or that Show me leaves undone."""
+    """Play every page, and raise InputError for a task that is done already or that Show me leaves undone."""
     session = None
     for index, page in enumerate(lesson.pages):
         progress(index / len(lesson.pages))
         session = _begun(lesson, index, session)
         with blaming(index, "task.until"):
             if page.task and page.task.is_met(seen(session)):
-                raise ValueError("It already holds when the page opens, so there is nothing to do.")
+                raise InputError("It already holds when the page opens, so there is nothing to do.")
         perform(lesson, index, session)
         with blaming(index, "task.show"):
             if page.task and not page.task.is_met(seen(session)):
-                raise ValueError("After these moves, task.until does not hold.")
+                raise InputError("After these moves, task.until does not hold.")
 
 
 def perform(lesson: Lesson, index: int, session: Session) -> None:
@@ -91,7 +92,7 @@ class Glide:
         self._thetas: tuple[Floats, Floats] | None = None
         if moves.move is not None:
             if not len(self._chosen):
-                raise ValueError("move needs a ringed point. Give select, here or in the scene.")
+                raise InputError("move needs a ringed point. Give select, here or in the scene.")
             self._places = session.document.points.X[self._chosen], np.array([moves.move])
         if (moves.theta or moves.slide) and (result := session.document.result) is not None:
             goal = with_theta(session.document, np.array(moves.theta or result.theta)).result

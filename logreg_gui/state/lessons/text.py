@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from logreg_gui.core.wording import printable
+from logreg_gui.errors import InputError
 from logreg_gui.state.lessons.quantities import check_name, worded
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import printable
 
 _FORMULA = re.compile(r"\$\$(.*?)\$\$", re.DOTALL)
 _EMPHASIS = re.compile(r"\*\*(?=\S)(.+?)\*\*|(?<![\w*])\*(?=[^\s*])([^*]+)(?<=\S)\*(?!\w)")
@@ -50,7 +51,7 @@ def parse_text(source: str) -> Text:
 
 def parse_paragraph(source: str) -> Paragraph:
     if "$$" in source:
-        raise ValueError("A formula needs $$ at both ends, and cannot stand in a choice or a live line.")
+        raise InputError("A formula needs $$ at both ends, and cannot stand in a choice or a live line.")
     source = _UNBREAKABLE.sub("\u00a0", printable(" ".join(source.split())))
     spans: list[Span] = []
     for place, part in enumerate(_EMPHASIS.split(source)):
@@ -67,7 +68,7 @@ def parse_paragraph(source: str) -> Paragraph:
 def _formula(latex: str) -> Formula:
     # Between double quotes TOML has turned \theta into a tab and “heta”.
     if re.search(r"[\x00-\x09\x0b-\x1f][a-z]", latex):
-        raise ValueError("A formula has lost a \\. Put the text in single quotes, which keep each one.")
+        raise InputError("A formula has lost a \\. Put the text in single quotes, which keep each one.")
     return Formula(" ".join(latex.split()))
 
 

@@ -4,15 +4,15 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from logreg_gui.core.wording import number, percent, steady
 from logreg_gui.state import pace
 from logreg_gui.state.display import CHARTS, COST_SCALES
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number, percent, steady
 from logreg_gui.ui.charts.run_chart import StepAxis, draw_run_chart
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Canvas, Card, Readout, describe, menu_button, on_paper, row
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import Canvas, Card, Readout, describe, menu_button, on_paper, row
 
 
 def chart_title(snapshot: Snapshot) -> str:

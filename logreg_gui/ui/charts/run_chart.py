@@ -9,13 +9,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.result import Result
-from logreg_gui.core.run import Run
-from logreg_gui.core.wording import number, steady, subscript
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.run import Run
 from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.limits import Pair
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number, steady, subscript
 from logreg_gui.ui.drawing.axes import LEGEND_ROW, LegendEntry, draw_axes, draw_legend, thinned
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import (
@@ -120,7 +120,9 @@ def _costs(run: Run, start: int, end: int, axis: StepAxis, pixels: int) -> tuple
     return places + start, values
 
 
-def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series, axis: StepAxis, pixels: int) -> _Plot:
+def _cost_plot(
+    snapshot: Snapshot, result: StepResult, theme: Theme, series: Series, axis: StepAxis, pixels: int
+) -> _Plot:
     run, optimum, scale, pins = result.run, snapshot.optimum, snapshot.display.cost_scale, snapshot.document.pins
     plot = _Plot(tip=snapshot.cost, logarithmic=scale != "linear")
     names = pin_labels(result, pins) if pins else [""]
@@ -165,7 +167,7 @@ def _cost_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series,
     return plot
 
 
-def _measure_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Series) -> _Plot:
+def _measure_plot(snapshot: Snapshot, result: StepResult, theme: Theme, series: Series) -> _Plot:
     chart = snapshot.display.chart
     steps, rows = series.known(chart, result.run, result.steps)
     if chart == "theta":
@@ -180,7 +182,7 @@ def _measure_plot(snapshot: Snapshot, result: Result, theme: Theme, series: Seri
     return plot
 
 
-def _theta_curves(snapshot: Snapshot, result: Result, theme: Theme, steps: Floats, thetas: Floats) -> list[Curve]:
+def _theta_curves(snapshot: Snapshot, result: StepResult, theme: Theme, steps: Floats, thetas: Floats) -> list[Curve]:
     """Every θⱼ, or where that would be a tangle, those of the chosen class."""
     problem, colours = result.problem, (theme.accent_ink, *theme.pins)
     rows, terms = problem.shape
@@ -236,7 +238,7 @@ def legend_room(frame: Frame, lines: list[Floats], height: float) -> QRectF:
 
 
 @np.errstate(all="ignore")
-def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: StepAxis, result: Result) -> Frame:
+def _draw(painter: QPainter, rect: QRectF, theme: Theme, plot: _Plot, axis: StepAxis, result: StepResult) -> Frame:
     scale, up = theme.scale, _value_span(plot)
     y_ticks = log_ticks(*up, rect.height() / (32 * scale)) if plot.logarithmic else None
     frame = draw_axes(

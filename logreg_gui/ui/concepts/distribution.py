@@ -7,17 +7,17 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from logreg_gui.core.analysis.two_sided import Logistic, along_normal
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.two_sided import Logistic, along_normal
-from logreg_gui.core.wording import number, steady
 from logreg_gui.state.subject import Subject
+from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, score_reach, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.math_text import draw_math
-from logreg_gui.ui.sliders import Slider
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets import STRETCH, Readout, button, column, holder, row
+from logreg_gui.ui.widgets.basic import STRETCH, Readout, button, column, holder, row
+from logreg_gui.ui.widgets.sliders import Slider
 
 _NOTCHES = 200
 _NARROWEST = 0.01  # the least γ on the slider, as a share of the greatest

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.likelihood import Profile, exponential, log_likelihood, profile
-from logreg_gui.core.wording import steady, subscript
+from logreg_gui.core.analysis.likelihood import Profile, exponential, log_likelihood, profile
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.state.subject import MOST_POINTS, Subject
+from logreg_gui.text.numbers import steady, subscript
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, draw_curve, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, pen
-from logreg_gui.ui.latest import QUICK_WORK, Latest
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.latest import QUICK_WORK, Latest
+from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 
 _GOLDEN = 0.6180339887  # its multiples spread the points evenly over the height of their strip

@@ -12,10 +12,10 @@ from math import cos, radians, sin
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from logreg_gui.core.analysis.two_sided import TwoSided
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.models import sigmoid
-from logreg_gui.core.two_sided import TwoSided
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.models import sigmoid
 from logreg_gui.state.limits import Limits
 
 _NODES = 41

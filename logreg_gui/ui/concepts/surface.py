@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.wording import number, steady
 from logreg_gui.state.subject import Subject
+from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.concepts.relief import Camera, Relief
 from logreg_gui.ui.concepts.view import ConceptView, chance, side_colours
 from logreg_gui.ui.drawing.math_text import draw_math
@@ -27,9 +27,9 @@ from logreg_gui.ui.drawing.paint import (
     polygon,
     text_width,
 )
-from logreg_gui.ui.keys import claims
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.widgets.keys import claims
 
 _HEIGHTS = np.array([0.005, 0.02, 0.05, *np.linspace(0.1, 0.9, 13), 0.95, 0.98, 0.995])
 _LEVELS = [-np.inf, *np.log(_HEIGHTS / (1 - _HEIGHTS)).tolist(), np.inf]
@@ -131,7 +131,7 @@ class SurfaceView(ConceptView):
             left = int(floor[:4, 0].argmin())
             for (x, y), text in ((floor[left], "y = 0"), (rim[left], "y = 1")):
                 draw_math(painter, x - 4 * scale, y, text, theme, 11, theme.muted, anchor=1)
-        for axis, name in enumerate(subject.points.axes):
+        for axis, name in enumerate(subject.points.feature_names):
             sides = np.zeros((2, 3))
             sides[:, 1 - axis] = -1, 1
             near = sides[camera.ground(sides)[1].argmin()]

@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 
 from logreg_gui.core.arrays import Bools, Floats, Ints
-from logreg_gui.core.wording import number, steady
 from logreg_gui.state.display import CONCEPTS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
+from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import (
     class_look,
@@ -22,9 +22,9 @@ from logreg_gui.ui.drawing.markers import (
 )
 from logreg_gui.ui.drawing.math_text import draw_math, fitting_size
 from logreg_gui.ui.drawing.paint import CachedLayer, clipped, draw_box, draw_lines, faded, pen
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets import Canvas, describe
+from logreg_gui.ui.widgets.basic import Canvas, describe
 
 NO_FIT = "There is no model to show yet. Click on the plane to add points of two classes, or choose some data."
 HALVES = [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]

@@ -12,6 +12,7 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from logreg_gui.errors import InputError
 from logreg_gui.ui.drawing.paint import device_scale
 
 _EM = 16  # the type size in the SVG's own units
@@ -42,9 +43,9 @@ def typeset(latex: str, inline: bool = False) -> Formula:
         with _one_at_a_time:
             return _plain_shapes(_layout(latex, inline))
     except Exception as error:  # the parser has an exception class of its own for each kind of slip
-        reason = str(error) if type(error) is ValueError else "it is incomplete, or not LaTeX"
+        reason = str(error) if isinstance(error, InputError) else "it is incomplete, or not LaTeX"
         shown = latex if len(latex) <= 60 else latex[:59] + "…"
-        raise ValueError(f"The formula “{shown}” cannot be typeset: {reason}.") from None
+        raise InputError(f"The formula “{shown}” cannot be typeset: {reason}.") from None
 
 
 def prepare(formulas: Iterable[str], inline: bool = False) -> None:
@@ -66,14 +67,14 @@ def draw_formula(painter: QPainter, x: float, baseline: float, formula: Formula,
 
 def _check_source(latex: str) -> None:
     if not latex.strip():
-        raise ValueError("it is empty")
+        raise InputError("it is empty")
     if len(latex) > _MOST_CHARACTERS:
-        raise ValueError(f"it is longer than {_MOST_CHARACTERS} characters")
+        raise InputError(f"it is longer than {_MOST_CHARACTERS} characters")
     if macro := _MACROS.search(latex):
-        raise ValueError(f"{macro[0]} is not supported")
+        raise InputError(f"{macro[0]} is not supported")
     bare = re.sub(r"\\.", "", latex)
     if bare.count("{") != bare.count("}"):
-        raise ValueError("its braces do not match")
+        raise InputError("its braces do not match")
 
 
 def _layout(latex: str, inline: bool) -> ElementTree.Element:
@@ -84,7 +85,7 @@ def _layout(latex: str, inline: bool) -> ElementTree.Element:
     latex = re.sub(r"=\s*-", "= {-}", latex).replace(":=", r"\coloneq ")
     math = ziamath.Latex(latex, size=_EM, inline=inline)
     if unknown := re.search(r"\\[a-zA-Z]+", " ".join(math.mathml.itertext())):
-        raise ValueError(f"{unknown[0]} is not a known command")
+        raise InputError(f"{unknown[0]} is not a known command")
     drawing: ElementTree.Element = math.svgxml()
     return drawing
 
@@ -93,7 +94,7 @@ def _plain_shapes(drawing: ElementTree.Element) -> Formula:
     box = drawing.attrib["viewBox"]
     _, top, width, height = (float(value) / _EM for value in box.split())
     if not (0 < width <= _LARGEST[0] and 0 < height <= _LARGEST[1]):
-        raise ValueError("it is too large" if width > 0 and height > 0 else "it shows nothing")
+        raise InputError("it is too large" if width > 0 and height > 0 else "it shows nothing")
     svg = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=box)
     for shape in drawing.iter():
         if shape.tag in _SHAPES:

@@ -2,7 +2,7 @@
 
 from math import ceil, floor, isfinite, log10
 
-from logreg_gui.core.wording import number
+from logreg_gui.text.numbers import number
 
 Ticks = list[tuple[float, str]]
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import sqrt
 
+from logreg_gui.errors import InputError
+
 PARTS = {"both": "Plane and chart", "plane": "Plane", "chart": "Chart"}
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF drawing", "gif": "GIF animation"}
 SMALLEST_SIDE, LARGEST_SIDE, LARGEST_GIF_SIDE = 100, 8000, 2000
@@ -26,12 +28,12 @@ class Design:
         limits = f"Each side of a {self.format.upper()} has to be from {SMALLEST_SIDE} to {largest:,} pixels"
         for side in given:
             if not SMALLEST_SIDE <= side <= largest:
-                raise ValueError(f"{limits}, not {side:,}.")
+                raise InputError(f"{limits}, not {side:,}.")
         width, height = self.pixels
         if not SMALLEST_SIDE <= min(width, height) <= max(width, height) <= largest:
-            raise ValueError(f"{limits}, and this would be {width:,} × {height:,}.")
+            raise InputError(f"{limits}, and this would be {width:,} × {height:,}.")
         if max(width, height) > _LONGEST_SHAPE * min(width, height):
-            raise ValueError(
+            raise InputError(
                 f"{width:,} × {height:,} is too narrow: one side can be at most {_LONGEST_SHAPE} times the other."
             )
 

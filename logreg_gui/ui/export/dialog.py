@@ -8,14 +8,14 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QDialog, QWidget
 
-from logreg_gui.core.wording import counted
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
 from logreg_gui.ui.drawing.paint import draw_box
 from logreg_gui.ui.export.design import FORMATS, LARGEST_GIF_SIDE, LARGEST_SIDE, PARTS, SMALLEST_SIDE, Design
 from logreg_gui.ui.export.figure import Figure
-from logreg_gui.ui.sliders import Field, typed_number
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Canvas, Choice, button, column, holder, label, row
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, button, column, holder, label, row
+from logreg_gui.ui.widgets.sliders import Field, typed_number
 
 if TYPE_CHECKING:
     from logreg_gui.ui.export.menu import Exports

@@ -7,10 +7,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.result import Result
-from logreg_gui.core.wording import number, printable, steady
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.errors import InputError
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number, printable, steady
 from logreg_gui.ui.charts.cost_card import chart_title
 from logreg_gui.ui.charts.run_chart import draw_run_chart
 from logreg_gui.ui.drawing.paint import draw_text, elided, pen, text_width
@@ -45,7 +46,7 @@ class Figure:
     def image(self, snapshot: Snapshot) -> QImage:
         image = QImage(*self.design.pixels, QImage.Format.Format_RGB32)
         if image.isNull():
-            raise ValueError("There is not enough memory for a picture of this size.")
+            raise InputError("There is not enough memory for a picture of this size.")
         np.asarray(image.bits())[:] = 0  # numpy lets other threads run while the system finds the memory; Qt does not
         with QPainter(image) as painter:
             painter.scale(self.design.zoom, self.design.zoom)
@@ -112,11 +113,11 @@ class Figure:
         return rect.adjusted(0, _HEADING, 0, 0)
 
 
-def _step_text(result: Result) -> str:
+def _step_text(result: StepResult) -> str:
     return f"Step {result.steps:,}"
 
 
-def _steps_caption(result: Result) -> str:
+def _steps_caption(result: StepResult) -> str:
     options = result.options
     solver = options.solver_type.title if isinstance(options.solver, str) else options.solver_name
     return f"Steps ({solver}" + (f", α = {number(result.lr, 3)})" if result.lr else ")")

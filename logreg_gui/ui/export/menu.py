@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logreg_gui.core.wording import counted
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.export.design import FORMATS, Design
 from logreg_gui.ui.files.choosers import ask_where_to_save
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.store import Progress, Store
+from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.store import Progress, Store
 
 if TYPE_CHECKING:
     from logreg_gui.ui.export.dialog import ExportDialog
@@ -87,21 +87,21 @@ class Exports(QObject):
         )
 
     def _save_points(self) -> None:
-        from logreg_gui.files.csv_export import write_points
-        from logreg_gui.files.python_points import CSV_NAME
+        from logreg_gui.files.export.points_csv import write_points
+        from logreg_gui.files.export.python_points import CSV_NAME
 
         points = self._store.document.points
         self._save(CSV_NAME, "CSV table", lambda path, _: write_points(path, points))
 
     def _save_history(self) -> None:
-        from logreg_gui.files.history import write_history
+        from logreg_gui.files.export.history import write_history
 
         if (result := self._store.document.result) is not None:
             self._save("steps.csv", "CSV table", lambda path, _: write_history(path, result))
 
     def _copy_python(self) -> None:
-        from logreg_gui.files.python_code import as_python
-        from logreg_gui.files.python_points import CSV_NAME, MOST_WRITTEN_OUT
+        from logreg_gui.files.export.python_code import as_python
+        from logreg_gui.files.export.python_points import CSV_NAME, MOST_WRITTEN_OUT
 
         store, result = self._store, self._store.document.result
         if result is None:

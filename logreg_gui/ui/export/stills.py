@@ -10,8 +10,8 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from logreg_gui.core.wording import printable
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import printable
 from logreg_gui.ui.export.figure import Figure
 
 _FONTS = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"  # none is wider than Inter, so text still fits

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from logreg_gui.ui.settings import settings
+from logreg_gui.ui.runtime.settings import settings
 
 MAX_RECENT = 10
 

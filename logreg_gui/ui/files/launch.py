@@ -6,7 +6,7 @@ from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.state.session import Session
 from logreg_gui.ui.app import open_window, wait_until_closed
 from logreg_gui.ui.files.opener import Build
-from logreg_gui.ui.notice import Notice
+from logreg_gui.ui.runtime.notice import Notice
 
 
 def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build) -> bool:

@@ -8,15 +8,15 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logreg_gui.core.wording import printable
+from logreg_gui.text.numbers import printable
 from logreg_gui.ui.actions import fill_menu, make_action
+from logreg_gui.ui.files.autosave import Autosave
 from logreg_gui.ui.files.choosers import ask_for_file, recent_files, set_recent_files
-from logreg_gui.ui.files.keeper import Keeper
 from logreg_gui.ui.files.opener import Columns, Opener
 from logreg_gui.ui.files.saver import Saver
-from logreg_gui.ui.guard import guarded
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import menu_text, plain_tip
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import menu_text, plain_tip
 
 _TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xls *.ods"
 _FILTERS = (f"Tables and projects ({_TABLES} *.logreg)", "Projects (*.logreg)", "All files (*)")
@@ -28,9 +28,9 @@ class FileMenu(QObject):
         super().__init__(window)
         self._window, self._store = window, store
         self.opener, self._saver = Opener(window, store), Saver(window, store)
-        self._keeper = Keeper(window, store, self.opener)
+        self._autosave = Autosave(window, store, self.opener)
         self.opener.arrived.connect(self._saver.mark_saved)
-        self._saver.saved.connect(self._keeper.mark_safe)
+        self._saver.saved.connect(self._autosave.mark_safe)
         make = partial(make_action, window)
         self._recent = QMenu("Open &recent", window, toolTipsVisible=True)
         self._columns = make("columns", "&Columns…", self.opener.change_columns, "", "Choose the axes and the label")
@@ -38,7 +38,7 @@ class FileMenu(QObject):
             QMenu("&File", window),
             make("open", "&Open…", self.ask_and_open, "Ctrl+O", "Open a table or a project"),
             self._recent,
-            self._keeper.menu,
+            self._autosave.menu,
             make("paste", "&Paste a table", self._paste, "Ctrl+V", "Open the cells copied from a spreadsheet"),
             self._columns,
             None,
@@ -75,12 +75,12 @@ class FileMenu(QObject):
 
     def close(self) -> None:
         self._saver.close()
-        self._keeper.close()
+        self._autosave.close()
         self.opener.close()
 
     def _refresh(self) -> None:
         self._columns.setVisible(self._store.document.source.table is not None)
-        self._keeper.fill_menu()
+        self._autosave.fill_menu()
         self._recent.clear()
         paths = recent_files()
         names = [path.name for path in paths]

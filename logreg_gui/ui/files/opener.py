@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.undo import UndoHistory
 from logreg_gui.ui.files.choosers import remember
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.store import Store
 
 if TYPE_CHECKING:
     from logreg_gui.ui.files.preview import Preview
 
 T = TypeVar("T")
 Columns = tuple[int, int, int]
-Build = Callable[[Points, Source, bool], Document]  # the flag is `own_points`
+Build = Callable[[Dataset, Source, bool], Document]  # the flag is `own_points`
 
 
 class Opener(QObject):

@@ -11,16 +11,16 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QCursor, QHideEvent
 from PySide6.QtWidgets import QDialog, QFrame, QMenu, QTableView, QWidget
 
-from logreg_gui.core.points import Points
-from logreg_gui.core.wording import counted, printable
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.files.opening import Draft, Reading
 from logreg_gui.files.tables import Table
 from logreg_gui.state.document import Source
+from logreg_gui.text.numbers import counted, printable
 from logreg_gui.ui.files.opener import Columns
-from logreg_gui.ui.guard import guarded
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Choice, button, column, describe, holder, label, plain_tip, row
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, button, column, describe, holder, label, plain_tip, row
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -267,7 +267,7 @@ def _read(reading: Reading, before: Draft) -> Draft:
     return replace(draft, choice=before.choice or draft.choice) if is_same_table else draft
 
 
-def _outcome(points: Points, source: Source) -> str:
+def _outcome(points: Dataset, source: Source) -> str:
     names = ", ".join(name[:20] for name in points.names[:4]) + (", …" if len(points.names) > 4 else ".")
     classes = counted(int(np.count_nonzero(points.counts)), "class")
     left_out = f" {counted(source.dropped, 'row')} left out for a missing value." * bool(source.dropped)

@@ -11,14 +11,15 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.interrupt import Cancelled
-from logreg_gui.core.wording import counted
+from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Progress, is_project
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
 from logreg_gui.ui.files.choosers import ask_where_to_save, remember
 from logreg_gui.ui.files.opener import without_function
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.store import Store
 
 _KINDS = {"logreg": "Project: points, options, run and view", "csv": "The points alone"}
 
@@ -32,15 +33,15 @@ class _Save:
     is_written: bool = False
 
     def write(self, progress: Progress = lambda share: None) -> None:
-        from logreg_gui.files.csv_export import write_points
-        from logreg_gui.files.project import write_project
+        from logreg_gui.files.export.points_csv import write_points
+        from logreg_gui.files.project.file import write_project
 
         if is_project(self.path):
             self.own_solver = write_project(self.path, self.document, self.display, progress)
         elif _has_known_suffix(self.path):
             write_points(self.path, self.document.points)
         else:
-            raise ValueError(f"{self.path.name}: the name must end in .logreg for a project, or .csv for the points.")
+            raise InputError(f"{self.path.name}: the name must end in .logreg for a project, or .csv for the points.")
         self.is_written = True
 
 
@@ -110,7 +111,7 @@ class Saver(QObject):
             self._given_up.emit(job)  # queued, so it comes too late for a window that is closing
             if isinstance(error, OSError):
                 cause = error.strerror or error
-                raise ValueError(
+                raise InputError(
                     f"{job.path.name} was not saved: {cause}. Choose another place with Save as."
                 ) from error
             raise

@@ -8,8 +8,8 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.layout import Page
 from logreg_gui.ui.lessons.guide import Guide
 from logreg_gui.ui.lessons.sheet import WIDTH, Sheet
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, Card, button, describe, icon_button, label, row
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import STRETCH, Card, button, describe, icon_button, label, row
 
 _MARGIN, _SCROLL_BAR = 12, 8
 

@@ -4,19 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from logreg_gui.core.models import MODEL_TITLES
-from logreg_gui.core.options import SPECS
+from logreg_gui.core.model.models import MODEL_TITLES
+from logreg_gui.core.run.options import SPECS
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state.lessons.knobs import KNOBS, turned
 from logreg_gui.state.lessons.quantities import hundredths
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.panels.controls import OptionForm, labelled, option_tip
-from logreg_gui.ui.panels.model import DEGREE_TITLES, SoloChoice, strength_slider
-from logreg_gui.ui.panels.more import SCHEDULE_TITLES
-from logreg_gui.ui.panels.rate import RateSlider
-from logreg_gui.ui.sliders import Slider
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import Live, Readout, column, holder, label, row
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip
+from logreg_gui.ui.sidebar.learning_rate import LrSlider
+from logreg_gui.ui.sidebar.model import DEGREE_TITLES, SoloChoice, strength_slider
+from logreg_gui.ui.sidebar.more import SCHEDULE_TITLES
+from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row
+from logreg_gui.ui.widgets.sliders import Slider
 
 _NOTCHES = 10  # in each unit of a knob
 
@@ -52,7 +52,7 @@ class PageControls(Live):
         return makers[name]()
 
     def _rate(self) -> QWidget:
-        slider = RateSlider(self.store)
+        slider = LrSlider(self.store)
         self._followers.append(lambda snapshot: slider.setVisible(snapshot.options.uses("lr")))
         return slider
 

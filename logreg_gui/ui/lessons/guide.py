@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
 
-from logreg_gui.core.options import Options
-from logreg_gui.files.lessons import bundled_lesson, bundled_titles, read_lesson
+from logreg_gui.core.run.options import Options
+from logreg_gui.files.lessons.loading import bundled_lesson, bundled_titles, read_lesson
 from logreg_gui.state import pace
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.attempt import Attempt
@@ -16,7 +16,7 @@ from logreg_gui.state.lessons.lesson import Answer, Lesson, Page
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import prepare, typeset
-from logreg_gui.ui.store import Progress, Store
+from logreg_gui.ui.runtime.store import Progress, Store
 
 GLIDE_MS = 900
 _STAGING_SECONDS = 0.015  # a scene that takes longer is set on a worker

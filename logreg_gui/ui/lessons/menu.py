@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.layout import Page
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import menu_text
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import menu_text
 
 if TYPE_CHECKING:
     from logreg_gui.ui.lessons.guide import Guide
@@ -56,7 +56,7 @@ class LessonMenu(QObject):
             action.setVisible(offered)
 
     def _list_lessons(self) -> None:
-        from logreg_gui.files.lessons import bundled_titles
+        from logreg_gui.files.lessons.loading import bundled_titles
 
         if not self._lessons:
             for number, title in enumerate(bundled_titles(), 1):

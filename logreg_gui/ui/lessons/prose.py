@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QWidget
 from logreg_gui.state.lessons.text import Formula, Paragraph, Text, plain
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import formula_image, typeset
-from logreg_gui.ui.guard import guarded
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
 
 _SIZE, _LINE, _FORMULA_SIZE = 14, 20, 18
 

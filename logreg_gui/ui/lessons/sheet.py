@@ -9,13 +9,13 @@ from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Lesson, Question
 from logreg_gui.state.lessons.text import Formula, Span, Text, parse_text
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.guard import guarded
 from logreg_gui.ui.lessons.controls import PageControls
 from logreg_gui.ui.lessons.guide import Guide
 from logreg_gui.ui.lessons.prose import Prose
-from logreg_gui.ui.sliders import Field, typed_number
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import STRETCH, button, column, describe, holder, label, row
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import STRETCH, button, column, describe, holder, label, row
+from logreg_gui.ui.widgets.sliders import Field, typed_number
 
 WIDTH = 280
 _PADDING = 10

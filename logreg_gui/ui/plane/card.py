@@ -3,13 +3,13 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from logreg_gui.core.wording import number, polynomial, steady
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number, polynomial, steady
 from logreg_gui.ui.actions import Actions
-from logreg_gui.ui.panels.banner import Banners
 from logreg_gui.ui.plane.view import PlaneView
-from logreg_gui.ui.store import Store
-from logreg_gui.ui.widgets import (
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.banner import Banners
+from logreg_gui.ui.widgets.basic import (
     STRETCH,
     Card,
     Readout,

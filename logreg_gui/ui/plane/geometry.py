@@ -6,8 +6,8 @@ from math import sqrt
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.classifier import Classifier
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.ui.drawing.frame import Frame
 
 _SIDES = np.array([[1.02, 1, 0], [1.02, -1, 0], [1.02, 0, 1], [1.02, 0, -1]])  # each is positive inside the frame

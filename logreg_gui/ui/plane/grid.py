@@ -18,7 +18,7 @@ def _ticks(frame: Frame, theme: Theme) -> tuple[Ticks, Ticks]:
     return across, linear_ticks(*frame.span(1), frame.height / gap)
 
 
-def draw_grid(painter: QPainter, frame: Frame, theme: Theme, axes: tuple[str, str]) -> None:
+def draw_grid(painter: QPainter, frame: Frame, theme: Theme, axes: tuple[str, ...]) -> None:
     across, up = _ticks(frame, theme)
     lines = [(value, (x := round(frame.px(value)) + 0.5), frame.top, x, frame.bottom) for value, _ in across]
     lines += [(value, frame.left, (y := round(frame.py(value)) + 0.5), frame.right, y) for value, _ in up]

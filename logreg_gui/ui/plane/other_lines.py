@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtGui import QPen
 
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.models import Model
-from logreg_gui.core.result import Result
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.model.models import Model
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import faded, mixed, pen
 from logreg_gui.ui.theme import Theme
@@ -59,7 +59,7 @@ def other_lines(snapshot: Snapshot, theme: Theme) -> Iterator[OtherLine]:
         yield line(optimum, lambda: optimum.classifier, dashed, 1.0)
 
 
-def _trail_steps(result: Result) -> list[int]:
+def _trail_steps(result: StepResult) -> list[int]:
     """Earlier steps, ever further apart. They stay the same as the run goes on, so their lines can be kept."""
     run = result.run
     # After an edit the trail starts again, so that it shows how the boundary answered.

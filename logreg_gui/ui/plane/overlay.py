@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
-from logreg_gui.core.points import Points
-from logreg_gui.core.wording import number, steady
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Sample
+from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import class_look, draw_marker, stand_in_look
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
@@ -101,7 +101,7 @@ def draw_claims_key(painter: QPainter, frame: Frame, snapshot: Snapshot, theme: 
         draw_text(painter, swatch.right() + 6 * scale, swatch.center().y(), text, font, theme.muted)
 
 
-def _freest_corner(frame: Frame, points: Points, width: float, height: float, scale: float) -> QRectF:
+def _freest_corner(frame: Frame, points: Dataset, width: float, height: float, scale: float) -> QRectF:
     """A box that hides the fewest points, clear of the axes' names and of the readout's corner."""
     left, right = frame.left + 40 * scale, frame.right - width - 10 * scale
     corners = (

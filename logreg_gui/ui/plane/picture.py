@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from logreg_gui.core.arrays import Floats, Ints, rows_of
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.result import Result
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import Look, draw_markers, ring_look, selection_look
@@ -57,7 +57,7 @@ class _Layers:
         picture.backdrop.draw(painter, frame.rect, key, self._backdrop)
         others = list(other_lines(self.snapshot, self.theme))
         picture.underlay.draw(
-            painter, frame.rect, (others, frame, self.theme, self.points.axes), partial(self._underlay, others)
+            painter, frame.rect, (others, frame, self.theme, self.points.feature_names), partial(self._underlay, others)
         )
         is_crowded = len(self.points) > 1000  # so many points would bury the boundary
         if result is not None and not is_crowded:
@@ -85,7 +85,7 @@ class _Layers:
             self._contours(painter, shown(classifier, self.snapshot))
 
     def _underlay(self, others: list[OtherLine], painter: QPainter) -> None:
-        draw_grid(painter, self.frame, self.theme, self.points.axes)
+        draw_grid(painter, self.frame, self.theme, self.points.feature_names)
         known, kept = self.picture.other_lines, dict[object, list[Floats]]()
         for other in others:
             key = other.key, self.frame
@@ -93,7 +93,7 @@ class _Layers:
             draw_lines(painter, kept[key], other.stroke())
         self.picture.other_lines = kept
 
-    def _boundary(self, result: Result, *, halo: bool) -> None:
+    def _boundary(self, result: StepResult, *, halo: bool) -> None:
         if "boundary" not in self.layers:
             return
         snapshot, theme = self.snapshot, self.theme
@@ -140,7 +140,7 @@ class _Layers:
         crowd = self.picture.points.crowd if crowd is None else crowd
         draw_markers(painter, self.frame, X[:, 0], X[:, 1], None, [look], crowd)
 
-    def _marks(self, result: Result) -> None:
+    def _marks(self, result: StepResult) -> None:
         snapshot, theme, measured = self.snapshot, self.theme, self.snapshot.measured
         if measured is None:
             return
@@ -156,7 +156,7 @@ class _Layers:
         if (wrong := self.snapshot.wrong) is not None:
             self._ring(painter, rows_of(self.points.X, np.flatnonzero(wrong)), ring_look(self.theme, self.theme.bad))
 
-    def _pulls(self, result: Result) -> None:
+    def _pulls(self, result: StepResult) -> None:
         """Each point's share of −∇J, as an arrow in the direction in which it pulls (θ₁, θ₂)."""
         problem, model = result.problem, result.problem.model
         every = problem.count // _MOST_ARROWS + 1
@@ -189,6 +189,6 @@ class _Layers:
         self.picture.selection.draw(self.painter, self.frame.rect, key, paint)
 
 
-def _last_batch(result: Result) -> Ints | None:
+def _last_batch(result: StepResult) -> Ints | None:
     """The points that the step to this result was taken on."""
     return result.segment.solver.batch(result.segment.age + result.index - 1)

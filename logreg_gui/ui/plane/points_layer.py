@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers
 from logreg_gui.ui.drawing.paint import CachedLayer, is_raster
@@ -18,10 +18,10 @@ _MOST_PATCHED = 200
 class PointsLayer:
     def __init__(self) -> None:
         self._layer = CachedLayer()
-        self._drawn: tuple[Points, object] | None = None
+        self._drawn: tuple[Dataset, object] | None = None
         self.crowd = 0  # about how many points are in view
 
-    def draw(self, painter: QPainter, frame: Frame, points: Points, theme: Theme, solo: int | None) -> None:
+    def draw(self, painter: QPainter, frame: Frame, points: Dataset, theme: Theme, solo: int | None) -> None:
         setting = (frame, theme, solo, points.styles)
 
         def paint(painter: QPainter, part: Frame = frame, crowd: int = 0) -> int:
@@ -49,7 +49,7 @@ class PointsLayer:
         self._layer.draw(painter, frame.rect, self._drawn, paint_all)
 
 
-def _looks(points: Points, theme: Theme, solo: int | None) -> list[Look]:
+def _looks(points: Dataset, theme: Theme, solo: int | None) -> list[Look]:
     """One for each class, then a hollow one for each. Beside a classifier shown alone, "the rest" are grey."""
     grey = replace(theme, classes=(theme.faint,))
     return [
@@ -59,7 +59,7 @@ def _looks(points: Points, theme: Theme, solo: int | None) -> list[Look]:
     ]
 
 
-def _changed_area(old: Points, new: Points, frame: Frame, margin: float) -> QRectF | None:
+def _changed_area(old: Dataset, new: Dataset, frame: Frame, margin: float) -> QRectF | None:
     """Where the picture differs, or None if that is not a matter of a few points."""
     count = len(old)
     if not count <= len(new) <= count + _MOST_PATCHED or (old.held_out is None) != (new.held_out is None):

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.models import softplus
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.model.models import softplus
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import as_image, device_scale, draw_segments, faded, is_raster, pen, polygon
 from logreg_gui.ui.plane.geometry import areas_above, cells_for, frame_theta, grid_scores, top_two

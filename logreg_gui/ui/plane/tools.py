@@ -7,21 +7,21 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.classifier import Classifier
-from logreg_gui.core.points import Points
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.state import changes, edits
 from logreg_gui.state.limits import Limits
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import distance, draw_box, faded
-from logreg_gui.ui.store import Store
+from logreg_gui.ui.runtime.store import Store
 
 BRUSH_RADIUS = {"spray": 30.0, "erase": 20.0}
 _CLICK_SLACK = 4  # pixels that the pointer may wander in a click
 _HANDLE_REACH = 130
 
 
-def inside(points: Points, frame: Frame, box: QRectF) -> Ints:
+def inside(points: Dataset, frame: Frame, box: QRectF) -> Ints:
     (left, top), (right, bottom) = frame.value_at(box.topLeft()), frame.value_at(box.bottomRight())
     x, y = points.X.T
     column = np.flatnonzero((x >= left) & (x <= right))
@@ -29,7 +29,7 @@ def inside(points: Points, frame: Frame, box: QRectF) -> Ints:
     return column.compress((heights >= bottom) & (heights <= top))
 
 
-def near(points: Points, frame: Frame, start: QPointF, end: QPointF, radius: float) -> tuple[Ints, Floats]:
+def near(points: Dataset, frame: Frame, start: QPointF, end: QPointF, radius: float) -> tuple[Ints, Floats]:
     """The points within `radius` pixels of the stroke from `start` to `end`, with their distances."""
     box = QRectF(start, end).normalized().adjusted(-radius, -radius, radius, radius)
     found = inside(points, frame, box)
@@ -40,7 +40,7 @@ def near(points: Points, frame: Frame, start: QPointF, end: QPointF, radius: flo
     return found[distances <= radius], distances[distances <= radius]
 
 
-def point_under(points: Points, frame: Frame, at: QPointF, radius: float) -> int | None:
+def point_under(points: Dataset, frame: Frame, at: QPointF, radius: float) -> int | None:
     """In a dense crowd nobody can aim at one point, so there a click adds and a drag pans."""
     found, distances = near(points, frame, at, at, radius)
     if len(found) == 0 or (len(found) > 5 and len(points) > 1000):

@@ -1,0 +1,1 @@
+"""Labelled rows: datasets, and generated shapes."""

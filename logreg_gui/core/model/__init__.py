@@ -1,0 +1,1 @@
+"""From rows to J(θ): terms, scaling, the four models and their objective."""

@@ -1,0 +1,1 @@
+"""Finds J*, or proves that the classes are separable."""

@@ -1,0 +1,1 @@
+"""The steps of a run, and the options that it runs under."""

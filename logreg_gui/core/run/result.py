@@ -1,0 +1,128 @@
+"""A run as it stands at one step. The window draws one, and `lg.Result` extends one."""
+
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.basis import Basis, convert, term_names
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.segment import Status
+from logreg_gui.core.solvers import RateSolver
+
+
+class History:
+    """Every step up to a result's. Entry 0 is the start, unless the window's memory cap has dropped it."""
+
+    def __init__(self, run: Run, last_step: int) -> None:
+        self._pieces = list(run.pieces(last_step))
+        self.first_step = run.first_step
+
+    @lazy
+    def theta(self) -> Floats:
+        """(steps + 1, rows, terms), in the data's units."""
+        parts = []
+        for span, last in self._pieces:
+            segment, record = span.segment, span.segment.record
+            thetas = record.thetas[: last + 1 - record.first]
+            parts.append(convert(thetas, segment.solver.basis, Basis(segment.problem.degree)))
+            if record.first == 0:
+                parts[-1][0] = segment.init.data_theta
+        return np.concatenate(parts)
+
+    @lazy
+    def cost(self) -> Floats:
+        """(steps + 1,), on all the training points."""
+        for span, last in self._pieces:
+            for row in np.flatnonzero(np.isnan(span.segment.known_costs(last))).tolist():
+                checkpoint()
+                span.segment.cost(span.segment.first + row)
+        return np.concatenate([span.segment.known_costs(last) for span, last in self._pieces])
+
+    def __repr__(self) -> str:
+        span, last = self._pieces[-1]
+        return f"<History of steps {self.first_step:,} to {span.start + last:,}: .theta and .cost>"
+
+
+class StepResult:
+    """Everything is worked out when it is first asked for."""
+
+    def __init__(self, run: Run, steps: int) -> None:
+        self.run, self.steps = run, steps
+        self.segment, self.index = run.locate(steps)
+        self.problem, self.options = self.segment.problem, self.segment.options
+
+    @lazy
+    def classifier(self) -> Classifier:
+        return self.segment.classifier(self.index)
+
+    @lazy
+    def theta(self) -> Floats:
+        """(rows, terms), in the data's own units."""
+        return self.classifier.data_theta.copy()
+
+    @property
+    def cost(self) -> float:
+        """J on the training points, with any penalty."""
+        return self.segment.cost(self.index)
+
+    @property
+    def status(self) -> Status:
+        return self.segment.status(self.index)
+
+    @property
+    def model(self) -> str:
+        return self.problem.model.name
+
+    @property
+    def lr(self) -> float | None:
+        """The α in use, also where it was chosen for you; None for a solver that has none."""
+        solver = self.segment.solver
+        return solver.lr if isinstance(solver, RateSolver) else None
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels that take part, in the order of `predict_proba`'s columns."""
+        return [self.problem.points.classes[index] for index in self.problem.active]
+
+    @property
+    def class_names(self) -> list[str]:
+        return [str(label) for label in self.classes]
+
+    @property
+    def terms(self) -> list[str]:
+        return list(term_names(self.problem.degree))
+
+    @lazy
+    def history(self) -> History:
+        return History(self.run, self.steps)
+
+    @lazy
+    def predictions(self) -> Ints:
+        """For every point, held out or not, the index in `classes` of its predicted class."""
+        return self.classifier.predict(self.problem.points.X)
+
+    @lazy
+    def correct(self) -> int:
+        """How many training points are predicted rightly."""
+        right, held_out = self.predictions == self.problem.codes, self.problem.points.held_out
+        return int(np.count_nonzero(right if held_out is None else right & ~held_out))
+
+    @property
+    def accuracy(self) -> float:
+        """On the training points."""
+        return self.correct / self.problem.count
+
+    @lazy
+    def test_accuracy(self) -> float | None:
+        test = self.problem.test
+        return None if test is None else float(np.mean(self.classifier.predict(test[0]) == test[1]))
+
+    @lazy
+    def test_cost(self) -> float | None:
+        """The mean loss of the held-out points, without any penalty."""
+        test = self.problem.test
+        return None if test is None else float(np.sum(self.classifier.point_costs(*test) / len(test[1])))

@@ -1,0 +1,1 @@
+"""Points, steps and code, written for other programs."""

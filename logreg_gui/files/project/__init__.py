@@ -1,0 +1,1 @@
+"""`.logreg` projects and their recovery copies."""

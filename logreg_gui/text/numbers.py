@@ -1,0 +1,68 @@
+"""Numbers and equations as people read them. The window and the command share these."""
+
+import re
+from math import floor, isfinite, log10
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.basis import term_names
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant digits, without trailing zeros, and with a true minus sign."""
+    if value == 0 or not isfinite(value):
+        return "0" if value == 0 else {"inf": "∞", "-inf": "−∞"}.get(str(value), "undefined")
+    size = floor(log10(abs(value)))
+    if -4 <= size < max(digits, 6):
+        text = f"{value:.{max(digits - 1 - size, 0)}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+    else:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        text = f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def steady(value: float, decimals: int = 3) -> str:
+    """A fixed count of decimals wherever that shows enough, so that a changing number does not jitter."""
+    if value == 0 or 10 ** (1 - decimals) <= abs(value) < 1e5:
+        return f"{value + 0.0:.{decimals}f}".replace("-", "−")
+    return number(value, 3)
+
+
+def percent(share: float) -> str:
+    """Never rounds to 100% while a point is wrong."""
+    return "100%" if share == 1 else f"{min(100 * share, 99.9):.1f}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def polynomial(row: Floats, degree: int, most_terms: int | None = None) -> str:
+    """One row of θ with its terms, such as "0.744 + 0.511 x₁ − 1.301 x₂"."""
+    text = _coefficient(row[0])
+    for value, term in list(zip(row.tolist(), term_names(degree), strict=True))[1:most_terms]:
+        text += f" {'−' if value < 0 else '+'} {_coefficient(abs(value))} {term}"
+    return text + " + …" * (most_terms is not None and most_terms < len(row))
+
+
+def _coefficient(value: float) -> str:
+    """Three digits even if it is small, as it may multiply a large term."""
+    return steady(value, 4 if 0.01 <= abs(value) < 0.1 else 3)
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a label cannot break a line or steer a terminal."""
+    return re.sub(_CONTROLS, lambda found: ascii(found[0])[1:-1], text) if not text.isprintable() else text
+
+
+def clipped(text: str, length: int) -> str:
+    """The text on one line, cut to at most `length` characters with an ellipsis."""
+    line = " ".join(text[: 20 * length].split())
+    return line if len(line) <= length else line[: length - 1] + "…"

@@ -1,0 +1,112 @@
+"""The card that says how the run is going, why if it goes badly, and offers the fix."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.drawing.paint import clipped, draw_box
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import Card, Readout, action_button, button, label, menu_text, row
+
+_NEXT = {
+    "converged": "Now drag a point or change a setting.",
+    "separable": "Add a point among the others, or a penalty.",
+    "diverged": "Lower α and press Reset.",
+    "max_steps": "Press Step to go on, or raise the limit under More.",
+}
+_ENDED = {"converged": "Converged", "separable": "Run ended", "diverged": "Diverged", "max_steps": "At the step limit"}
+_HEIGHT = 128
+_AROUND_THE_MESSAGE = 76  # the title, the buttons and the margins
+
+
+class DiagnosisCard(Card):
+    """Its height follows only the text of "Why?", so nothing above it moves while a run goes on."""
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.setObjectName("diagnosis")
+        self._tone = ""
+        self.title, self.message = label(role="strong"), label(role="muted", wrap=True)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._fix = action_button(actions.fix, "suggested")
+        self._why = button("Why?", "A short explanation", self._refresh)
+        self._why.setObjectName("why")
+        self._why.setCheckable(True)
+        self._next = button("", "Show the next finding", store.next_diagnosis, "quiet")
+        self.ending = Readout(store, "How the run ended", 12, anchor=1)  # which a diagnosis would otherwise hide
+        self.body.setContentsMargins(16, 9, 10, 9)
+        self.body.setSpacing(3)
+        self.body.addWidget(self.title)
+        self.body.addWidget(self.message, 1)
+        buttons = row(self._fix, self._why, self.ending, self._next)
+        buttons.setStretch(2, 1)
+        self.body.addLayout(buttons)
+
+    def _refresh(self) -> None:
+        self.show_snapshot(self.store.snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        diagnosis, findings = snapshot.diagnosis, snapshot.findings
+        if self.is_new(diagnosis and diagnosis.code, slot="code"):
+            self._why.setChecked(False)
+        if diagnosis is None:
+            tone, title, message = _calm_words(snapshot)
+        else:
+            tone, title = diagnosis.tone, diagnosis.title
+            message = diagnosis.why if self._why.isChecked() else diagnosis.message
+        self.ending.set_text(_ENDED.get(snapshot.status or "", "") if diagnosis else "", muted=True)
+        others = len(findings.diagnoses) - 1 if findings else 0
+        if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others):
+            return
+        self._tone = tone
+        self.title.setText(title)
+        self.message.setText(message)
+        self._fix.setVisible(bool(diagnosis and diagnosis.fix))
+        self._why.setVisible(diagnosis is not None)
+        self.ending.setVisible(diagnosis is not None)
+        self._next.setVisible(others > 0)
+        self._next.setText(f"{others} more ›")
+        if diagnosis is not None:
+            self._fix.setText(menu_text(diagnosis.fix_label))
+            self._fix.setAccessibleName(diagnosis.fix_label)
+        self._fit_height()
+        self.update()
+
+    def _fit_height(self) -> None:
+        needed = self.message.heightForWidth(self.message.width()) + _AROUND_THE_MESSAGE if self._why.isChecked() else 0
+        self.setFixedHeight(max(needed, _HEIGHT))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        theme = self.store.theme
+        colours = {"problem": theme.bad, "advice": theme.warning, "note": theme.accent, "good": theme.good}
+        with QPainter(self) as painter, clipped(painter, QRectF(0, 0, 4, self.height())):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_box(painter, QRectF(self.rect()), colours.get(self._tone, theme.edge), radius=8)
+
+
+def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
+    """The tone, title and message when there is no diagnosis."""
+    findings, step = snapshot.findings, snapshot.document.step
+    if snapshot.result is None:
+        return "", "Nothing to fit yet", "Put points of two classes on the plane, or choose some under Data."
+    if step == 0 and snapshot.status in (None, "running"):
+        advice = "Press Play to watch the boundary learn, or Step to take one step at a time."
+        return "", "Ready", "No step has been taken yet." if snapshot.guided else advice
+    if findings is None or findings.document.result is None:
+        return "", "Looking at the run", "If anything is wrong with it, this card will say why."
+    status, (title, message) = findings.document.result.status, findings.ending
+    if status == "running":
+        return "", "No trouble so far", message
+    return (
+        "good" if status == "converged" else "note",
+        title,
+        message if snapshot.guided else f"{message} {_NEXT[status]}",
+    )

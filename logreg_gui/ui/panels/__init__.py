@@ -1,1 +1,0 @@
-"""The cards and tabs around the plane."""

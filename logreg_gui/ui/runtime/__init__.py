@@ -1,0 +1,1 @@
+"""The store, the player, and the work that runs in the background."""

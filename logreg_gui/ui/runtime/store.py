@@ -1,0 +1,176 @@
+"""The hub of a window. A gesture calls an intent here, the session changes, and every view gets a snapshot."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from logreg_gui.core.arrays import Ints
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.state import changes
+from logreg_gui.state.display import Display
+from logreg_gui.state.document import Document
+from logreg_gui.state.session import NOTHING, Session
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.runtime.analyst import Analyst
+from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.player import Player
+from logreg_gui.ui.runtime.worker import Worker, right_of_way
+from logreg_gui.ui.theme import LIGHT, Theme
+
+T = TypeVar("T")
+Progress = Callable[[float], None]
+
+
+class Store(QObject):
+    """An intent that is refused with a ValueError changes nothing, and its message goes to the banner."""
+
+    changed = Signal(object)  # a Snapshot
+    themed = Signal()
+    noticed = Signal(object)  # a Notice
+    withdrawn = Signal(object)  # a Notice that no longer holds
+
+    def __init__(self, session: Session, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.session = self.own_session = session
+        self.theme = LIGHT
+        self._workers: list[Worker] = []
+        self._tasks: dict[str, tuple[Worker, Notice]] = {}
+        self._stopped = False
+        self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
+        self.player, self._analyst = Player(self), Analyst(self)
+        self.snapshot = self._take_snapshot()
+
+    @property
+    def document(self) -> Document:
+        return self.session.document
+
+    def publish(self) -> None:
+        """Tell the views. Call it after changing `session` directly."""
+        if not self._stopped:
+            with right_of_way():
+                self.snapshot = self._take_snapshot()
+                self.player.wake()
+                self.changed.emit(self.snapshot)
+
+    def _take_snapshot(self) -> Snapshot:
+        session, analyst, player = self.session, self._analyst, self.player
+        analyst.follow(session.document)
+        seen = session.document, session.display, session.selection
+        modes = player.playing, player.finishing, session is not self.own_session
+        return Snapshot(*seen, analyst.measured, analyst.findings, *modes)
+
+    def edit(self, label: str, change: Callable[[Document], Document], gesture: object | None = None) -> None:
+        self._attempt(lambda: self.session.edit(label, change, gesture))
+
+    def edit_points(self, label: str, change: Callable[[Dataset], Dataset], gesture: object | None = None) -> None:
+        self._attempt(lambda: self.session.edit_points(label, change, gesture))
+
+    def configure(self, gesture: object | None = None, /, **values: Any) -> None:
+        self._attempt(lambda: self.session.configure(values, gesture))
+
+    def load(self, label: str, document: Document, display: Display | None = None) -> None:
+        self.player.stop()
+        self._attempt(lambda: self.session.load(label, document, display))
+
+    def undo(self) -> None:
+        self._attempt(self.session.undo)
+
+    def redo(self) -> None:
+        self._attempt(self.session.redo)
+
+    def pin(self) -> None:
+        self.edit("pin", lambda document: changes.pinned(document, document.result))
+
+    def apply_fix(self, fix: dict[str, Any]) -> None:
+        self.edit("fix", lambda document: changes.rerun(document, fix))
+        self.player.set_playing(True)
+
+    def next_diagnosis(self) -> None:
+        self._analyst.rotate()
+        self.publish()
+
+    def enter_scratch(self, session: Session) -> None:
+        """Put other work on screen, with its own undo history. The user's waits in `own_session`."""
+        self.player.stop()
+        self.player.pace.restart()
+        session.set_display(presenting=self.session.display.presenting)
+        self.session = session
+        self.publish()
+
+    def leave_scratch(self) -> None:
+        if self.session is not self.own_session:
+            self.enter_scratch(self.own_session)
+
+    def _attempt(self, change: Callable[[], None]) -> None:
+        lineage = self.document.lineage
+        try:
+            with right_of_way():
+                change()
+        except ValueError as error:
+            self.refusals += 1
+            self.notify(Notice.of_error(error))
+        if self.document.lineage is lineage:
+            self.player.pace.ease()
+        else:
+            self.player.pace.restart()
+        self.publish()
+
+    def set_display(self, **values: Any) -> None:
+        self.session.set_display(**values)
+        self.publish()
+
+    def select(self, chosen: Ints = NOTHING) -> None:
+        self.session.selection = chosen
+        self.publish()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.themed.emit()
+        self.publish()
+
+    def notify(self, notice: Notice | str) -> None:
+        self.noticed.emit(Notice(notice) if isinstance(notice, str) else notice)
+
+    def worker(self) -> Worker:
+        self._workers.append(Worker(self))
+        return self._workers[-1]
+
+    def run_task(self, kind: str, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Long work with a progress bar and Cancel. It replaces a running task of the same `kind`."""
+        worker, old = self._tasks.get(kind) or (self.worker(), None)
+        shares: list[float | None] = [None]
+        notice = Notice(title, buttons=(("Cancel", worker.cancel),), progress=lambda: shares[0])
+        self._tasks[kind] = worker, notice
+
+        def succeeded(result: T) -> None:
+            self.withdrawn.emit(notice)
+            done(result)
+
+        def failed(error: Exception) -> None:
+            self.withdrawn.emit(notice)
+            self.notify(Notice.of_error(error))
+
+        self.withdrawn.emit(old)
+        self.notify(notice)
+        worker.submit(lambda: work(lambda share: shares.__setitem__(0, share)), succeeded, failed)
+
+    def cancel_task(self, kind: str) -> None:
+        if kind in self._tasks:
+            worker, notice = self._tasks[kind]
+            worker.cancel()
+            self.withdrawn.emit(notice)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every worker has delivered."""
+        return not self._analyst.is_waiting and not any(worker.busy for worker in self._workers)
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.player.stop()
+        self._analyst.stop()
+        for worker in self._workers:
+            worker.cancel()
+        for worker in self._workers:
+            worker.stop()

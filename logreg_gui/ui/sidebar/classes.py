@@ -1,0 +1,156 @@
+"""A chip for each class: click to choose it, double-click to rename it, right-click for more."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
+
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.state import edits
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
+from logreg_gui.ui.actions import Actions, fill_menu
+from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import Live, Readout, action_button, column, describe
+from logreg_gui.ui.widgets.sliders import Field
+
+_WIDTH = 218
+_PADDING = 28  # the marker, and the gaps around the name and the count
+_MOST_NAMED = 9  # with more classes a chip shows only its marker, and the chosen one is named below
+_MOST_COLUMNS = 7
+
+
+def _short(count: int) -> str:
+    return str(count) if count < 1000 else f"{count / 1e3:.3g}k" if count < 999_500 else f"{count / 1e6:.2g}M"
+
+
+def _count_beside(name: str, count: int) -> str:
+    """In brackets after a name that ends in a digit, or class 1 with 60 points would read as 160."""
+    return f"({_short(count)})" if name[-1:].isdigit() else _short(count)
+
+
+@guarded
+class Chip(QPushButton):
+    def __init__(self, store: Store, actions: Actions, index: int) -> None:
+        super().__init__()
+        self._store, self._actions, self._index = store, actions, index
+        self.setObjectName(f"chip:{index + 1}")
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._choose)
+
+    def _choose(self) -> None:
+        self.setChecked(True)
+        self._store.set_display(chosen_class=self._index)
+
+    def sizeHint(self) -> QSize:
+        return QSize(24, 28)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        points, theme = self._store.snapshot.points, self._store.theme
+        if self._index >= len(points.classes):
+            return
+        font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
+        has_words = len(points.classes) <= _MOST_NAMED
+        count = _count_beside(points.names[self._index], int(points.counts[self._index])) * has_words
+        name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
+        words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
+        x, y = (rect.width() - 10 - words) / 2, rect.center().y()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_marker(painter, QPointF(x + 5, y), class_look(theme, points.styles[self._index]))
+            if has_words:
+                x += 14 + draw_text(painter, x + 14, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
+                draw_text(painter, x + 5, y + 0.7, count, small, theme.muted)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._choose()
+        self._actions.rename_class.trigger()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._choose()
+        menu = fill_menu(QMenu(self), self._actions.rename_class, self._actions.remove_class)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
+
+class ClassChips(Live):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self._actions = actions
+        self._chips: list[Chip] = []
+        self._add = action_button(actions.add_class, text="+ Class")
+        self._add.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._add.setStyleSheet("padding: 0")
+        self._renaming = 0
+        self._name = Field("The class's name", "Type a name, then press Enter", self._rename, width=0)
+        self._name.setObjectName("class-name")
+        self._name.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._name.setParent(self)
+        self._name.hide()
+        self._name.left.connect(self._name.hide)
+        self._chosen = Readout(store, "The chosen class", 12)
+        self._grid = QGridLayout()
+        self.setLayout(column(self._grid, self._chosen, spacing=4))
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        actions.rename_class.triggered.connect(self._start_renaming)
+
+    def _start_renaming(self) -> None:
+        if self.isVisible():
+            self._renaming = self.store.session.display.chosen_class
+            self._name.show_text(self.store.document.points.names[self._renaming])
+            chip = self._chips[self._renaming].geometry()
+            self._name.setGeometry(0, chip.top(), self.width(), chip.height())
+            self._name.show()
+            self._name.raise_()
+            self._name.setFocus()
+            self._name.selectAll()
+
+    def _rename(self, name: str) -> None:
+        if self._renaming < len(self.store.document.points.classes):
+            self.store.edit_points("rename", lambda points: edits.rename_class(points, self._renaming, name))
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        points, chosen = snapshot.points, snapshot.display.chosen_class
+        if not self.is_new(points.names, points.styles, points.counts.tolist(), chosen):
+            return
+        columns = self._columns(points)
+        if self.is_new(len(points.classes), columns, slot="layout"):
+            self._lay_out(len(points.classes), columns)
+        self._chosen.set_text(f"{counted(int(points.counts[chosen]), 'point')} of {points.names[chosen]}")
+        for index, (chip, name) in enumerate(zip(self._chips, points.names, strict=False)):
+            key = f"  (key {index + 1})" * (index < 9)
+            tip = f"{name}: {counted(int(points.counts[index]), 'point')}{key}"
+            tip += "\nDouble-click to rename, right-click to remove."
+            describe(chip, f"Class {name}", tip)
+            chip.setChecked(index == chosen)
+            chip.update()
+
+    def _columns(self, points: Dataset) -> int:
+        if len(points.classes) > _MOST_NAMED:
+            return _MOST_COLUMNS
+        theme = self.store.theme
+        needed = max(text_width(name[:60], theme.font()) for name in points.names) + _PADDING
+        most = max(int(points.counts.max()), 88)
+        needed += max(text_width(_count_beside(name, most), theme.font(11)) for name in points.names)
+        return 3 if needed <= (_WIDTH - 12) / 3 else 2
+
+    def _lay_out(self, count: int, columns: int) -> None:
+        self._chips += [Chip(self.store, self._actions, index) for index in range(len(self._chips), count)]
+        self._chosen.setVisible(count > _MOST_NAMED)
+        self._add.setText("+" if count > _MOST_NAMED else "+ Class")
+        self._grid.setSpacing(3 if count > _MOST_NAMED else 6)
+        while self._grid.takeAt(0) is not None:
+            pass
+        for place, chip in enumerate([*self._chips[:count], self._add]):
+            self._grid.addWidget(chip, *divmod(place, columns))
+        for place in range(_MOST_COLUMNS):
+            self._grid.setColumnStretch(place, int(place < columns))
+        for index, chip in enumerate(self._chips):
+            chip.setVisible(index < count)
+        for before, after in zip(self._chips[:count], [*self._chips[1:count], self._add], strict=True):
+            self.setTabOrder(before, after)

@@ -1,0 +1,50 @@
+"""The slider for α, coloured where a run may not settle and where it cannot."""
+
+from typing import TYPE_CHECKING
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import STRETCH, Live, column, label, plain_tip, row
+from logreg_gui.ui.widgets.sliders import LogSlider
+
+if TYPE_CHECKING:
+    from logreg_gui.core.diagnoses import LrBounds
+
+
+class LrSlider(Live):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._slider = LogSlider(
+            store, "Learning rate α", "", (-4, 2), lambda lr: store.configure(self._slider.gesture, lr=lr)
+        )
+        self._slider.setObjectName("lr-slider")
+        self._known: tuple[object, LrBounds | None] = None, None
+        self._ends, self._bound = (label(role="small"), label(role="small")), label(role="small")
+        self.setLayout(
+            column(self._slider, row(self._ends[0], STRETCH, self._bound, STRETCH, self._ends[1]), spacing=0)
+        )
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        options = snapshot.options
+        findings = snapshot.findings
+        # Bounds stay while new ones are being worked out, unless they are another solver's.
+        if findings is not None:
+            self._known = findings.document.options.solver, findings.bounds
+        bounds = self._known[1] if snapshot.result and self._known[0] == options.solver else None
+        if options.lr is not None and self.is_new(options.lr, bounds, self._slider.isSliderDown(), slot="bounds"):
+            self._show_rate(options.lr, bounds.safe if bounds else None, bounds.unstable if bounds else None)
+
+    def _show_rate(self, lr: float, safe: float | None, unstable: float | None) -> None:
+        slider, theme = self._slider, self.store.theme
+        slider.show_number(lr, safe)
+        limits = ((safe, theme.warning), (unstable, theme.bad))
+        slider.zones = [(slider.share_of_number(limit), 1, colour) for limit, colour in limits if limit]
+        slider.update()
+        for end, power in zip(self._ends, slider.powers, strict=True):
+            end.setText(number(10.0 ** min(power, 308), 1))
+        self._bound.setText(f"safe below {number(safe, 3)}" if safe else "")
+        tip = "The learning rate α, on a log scale."
+        tip += f"\nBelow {number(safe, 3)} the run is certain to settle." if safe else ""
+        tip += f"\nAbove {number(unstable, 3)} it cannot settle." if unstable else ""
+        slider.setToolTip(plain_tip(tip))

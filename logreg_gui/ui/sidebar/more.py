@@ -1,0 +1,69 @@
+"""The folded card: the start, when to stop, batches, the schedule and the held-out share."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip
+from logreg_gui.ui.theme import icon
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, holder, row
+from logreg_gui.ui.widgets.sliders import Field
+
+_STARTS = {"zeros": "θ = 0", "random": "Random", "given": "A given θ"}
+SCHEDULE_TITLES = {
+    "constant": "Constant α",
+    "inverse": "Inverse decay",
+    "sqrt": "Square-root decay",
+    "cosine": "Cosine decay",
+}
+
+
+class MoreCard(Card):
+    unfolded = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._form = form = OptionForm(store)
+        self._fold = button(
+            "More: start, stopping, test split", "Show or hide the other settings", self._toggle, "quiet"
+        )
+        self._fold.setObjectName("more")
+        self._start = Choice("Start", option_tip("init"), _STARTS, self._set_start)
+        self._start.setObjectName("init")
+        tip = "θ₀, θ₁, θ₂, … in the data's units, with a semicolon between rows"
+        self._theta = Field("Starting θ", tip, lambda text: store.configure(init=text), width=0)
+        self._batch: QWidget = form.field("batch_size", blank="all")
+        starting = labelled("Start", self._start), self._theta, form.field("seed")
+        stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
+        self._content = holder(column(*starting, *stepping, form.percentage("test_fraction")))
+        self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
+        self.body.setContentsMargins(4, 6, 4, 6)
+        self.body.addLayout(row(self._fold, STRETCH))
+        self.body.addWidget(self._content)
+        self.body.addStretch()
+        self.set_open(False)
+
+    def _toggle(self) -> None:
+        self.set_open(self._content.isHidden())
+        if self._content.isVisible():
+            self.unfolded.emit()
+
+    def set_open(self, is_open: bool) -> None:
+        self._content.setVisible(is_open)
+        self._fold.setIcon(icon("down" if is_open else "right"))
+
+    def _set_start(self, start: str) -> None:
+        classifier = self.store.snapshot.classifier
+        given = [[0, 1, 1]] if classifier is None else classifier.data_theta
+        self.store.configure(init=given if start == "given" else start)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        options = snapshot.options
+        if self.is_new(options, self.store.refusals):
+            self._form.show(options)
+            self._batch.setVisible(options.uses("batch_size") and options.solver != "sgd")
+            self._start.show_value(options.init if isinstance(options.init, str) else "given")
+            self._theta.setVisible(not isinstance(options.init, str))
+            if not isinstance(options.init, str):
+                self._theta.show_text("; ".join(", ".join(f"{value:.6g}" for value in each) for each in options.init))

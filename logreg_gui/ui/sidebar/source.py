@@ -1,0 +1,156 @@
+"""The Data card: where the points come from, and their classes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QHBoxLayout
+
+from logreg_gui.core.data.shapes import SHAPES
+from logreg_gui.files.bundled import DATASETS
+from logreg_gui.state import scenes
+from logreg_gui.state.document import Source
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.files.menu import FileMenu
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.sidebar.classes import ClassChips
+from logreg_gui.ui.sidebar.controls import exact
+from logreg_gui.ui.widgets.basic import Card, Choice, action_button, column, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.sliders import Field, typed_number
+
+_SHAPE_FIELDS = {
+    "count": ("Points", "How many points to generate, up to 2,000,000"),
+    "noise": ("Noise", "How widely they scatter; 1 is usual"),
+    "seed": ("Seed", "Another seed gives other points"),
+}
+_GENERATED_AT_ONCE = 50_000
+
+
+class SourceCard(Card):
+    def __init__(self, store: Store, actions: Actions, files: FileMenu) -> None:
+        super().__init__(store, "Data")
+        self._files = files
+        self._source = Choice("Data", "Generated shapes, real data, or a file of your own", {}, self._choose)
+        self._source.setObjectName("source")
+        self._fields = {
+            name: Field(title, tip, partial(self._regenerate, name), width=0)
+            for name, (title, tip) in _SHAPE_FIELDS.items()
+        }
+        for name, field in self._fields.items():
+            field.setObjectName(f"shape:{name}")
+        named = [
+            column(label(_SHAPE_FIELDS[name][0], "small"), field, spacing=1) for name, field in self._fields.items()
+        ]
+        shape = row(*named)
+        for place, share in enumerate((3, 2, 2)):
+            shape.setStretch(place, share)
+        self._shape = holder(shape)
+        self._axes = [
+            Choice(f"Column for {name}", f"The column along {name}", {}, partial(self._switch_axis, axis))
+            for axis, name in enumerate(("x₁", "x₂"))
+        ]
+        self._columns = holder(
+            column(*(self._axis_row(name, c) for name, c in zip(("x₁", "x₂"), self._axes, strict=True)))
+        )
+        self._dropped = label(role="small", wrap=True)
+        top = row(self._source, action_button(actions.clear))
+        top.setStretch(0, 1)
+        self.body.addLayout(top)
+        for part in (self._shape, self._columns, self._dropped, ClassChips(store, actions)):
+            self.body.addWidget(part)
+
+    @staticmethod
+    def _axis_row(name: str, choice: Choice) -> QHBoxLayout:
+        choice.setObjectName(f"axis:{name}")
+        title = label(name)
+        title.setFixedWidth(16)
+        layout = row(title, choice)
+        layout.setStretch(1, 1)
+        return layout
+
+    def _choose(self, entry: tuple[str, str]) -> None:
+        kind, name = entry
+        self._show_source(self.store.document.source)  # until the new data is there
+        choose: dict[str, Callable[[], object]] = {
+            "shape": lambda: self._generate(name),
+            "dataset": lambda: self._files.open_dataset(name),
+            "file": self._files.ask_and_open,
+        }
+        if kind in choose:
+            choose[kind]()
+
+    def _regenerate(self, name: str, text: str) -> None:
+        source = self.store.document.source
+        settings: dict[str, Any] = {key: getattr(source, key) for key in _SHAPE_FIELDS}
+        try:
+            value = float(typed_number(text, whole=name != "noise"))
+        except ValueError:
+            self.store.notify(f"{_SHAPE_FIELDS[name][0]} has to be a number, not “{text}”.")
+            return
+        if source.shape is not None:
+            self._generate(
+                source.shape, **settings | {name: int(value) if name != "noise" and value.is_integer() else value}
+            )
+
+    def _generate(self, name: str, **settings: Any) -> None:
+        store, current = self.store, self.store.document
+        if settings.get("count", 0) <= _GENERATED_AT_ONCE:
+            store.edit("new points", lambda document: scenes.of_shape(document, name, **settings))
+        else:
+            work = partial(scenes.of_shape, current, name, **settings)
+            store.run_task("open", "Generating points", lambda _: work(), partial(store.load, "new points"))
+
+    def _switch_axis(self, axis: int, place: int) -> None:
+        source = self.store.document.source
+        if source.choice is not None:
+            chosen = list(source.choice)
+            if place == chosen[1 - axis]:
+                chosen[1 - axis] = chosen[axis]
+            chosen[axis] = place
+            self._show_source(source)
+            self._files.switch_columns((chosen[0], chosen[1], chosen[2]))
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        source = snapshot.document.source
+        if self.is_new(source, source.title, self.store.refusals):
+            self._show_source(source)
+
+    def _show_source(self, source: Source) -> None:
+        current = (
+            ("shape", source.shape) if source.shape else ("dataset", source.dataset) if source.dataset else ("own", "")
+        )
+        entries = {current: source.title} if current[0] == "own" else {}
+        entries |= {("heading", "shapes"): "GENERATED"} | {("shape", name): s.title for name, s in SHAPES.items()}
+        entries |= {("heading", "real"): "REAL DATA"} | {("dataset", name): d.title for name, d in DATASETS.items()}
+        self._source.set_entries(entries | {("file", ""): "Open a file…"})
+        self._source.show_value(current)
+        self._annotate_entries()
+        self._shape.setVisible(source.shape is not None)
+        for name, field in self._fields.items():
+            field.show_text(exact(getattr(source, name)))
+        names = {}
+        if source.table is not None and source.choice is not None:
+            usable = enumerate(source.table.columns)
+            names = {i: c.name for i, c in usable if i in source.choice[:2] or (c.numeric and i != source.choice[2])}
+            for choice, place in zip(self._axes, source.choice, strict=False):
+                choice.set_entries(names)
+                choice.show_value(place)
+        self._columns.setVisible(bool(names))
+        self._dropped.setText(f"{counted(source.dropped, 'row')} left out for a missing value.")
+        self._dropped.setVisible(source.dropped > 0)
+
+    def _annotate_entries(self) -> None:
+        model = self._source.model()
+        assert isinstance(model, QStandardItemModel)
+        for place, (kind, name) in enumerate(self._source.values):
+            item = model.item(place)
+            if kind == "heading":
+                item.setEnabled(False)
+                item.setFont(self.store.theme.font(10, bold=True))
+            elif kind in ("shape", "dataset"):
+                tip = SHAPES[name].about if kind == "shape" else f"{DATASETS[name].about}\n{DATASETS[name].credit}"
+                item.setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)

@@ -1,0 +1,79 @@
+"""The line along the bottom: what the mouse does now, and how many points are right."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted, percent
+from logreg_gui.ui.drawing.markers import class_look, draw_marker
+from logreg_gui.ui.drawing.paint import draw_text, elided
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, on_paper, row
+
+
+def hint(snapshot: Snapshot) -> list[str | int]:
+    """Words, with a class's index where its marker and name belong."""
+    first = snapshot.display.chosen_class
+    second = (first + 1) % len(snapshot.points.classes)
+    hints: dict[str, list[str | int]] = {
+        "point": [
+            "Click adds ",
+            first,
+            " · Right-click adds ",
+            second,
+            " · Drag a point to move it · Shift-drag selects",
+        ],
+        "spray": ["Hold to spray ", first, " · The right button sprays ", second],
+        "erase": ["Drag over points to erase them · Ctrl+Z brings them back"],
+        "line": ["Drag to slide the boundary · Drag a round handle to turn it · Watch J follow"],
+    }
+    return [*hints[snapshot.display.tool], " · Space plays"]
+
+
+def tally(snapshot: Snapshot) -> str:
+    points, wrong = snapshot.points, snapshot.wrong
+    text = counted(len(points), "point")
+    if wrong is None or snapshot.problem is None:
+        return text
+    trained = snapshot.problem.count
+    missed_out = 0 if points.held_out is None else int(np.count_nonzero(wrong & points.held_out))
+    right = trained - (int(np.count_nonzero(wrong)) - missed_out)
+    if trained == len(points):
+        return f"{text} · {right:,} correct ({percent(right / trained)})"
+    # A class that has only held-out points takes no part, so those are not counted.
+    held = sum(int(points.counts[index]) for index in snapshot.problem.active) - trained
+    missed_out -= len(points) - trained - held
+    training = f"{trained:,} training: {percent(right / trained)} correct"
+    return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}" if held else training
+
+
+class StatusLine(Live):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.setFixedHeight(29)
+        self._tally = on_paper(Readout(store, "How many points are right", 12, anchor=1), "page")
+        self._tally.setObjectName("tally")
+        layout = row(_Hint(store), self._tally, spacing=20)
+        layout.setContentsMargins(14, 2, 14, 0)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self._tally.set_text(tally(snapshot), muted=True)
+
+
+class _Hint(Canvas):
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        if self.is_new(hint(snapshot), snapshot.points.names, snapshot.points.styles):
+            self.update()
+
+    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
+        theme, points = self.store.theme, snapshot.points
+        font, x, y, end = theme.font(12), 0.0, rect.center().y(), rect.right()
+        for piece in hint(snapshot):
+            if isinstance(piece, int):
+                draw_marker(painter, QPointF(x + 6, y), class_look(theme, points.styles[piece], size=10))
+                x, piece = x + 15, elided(points.names[piece], font, 130, middle=True)
+            x += draw_text(painter, x, y, elided(piece, font, max(end - x, 0)), font, theme.muted)

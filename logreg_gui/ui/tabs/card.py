@@ -1,0 +1,80 @@
+"""The right-hand column's tabs and concept views. Each is imported and built when it is first shown."""
+
+from importlib import import_module
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from logreg_gui.state.display import CONCEPTS, TABS
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.theme import icon
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, describe, icon_button, row
+
+# Each is a widget class under logreg_gui.ui that takes the store.
+PAGES = {
+    "landscape": "tabs.landscape.tab:LandscapeTab",
+    "compare": "tabs.compare.tab:CompareTab",
+    "math": "tabs.math.tab:MathTab",
+    "metrics": "tabs.metrics.tab:MetricsTab",
+    "data": "tabs.data.tab:DataTab",
+    "sigmoid": "concepts.sigmoid:SigmoidView",
+    "point-cost": "concepts.point_cost:PointCostView",
+    "odds": "concepts.odds:OddsView",
+    "distribution": "concepts.distribution:DistributionView",
+    "likelihood": "concepts.likelihood:LikelihoodView",
+    "surface": "concepts.surface:SurfaceView",
+}
+
+
+class TabsCard(Card):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self.pages: dict[str, QWidget] = {}
+        self._bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self._bar.setObjectName("tabs")
+        self._bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self._bar, "Tabs", "Other views of the run  (Ctrl+1 to Ctrl+5)")
+        for title in TABS.values():
+            self._bar.addTab(title)
+        self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(TABS)[place]))
+        self._concept = Choice("View", "Choose a view", dict(CONCEPTS), lambda name: store.set_display(concept=name))
+        self._enlarge = icon_button("enlarge", "Enlarge, or shrink again  (Ctrl+E)", actions.enlarge.trigger)
+        self._close = icon_button("close", "Close this view", lambda: store.set_display(concept=None))
+        self._stack = QStackedWidget()
+        # No page may push the window beyond a small screen.
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stack.setMinimumHeight(150)
+        self.body.setContentsMargins(12, 6, 10, 8)
+        self.body.addLayout(row(self._bar, self._concept, STRETCH, self._enlarge, self._close, spacing=0))
+        self.body.addWidget(self._stack, 1)
+        self._may_build = False
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        display = snapshot.display
+        if not self.is_new(display.tab, display.concept, display.enlarged):
+            return
+        self._bar.blockSignals(True)
+        self._bar.setCurrentIndex(list(TABS).index(display.tab))
+        self._bar.blockSignals(False)
+        self._bar.setVisible(display.concept is None)
+        self._concept.show_value(display.concept)
+        self._concept.setMinimumWidth(round(236 * self.store.theme.scale))
+        for part in (self._concept, self._close):
+            part.setVisible(display.concept is not None)
+        self._enlarge.setIcon(icon("shrink" if display.enlarged else "enlarge"))
+        if self._may_build:
+            self._show_page()
+        else:
+            QTimer.singleShot(1, self, self._show_page)  # after the first scene is painted
+
+    def _show_page(self) -> None:
+        self._may_build = True
+        display = self.store.session.display
+        name = display.concept or display.tab
+        if name not in self.pages:
+            module, _, widget = PAGES[name].partition(":")
+            self.pages[name] = getattr(import_module(f"logreg_gui.ui.{module}"), widget)(self.store)
+            self._stack.addWidget(self.pages[name])
+        self._stack.setCurrentWidget(self.pages[name])

@@ -1,0 +1,129 @@
+"""The coefficients in the data's units, with standard errors, intervals and odds ratios where they are valid."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QSize
+
+from logreg_gui.core.analysis.inference import coefficients, standard_errors, why_no_errors
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.state import pace
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import printable
+from logreg_gui.text.summary import coefficient_cells
+from logreg_gui.ui.drawing.markers import class_look
+from logreg_gui.ui.drawing.paint import text_width
+from logreg_gui.ui.runtime.latest import Latest
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellTable, Column, Throttle
+from logreg_gui.ui.theme import LIGHT
+from logreg_gui.ui.widgets.basic import STRETCH, Live, column, label
+
+_HEADINGS = (
+    ("Class", "The class that this row of θ speaks for"),
+    ("Term", "What the coefficient multiplies"),
+    ("θ", "The coefficient, in the data's own units"),
+    ("Std. err.", "The standard error: how much θ would vary from one sample to another"),
+    ("95% interval", "θ ± 1.96 standard errors"),
+    ("Odds ×", "The odds ratio exp(θ): what one more unit of the term multiplies the odds by"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    result: StepResult
+    rows: list[list[str]]  # a cell for each heading
+    note: str
+
+    @classmethod
+    def of(cls, result: StepResult) -> "Listing":
+        """It may block."""
+        rows = [coefficient_cells(entry) for entry in coefficients(result)]
+        notes = [why_no_errors(result) or "", _about_odds(result) if any(row[-1] for row in rows) else ""]
+        if standard_errors(result) is not None and result.problem.degree > 1:
+            notes.append("No odds ratios: above degree 1, no term can grow alone.")
+        return cls(result, rows, " ".join(filter(None, notes)))
+
+
+def _about_odds(result: StepResult) -> str:
+    names = [printable(name) if len(name) <= 24 else printable(name[:23]) + "…" for name in result.class_names]
+    rivals = {"binary": f"of {names[1]}", "ovr": "against the rest", "reference": f"against {names[-1]}"}
+    return f"One more unit of a term multiplies the odds {rivals[result.model]} by its odds ratio, exp(θ)."
+
+
+class CoefficientTable(CellTable):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "Coefficients")
+        self.setObjectName("coefficients")
+        self._listing: Listing | None = None
+        self._shown: list[int] = []
+
+    def show_listing(self, listing: Listing | None) -> None:
+        self._listing, rows = listing, listing.rows if listing else []
+        first = 0 if listing and listing.result.model != "binary" else 1
+        self._shown = [place for place in range(first, len(_HEADINGS)) if any(row[place] for row in rows)]
+        self.set_shape(len(rows), [self._column(place, rows) for place in self._shown])
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.maximumHeight())
+
+    def _column(self, place: int, rows: list[list[str]]) -> Column:
+        title, tip = _HEADINGS[place]
+        if place == 0:
+            return Column(title, tip, 42, 4, left=True)
+        longest = max((row[place] for row in rows), key=len)
+        font = LIGHT.font(12, tabular=place > 1)
+        least = max(text_width(longest, font), text_width(title, LIGHT.font(12))) + 2 * PADDING
+        # While only θ is listed it changes with every step, and its column should not.
+        return Column(title, tip, 100 if place == self._shown[-1] == 2 else least, left=place == 1)
+
+    def cell(self, row: int, column: int) -> Cell:
+        assert self._listing is not None
+        place, result = self._shown[column], self._listing.result
+        text, problem = self._listing.rows[row][place], result.problem
+        owner, term = divmod(row, problem.shape[1])
+        if place == 0:
+            style = problem.points.styles[problem.active[problem.model.row_classes[owner]]]
+            return Cell([text], text, look=class_look(self.store.theme, style, size=10))
+        axis = printable(problem.points.feature_names[term - 1]) if place == 1 and term in (1, 2) else text
+        return Cell([text] if axis == text else [f"{text}  {axis}", text], axis)
+
+
+class CoefficientsView(Live):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.table, self.note = CoefficientTable(store), label(role="small", wrap=True)
+        self._latest, self._throttle = Latest[Listing](store, self._show_listing), Throttle(self, self._list)
+        self._most_rows = 1000
+        layout = column(self.table, self.note, STRETCH, spacing=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def set_compact(self, compact: bool) -> None:
+        """Beside the charts it takes no more room than a few rows."""
+        self._most_rows = 6 if compact else 1000
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        table = self.table
+        height = min(table.cells.rows, self._most_rows) * table.verticalHeader().defaultSectionSize()
+        table.setMaximumHeight(height + round(36 * self.store.theme.scale))
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        if self.is_new(snapshot.result, snapshot.status):
+            self._throttle.ask(snapshot)
+
+    def _list(self) -> None:
+        snapshot = self.store.snapshot
+        if (result := snapshot.result) is None:
+            return
+        is_quick = snapshot.status is not None and pace.hessian_is_quick(result.problem)
+        self._latest.request(snapshot.document.lineage, partial(Listing.of, result), quick=is_quick)
+        self._show_listing()
+
+    def _show_listing(self) -> None:
+        listing = self._latest.value
+        self.table.show_listing(listing)
+        self._fit_table()
+        self.note.setText(listing.note if listing else "Working out the coefficients…")

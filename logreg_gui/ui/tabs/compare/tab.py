@@ -1,0 +1,216 @@
+"""The Compare tab: pinned runs in a table and a chart, the race of all solvers, and the sweep of α."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.timing import is_measured, measure_effort
+from logreg_gui.state import comparison
+from logreg_gui.state.comparison import Entrant, Sweep
+from logreg_gui.state.document import Pin
+from logreg_gui.state.labels import pin_labels, with_solver
+from logreg_gui.state.review import checked_pin
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import counted
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.tabs.compare.check import ReviewPanel
+from logreg_gui.ui.tabs.compare.plot import MEASURES, GapPlot
+from logreg_gui.ui.tabs.compare.sweep import SweepPlot
+from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, row
+
+_WIDE = 620  # from this width the table stands beside the chart
+_WIDEST_TABLE = 420
+_LEAST_CHART = 112
+_FEWEST_ROWS = 5  # of a table that has to scroll
+
+
+class CompareTab(Live):
+    """The table goes beside the chosen view or under it. Where there is room for neither, it is a view itself."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._view, self._measure = "table", "steps"
+        self._pinned: list[Entrant] = []
+        self._label = self._note = ""  # of the run on screen, and on the newest race
+        self._reviewed: Pin | None = None
+        self._worker = store.worker()
+        self.table, self.gaps, self.sweep = RunTable(store), GapPlot(store), SweepPlot(store)
+        self.review, self.hint = ReviewPanel(store), Readout(store, "What to do next", 11)
+        self._race = button(
+            "Race solvers", "Run every solver from the same start, each with its default α", self._run_race
+        )
+        self._sweep = button("Sweep α", "Try many learning rates, and plot the steps that each needs", self._run_sweep)
+        self._views = Choice("Comparison", "Choose what to show, and what to plot J − J* against", {}, self._choose)
+        self._views.setObjectName("comparison")
+        self._adopt = button(
+            "Make current", "Go on with this run, and pin the one on screen", self._adopt_chosen, "quiet"
+        )
+        self._remove = button("Remove", "Unpin this run", self._remove_chosen, "quiet")
+        self._clear = button("Remove all", "Unpin every run", self._remove_all, "quiet")
+        self._body = column(self.gaps, self.sweep, self.review, self.table, spacing=4)
+        for place, part in enumerate((self.gaps, self.sweep, self.review, self.table)):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._body.setStretch(place, 4)
+        footer = row(self.hint, self._adopt, self._remove, self._clear, spacing=0)
+        footer.setStretch(0, 1)
+        layout = column(row(self._race, self._sweep, STRETCH, self._views), self._body, footer, spacing=3)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.table.itemSelectionChanged.connect(self._explain)
+        self.table.adopt_asked.connect(self._adopt_chosen)
+        self.table.removal_asked.connect(self._remove_chosen)
+        self.sweep.pointed.connect(self._explain)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        document, result = snapshot.document, snapshot.result
+        if self.is_new(document.source, slot="source"):
+            self.sweep.show_sweep(None)
+        if self.is_new(document.pins, document.points, document.options, result is None, slot="runs"):
+            if self.is_new(document.pins, slot="pins"):
+                self._note = ""
+            if (pin := checked_pin(document)) is not None:
+                self.review.show_pin(pin, pin.is_stale(document.points))
+                self._view = "verdict" if pin is not self._reviewed else self._view
+            self._reviewed = pin
+            self._pinned = comparison.pinned_entrants(document)
+            self._show_runs()
+        if self.is_new(result, snapshot.cost, snapshot.status, document.pins, slot="step"):
+            if result is not None:
+                self.table.show_progress(Entrant(result, self._label))
+            self._complete()
+            self._explain()
+
+    def _show_runs(self) -> None:
+        document = self.store.document
+        result = document.result
+        self._label = f"this run: {with_solver(pin_labels(result, document.pins)[0], result)}" if result else ""
+        self.table.show_runs([Entrant(result, self._label)] if result else [], self._pinned)
+        self.gaps.show_runs(self._pinned, self._measure)
+        self._race.setEnabled(result is not None)
+        self._sweep.setEnabled(result is not None)
+        self._arrange()
+
+    def _complete(self) -> None:
+        """Have a worker find what is still unknown: a reopened pin's J*, or the passes and time of any run."""
+        current, wants_effort = self.store.document.result, self._measure != "steps"
+        pinned = [entrant.result for entrant in self._pinned if not _is_complete(entrant.result, wants_effort)]
+        lagging = [current] if current and wants_effort and not is_measured(current.run, current.steps) else []
+
+        def work() -> None:
+            for result in pinned:
+                _ = result.problem.optimum, result.cost, result.status
+            for result in (pinned + lagging) * wants_effort:
+                measure_effort(result.run, result.steps)
+
+        if (pinned or lagging) and not self._worker.busy:
+            self._worker.submit(work, lambda _: self._completed(bool(pinned)))
+
+    def _completed(self, of_pins: bool) -> None:
+        if of_pins:
+            self._show_runs()
+        self.gaps.update()
+        if self.isVisible():
+            self._complete()
+
+    def _arrange(self) -> None:
+        theme = self.store.theme
+        rows, wide = self.table.rowCount(), self.width() >= _WIDE
+        room = self.height() - round((58 + _LEAST_CHART) * theme.scale)
+        self._views.setFixedWidth(round(104 * theme.scale))
+        stacks = not wide and self.table.height_for(min(rows, _FEWEST_ROWS)) <= room
+        views = {} if wide or stacks else {"table": "Table"}
+        views |= MEASURES | ({"sweep": "α sweep"} if self.sweep.sweep else {})
+        views |= {"verdict": "Verdict"} if self._reviewed else {}
+        view = self._view if self._view in views else "table" if "table" in views else self._measure
+        self._views.set_entries(views)
+        self._views.show_value(view)
+        self.gaps.setVisible(view in MEASURES)
+        self.sweep.setVisible(view == "sweep")
+        self.review.setVisible(view == "verdict")
+        roomy = room > 200
+        self.table.setVisible(rows > 0 and (wide or view == "table" or (stacks and (roomy or view in MEASURES))))
+        self.table.setMaximumHeight(min(self.table.height_for(rows), max(room - 60 * roomy, 0)) if stacks else 10_000)
+        self.table.setMaximumWidth(round(_WIDEST_TABLE * table_scale(theme)) if wide else 10_000)
+        self._body.setStretch(3, 1000 if stacks else 5)
+        self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
+        self._body.setSpacing(12 if wide else 4)
+        self.gaps.has_key = self.table.isHidden() and bool(self._pinned)
+        self.gaps.update()
+        self._explain()
+
+    def _explain(self) -> None:
+        chosen = None if self.table.isHidden() else self.table.chosen
+        if chosen is not self.gaps.chosen:
+            self.gaps.chosen = chosen
+            self.gaps.update()
+        sweeping = not self.sweep.isHidden()
+        self._adopt.setVisible(chosen is not None and not chosen.verdict)
+        self._remove.setVisible(chosen is not None)
+        self._clear.setVisible(bool(self._pinned) and chosen is None and not sweeping)
+        if sweeping:
+            hint = self.sweep.caption()
+        elif self.store.document.result is None:
+            hint = "Add points of two classes to compare runs."
+        elif not self._pinned:
+            hint = "Pin a run (Ctrl+P) and change a setting, or race the solvers."
+        elif chosen is not None:
+            hint = "It ran on other points." if chosen.is_stale(self.store.document.points) else ""
+        elif not self.review.isHidden():
+            hint = "Play or Step replays yours beside the right one."
+        elif any(entrant.stale for entrant in self._pinned):
+            hint = "A stale run was made on other points."
+        else:
+            hint = self._note or "Select a run to go on with it, or remove it." * (not self.table.isHidden())
+        self.hint.set_text(hint, muted=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _choose(self, view: str) -> None:
+        self._view, self._measure = view, view if view in MEASURES else self._measure
+        self._show_runs()
+        self._complete()
+
+    def _run_race(self) -> None:
+        store, before = self.store, self.store.document
+
+        def pin(results: list[StepResult]) -> None:
+            if store.document.source is not before.source:
+                return
+            store.edit("race", lambda document: comparison.with_race(document, results))
+            self._note = (
+                f"Each had up to {counted(comparison.step_budget(results[0].problem, before.options), 'step')}."
+            )
+            self._note += " Only these take L1." * bool(before.options.l1)
+            self.table.sort_by_steps()
+            self._choose(self._view if self._view in MEASURES else "table")
+
+        store.run_task("race", "Racing the solvers …", lambda progress: comparison.race(before, progress), pin)
+
+    def _run_sweep(self) -> None:
+        before = self.store.document
+
+        def show(sweep: Sweep) -> None:
+            if self.store.document.source is before.source:
+                self.sweep.show_sweep(sweep)
+                self._choose("sweep")
+
+        self.store.run_task("sweep", "Trying each α …", lambda progress: comparison.sweep(before, progress), show)
+
+    def _adopt_chosen(self) -> None:
+        if (pin := self.table.chosen) is not None and not pin.verdict:
+            self.store.player.stop()
+            self.store.edit("change of run", lambda document: comparison.adopted(document, pin))
+
+    def _remove_chosen(self) -> None:
+        if (pin := self.table.chosen) is not None:
+            self.store.edit("unpin", lambda document: comparison.unpinned(document, pin))
+
+    def _remove_all(self) -> None:
+        self.store.edit("unpin", lambda document: comparison.unpinned(document, *document.pins))
+
+
+def _is_complete(result: StepResult, with_effort: bool) -> bool:
+    known = result.problem.known_optimum is not None and result.segment.known_cost(result.index) is not None
+    return known and (not with_effort or is_measured(result.run, result.steps))

@@ -1,0 +1,169 @@
+"""The sortable table of runs. The one on screen stays in the first row."""
+
+from collections.abc import Callable
+from math import inf
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
+
+from logreg_gui.state.comparison import Entrant
+from logreg_gui.state.document import Pin
+from logreg_gui.state.labels import full_label
+from logreg_gui.text.numbers import steady
+from logreg_gui.ui.drawing.markers import Look, marker_icon_pixmap
+from logreg_gui.ui.drawing.paint import text_width
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.tabs.compare.plot import entrant_colour
+from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.widgets.basic import describe, plain_tip
+from logreg_gui.ui.widgets.keys import claims
+
+_HEADINGS = {"Run": "", "Steps": "000,000", "Cost": "0.00e000", "Status": "converged"}  # with their widest text
+_ENDINGS = {"max_steps": "step limit", None: "…"}
+_ROW = 20
+_REMOVING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+def table_scale(theme: Theme) -> float:
+    """Less than the rest while presenting, so that a whole race fits beside its chart."""
+    return max(0.8 * theme.scale, 1)
+
+
+def _cost(entrant: Entrant) -> float | None:
+    return entrant.result.segment.known_cost(entrant.result.index)
+
+
+def _status(entrant: Entrant) -> str:
+    pin, status = entrant.pin, entrant.result.segment.known_status(entrant.result.index)
+    if entrant.stale:
+        return "stale"
+    if pin is not None and pin.verdict:
+        return "departs" if pin.departs else "right"
+    if status == "running":
+        return "stopped" if pin else "running" if entrant.result.steps else "ready"
+    return _ENDINGS.get(status, str(status))
+
+
+_ORDERS: tuple[Callable[[Entrant], tuple[str | float, ...]], ...] = (
+    lambda entrant: (entrant.result.options.solver_name, entrant.result.options.lr or 0, entrant.label),
+    lambda entrant: (entrant.result.steps, _cost(entrant) or 0),
+    lambda entrant: (inf if (cost := _cost(entrant)) is None else cost,),
+    lambda entrant: (_status(entrant), entrant.result.steps),
+)
+
+
+@guarded
+class RunTable(QTableWidget):
+    adopt_asked = Signal()
+    removal_asked = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(0, len(_HEADINGS))
+        self._store = store
+        self._current: list[Entrant] = []
+        self._pinned: list[Entrant] = []
+        self._rows: list[Entrant] = []
+        self.setObjectName("runs")
+        describe(self, "Runs", "Click a heading, or press S, to sort. Enter makes a run current; Delete removes it.")
+        self.setHorizontalHeaderLabels(list(_HEADINGS))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._fill)
+        self.itemDoubleClicked.connect(lambda _: self.adopt_asked.emit())
+        store.themed.connect(self._fit_type)
+        self._fit_type()
+
+    def _fit_type(self) -> None:
+        scale = table_scale(self._store.theme)
+        font, row = self._store.theme.font(12 * scale / self._store.theme.scale), round(_ROW * scale)
+        size = font.pixelSize()
+        self.setStyleSheet(f"* {{ font-size: {size}px }} QHeaderView::section {{ padding: 2px 3px }}")
+        self.setIconSize(QSize(size, size))
+        self.verticalHeader().setMinimumSectionSize(row)
+        self.verticalHeader().setDefaultSectionSize(row)
+        self.horizontalHeader().setFixedHeight(row + 2)
+        for place, widest in enumerate(_HEADINGS.values()):
+            self.horizontalHeader().resizeSection(place, round(text_width(widest, font) + 10 * scale))
+
+    @property
+    def chosen(self) -> Pin | None:
+        rows = self.selectionModel().selectedRows()
+        return self._rows[rows[0].row()].pin if rows and rows[0].row() < len(self._rows) else None
+
+    def height_for(self, rows: int) -> int:
+        return (rows + 1) * self.verticalHeader().defaultSectionSize() + 3
+
+    def sort_by_steps(self) -> None:
+        self.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+
+    def show_runs(self, current: list[Entrant], pinned: list[Entrant]) -> None:
+        self._current, self._pinned = current, pinned
+        self._fill()
+
+    def show_progress(self, current: Entrant) -> None:
+        """The same run, at another step."""
+        self._current = self._rows[:1] = [current]
+        for place, text in enumerate(_figures(current), 1):
+            if (item := self.item(0, place)) is not None:
+                item.setText(text)
+
+    def _fill(self) -> None:
+        header, chosen, theme = self.horizontalHeader(), self.chosen, self._store.theme
+        by, falling = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        pinned = sorted(self._pinned, key=_ORDERS[by], reverse=falling) if 0 <= by < len(_ORDERS) else self._pinned
+        self.clearSelection()
+        self._rows = self._current + pinned
+        self.setRowCount(len(self._rows))
+        sides = [
+            Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+        ]
+        for place, heading in enumerate(_HEADINGS):
+            item = QTableWidgetItem(heading + (" ↓" if falling else " ↑") * (place == by))
+            item.setTextAlignment(sides[place > 0])
+            self.setHorizontalHeaderItem(place, item)
+        for row, entrant in enumerate(self._rows):
+            colour = entrant_colour(entrant, theme)
+            tip = full_label(entrant.result) + "\nIt ran on other points than those on screen." * entrant.stale
+            for place, text in enumerate([entrant.label, *_figures(entrant)]):
+                item = QTableWidgetItem(text)
+                item.setTextAlignment(sides[place > 0])
+                item.setToolTip(plain_tip(tip))
+                item.setForeground(QColor(theme.muted if entrant.stale else theme.ink))
+                if place == 0:
+                    item.setIcon(marker_icon_pixmap(Look(0, None if entrant.stale else colour, colour, 10, 1.4)))
+                self.setItem(row, place, item)
+            if chosen is not None and entrant.pin is chosen:
+                self.selectRow(row)
+
+    def event(self, event: QEvent) -> bool:
+        return claims(event, (*_REMOVING, Qt.Key.Key_S)) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _REMOVING:
+            self.removal_asked.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.adopt_asked.emit()
+        elif event.key() == Qt.Key.Key_S:
+            header = self.horizontalHeader()
+            header.setSortIndicator((header.sortIndicatorSection() + 1) % len(_HEADINGS), Qt.SortOrder.AscendingOrder)
+        else:
+            super().keyPressEvent(event)
+
+
+def _figures(entrant: Entrant) -> list[str]:
+    cost = _cost(entrant)
+    return [f"{entrant.result.steps:,}", "…" if cost is None else steady(cost, 4), _status(entrant)]

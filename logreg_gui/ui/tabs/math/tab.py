@@ -1,0 +1,124 @@
+"""The Math tab: the step that comes next, with its real numbers, so that it can be checked by hand."""
+
+from math import ceil, inf
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+
+from logreg_gui.core.solvers.searching import QuasiNewton
+from logreg_gui.state import pace
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.subject import Subject
+from logreg_gui.ui.concepts.view import NO_FIT, draw_invitation
+from logreg_gui.ui.drawing.formula import prepare
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.latest import QUICK_WORK, Latest
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.tabs.math.blocks import Page
+from logreg_gui.ui.tabs.math.chain import page_of
+from logreg_gui.ui.tabs.math.sheet import Sheet
+from logreg_gui.ui.widgets.basic import Live, Readout, column, describe, row
+
+_SCROLL_BAR = 12
+
+
+@guarded
+class _Paper(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.sheet: Sheet | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.sheet is not None:
+                self.sheet.paint(painter, QRectF(event.rect()))
+            else:
+                text = NO_FIT if self._store.snapshot.result is None else "Working out this step…"
+                draw_invitation(painter, QRectF(self.rect()), self._store.theme, text)
+
+
+class MathTab(Live):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.setObjectName("math")
+        self.page: Page | None = None  # the one on screen
+        self._subject: Subject | None = None
+        self._newest: Latest[Page] = Latest(store, self._show_newest)
+        self._typesetter, self._typeset = store.worker(), set[str]()
+        self._heading = Readout(store, "The step and the point that are shown", 12, bold=True)
+        self._pulls = QCheckBox("Show pulls")
+        self._pulls.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self._pulls, "Show pulls", "Draw on the plane how each point pulls at (θ₁, θ₂): against (h − y)x")
+        self._pulls.clicked.connect(self._show_pulls)
+        self._paper = _Paper(store)
+        self.scroller = QScrollArea()
+        self.scroller.setWidget(self._paper)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        header = row(self._heading, self._pulls)
+        header.setStretch(0, 1)
+        self.setLayout(column(header, self.scroller, spacing=1))
+
+    def _show_pulls(self, on: bool) -> None:
+        layers = self.store.snapshot.display.layers
+        self.store.set_display(layers=layers | {"pull"} if on else layers - {"pull"})
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        display, result = snapshot.display, snapshot.result
+        if self.is_new(display.enlarged, slot="tip"):
+            tip = (
+                "Each number follows from those before it"
+                if display.enlarged
+                else "Ctrl+E shows the whole step at once"
+            )
+            describe(self.scroller, "This step, worked out", tip)
+        self._pulls.setChecked("pull" in display.layers)
+        self._pulls.setVisible(result is not None)
+        diverged = result and result.segment.diverged_at
+        if not self.is_new(result, snapshot.selected, display.chosen_class, display.solo, snapshot.optimum, diverged):
+            return
+        subject = self._subject = Subject.of(snapshot, self._subject)
+        # Newton's steps are read from the search for the optimum, which another worker is still busy with.
+        if subject is None or (snapshot.options.solver == "newton" and snapshot.optimum is None):
+            self._newest.forget()
+        else:
+            self._newest.request(snapshot.document.lineage, lambda: page_of(subject), quick=_is_quick(subject))
+        self._show_newest()
+
+    def _show_newest(self) -> None:
+        """A page waits until its formulas are typeset, and meanwhile the one before it stays."""
+        page = self._newest.value
+        if page is not None and (missing := set(page.formulas()) - self._typeset):
+            if not self._typesetter.busy:
+                self._typesetter.submit(lambda: prepare(missing, inline=True), lambda _: self._take_formulas(missing))
+            return
+        self.page = page
+        self._heading.set_text(page.heading if page else "")
+        self._arrange()
+
+    def _take_formulas(self, formulas: set[str]) -> None:
+        self._typeset |= formulas
+        self._show_newest()
+
+    def _arrange(self) -> None:
+        width, height = self.scroller.width() - _SCROLL_BAR, self.scroller.height()
+        # From step to step the type may shrink to fit but never grows back, or it would flicker during Play.
+        old, is_changed = self._paper.sheet, self.is_new(width, height, self.store.snapshot.options, slot="sheet")
+        most = inf if old is None or is_changed else old.scale
+        sheet = Sheet.filling(self.page, self.store.theme, width, height, most) if self.page else None
+        self._paper.sheet = sheet
+        self._paper.resize(width, ceil(sheet.height) if sheet else height)
+        self._paper.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+
+def _is_quick(subject: Subject) -> bool:
+    segment = subject.result.segment
+    replays = isinstance(segment.solver, QuasiNewton) and subject.result.index < segment.steps
+    steps_quickly = callable(segment.options.solver) or pace.step_is_quick(segment)
+    return steps_quickly and not replays and subject.problem.work <= QUICK_WORK

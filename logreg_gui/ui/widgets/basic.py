@@ -1,0 +1,272 @@
+"""Small building blocks with the window's look. None of them reads its text as HTML."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.theme import Theme, icon
+
+STRETCH = None
+Painted = TypeVar("Painted", bound="Canvas | Readout")
+
+
+@guarded
+class Live(QFrame):
+    """Gets each snapshot in `show_snapshot`, but only while it is visible: a hidden panel does no work."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self._seen: dict[str, object] = {}
+        store.changed.connect(self._follow)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.update()
+
+    def is_new(self, *inputs: object, slot: str = "") -> bool:
+        """Whether these differ from last time, or the theme does, so that unchanged parts can be skipped."""
+        inputs = (*inputs, self.store.theme)
+        known, self._seen[slot] = self._seen.get(slot), inputs
+        return known != inputs
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        if self.isVisible():
+            self.show_snapshot(snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.show_snapshot(self.store.snapshot)
+
+
+class Card(Live):
+    """A white panel, with `body` to fill."""
+
+    def __init__(self, store: Store, heading: str = "") -> None:
+        super().__init__(store)
+        self.setProperty("role", "card")
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(12, 9, 12, 10)
+        self.body.setSpacing(6)
+        if heading:
+            self.body.addWidget(label(heading.upper(), "heading"))
+
+
+def on_paper(widget: Painted, paper: str = "card") -> Painted:
+    """Have a widget fill itself with this colour of the theme, so that Qt need not repaint the cards behind it."""
+    widget.paper = paper
+    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    return widget
+
+
+class Canvas(Live):
+    """A widget that paints the newest snapshot in `draw`."""
+
+    paper = ""
+
+    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            _fill_paper(painter, self, self.store.theme)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter, QRectF(self.rect()), self.store.snapshot)
+
+
+@guarded
+class Readout(QWidget):
+    """One line that changes every frame. Unlike a QLabel's, its text never makes the window lay itself out."""
+
+    paper = ""
+
+    def __init__(self, store: Store, name: str, size: int = 13, *, bold: bool = False, anchor: float = 0) -> None:
+        super().__init__()
+        self._store, self._size, self._bold, self._anchor = store, size, bold, anchor
+        self.text, self._muted = "", False
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        store.themed.connect(self.updateGeometry)
+
+    def set_text(self, text: str, *, muted: bool = False) -> None:
+        if (text, muted) != (self.text, self._muted):
+            self.text, self._muted = text, muted
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, round(1.45 * self._size * self._store.theme.scale))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Text that is too long first shrinks a little, and is then cut short."""
+        theme = self._store.theme
+        for size in range(self._size, min(self._size, 13) - 1, -1):
+            font = theme.font(size, bold=self._bold, tabular=self._bold)
+            if text_width(self.text, font) <= self.width():
+                break
+        with QPainter(self) as painter:
+            _fill_paper(painter, self, theme)
+            text, colour = elided(self.text, font, self.width()), theme.muted if self._muted else theme.ink
+            draw_text(painter, self._anchor * self.width(), self.height() / 2, text, font, colour, anchor=self._anchor)
+
+
+def _fill_paper(painter: QPainter, widget: Canvas | Readout, theme: Theme) -> None:
+    if widget.paper:
+        painter.fillRect(widget.rect(), QColor(getattr(theme, widget.paper)))
+
+
+@guarded
+class Choice(QComboBox):
+    """A drop-down list whose entries carry a value. `chosen` is called for the user's choices, not for `show_value`."""
+
+    def __init__(self, name: str, tip: str, entries: dict[Any, str], chosen: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.setView(QListView())
+        self.setMaxVisibleItems(30)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(3)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self, name, tip)
+        self.values: list[Any] = []
+        self._entries: dict[Any, str] = {}
+        self.set_entries(entries)
+        self.currentIndexChanged.connect(lambda index: index >= 0 and chosen(self.values[index]))
+
+    def set_entries(self, entries: dict[Any, str]) -> None:
+        if entries != self._entries:
+            self._entries, self.values = entries, list(entries)
+            self.blockSignals(True)
+            self.clear()
+            self.addItems([" ".join(text[:120].split()) for text in entries.values()])
+            self.blockSignals(False)
+
+    def show_value(self, value: Any) -> None:
+        self.blockSignals(True)
+        self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
+        self.blockSignals(False)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 420))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a list should not change it
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    """Give a control its accessible name and its tooltip, both as plain text."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip is HTML, so text has to be escaped to stay text."""
+    style = "pre-wrap" if max(map(len, text.splitlines()), default=0) > 70 else "pre"
+    return f'<p style="white-space:{style}">{escape(text)}</p>'
+
+
+def menu_text(text: str) -> str:
+    """Text for a menu entry or a button, where & would mark a shortcut."""
+    return " ".join(text[:80].split()).replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Roles: heading, muted, small, strong, title, good, bad."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def button(text: str, tip: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    """Roles: primary, suggested, quiet. A click leaves the keyboard's focus alone, so Space still plays."""
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(False)
+    describe(made, text or tip, tip)
+    if clicked is not None:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
+    made = button("", tip, clicked, "quiet")
+    made.setIcon(icon(name))
+    return made
+
+
+def menu_button(text: str, tip: str, menu: QMenu, role: str = "") -> QPushButton:
+    made = button(text, tip, role=role)
+    made.setProperty("opens", "menu")
+    made.setMenu(menu)
+    return made
+
+
+def action_button(action: QAction, role: str = "", text: str = "") -> QPushButton:
+    """A button that triggers an action, and is enabled and checked with it."""
+    made = button(text or action.iconText(), "", action.trigger, role)
+    made.setToolTip(action.toolTip())
+    made.setCheckable(action.isCheckable() and role != "primary")
+
+    def follow() -> None:
+        made.setEnabled(action.isEnabled())
+        made.setChecked(action.isChecked())
+
+    follow()
+    action.changed.connect(follow)
+    made.clicked.connect(follow)
+    return made
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
+    """Side by side; STRETCH pushes things apart."""
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, spacing: int = 6) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    """A layout as one widget, which can be hidden."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def _fill(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)

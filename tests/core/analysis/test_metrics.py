@@ -1,0 +1,90 @@
+"""Confusion matrices, ROC curves and each point's values, against scikit-learn."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from samples import clouds, lattice
+from sklearn import metrics as reference
+
+import logreg_gui as lg
+from logreg_gui.core.analysis import metrics
+from logreg_gui.core.analysis.metrics import Assessment, Confusion, mean_of_known, point_values, roc
+
+MODELS = [("binary", 2), ("softmax", 2), ("ovr", 3), ("softmax", 30), ("reference", 4)]
+
+
+def assessed(result):
+    return Assessment.of(result.problem, result.classifier, result.predictions, with_curves=True)
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+def test_training_and_held_out_points_agree_with_scikit_learn(model, classes):
+    X, y = clouds(count=40 * classes, classes=classes)
+    result = lg.fit(X, y, model=model, test_fraction=0.3, l2=1)
+    found, held_out = assessed(result), result.problem.points.held_out
+    for chosen, confusion, curves in zip((~held_out, held_out), found.confusions, found.curves, strict=True):
+        truth, predicted, chances = y[chosen], result.predict(X[chosen]), result.predict_proba(X[chosen])
+        assert_array_equal(confusion.counts, reference.confusion_matrix(truth, predicted))
+        assert confusion.accuracy == pytest.approx(reference.accuracy_score(truth, predicted))
+        for shares, score in (
+            (confusion.precisions, reference.precision_score),
+            (confusion.recalls, reference.recall_score),
+        ):
+            assert_allclose(np.array(shares, float), score(truth, predicted, average=None, zero_division=np.nan))
+            assert mean_of_known(shares) == pytest.approx(
+                score(truth, predicted, average="macro", zero_division=np.nan)
+            )
+        areas = [reference.roc_auc_score(truth == code, chances[:, code]) for code in result.problem.model.row_classes]
+        assert_allclose([curve.area for curve in curves][: len(areas)], areas)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tied_scores_give_the_same_curve_and_area(seed):
+    X, y = lattice(seed)
+    curve = roc(X[:, 0] - X[:, 1], y == 1)
+    expected = reference.roc_curve(y, X[:, 0] - X[:, 1], drop_intermediate=False)[:2]
+    corners = np.unique(np.column_stack([curve.false_rates, curve.true_rates]).round(12), axis=0)
+    assert_allclose(corners, np.column_stack(expected), atol=1e-11)
+    assert curve.area == pytest.approx(reference.roc_auc_score(y, X[:, 0] - X[:, 1]))
+
+
+def test_a_long_curve_is_thinned_but_its_area_is_exact():
+    rng = np.random.default_rng(0)
+    y = rng.random(100_000) < 0.02
+    scores = np.round(rng.normal(y), 3)
+    curve = roc(scores, y)
+    assert len(curve.true_rates) < 1000
+    assert curve.area == pytest.approx(reference.roc_auc_score(y, scores), rel=1e-12)
+    assert np.trapezoid(curve.true_rates, curve.false_rates) == pytest.approx(curve.area, abs=1e-3)
+
+
+def test_classes_taken_a_few_at_a_time_give_the_same_areas(monkeypatch):
+    result = lg.fit(*clouds(classes=5))
+    together = [curve.area for curve in assessed(result).curves[0]]
+    monkeypatch.setattr(metrics, "_VALUES_AT_A_TIME", 400)
+    assert [curve.area for curve in assessed(result).curves[0]] == together
+
+
+def test_what_has_no_points_behind_it_is_none():
+    confusion = Confusion.of(np.array([0, 0, 1], np.uint8), np.zeros(3, np.uint8), 3)
+    assert (confusion.precisions, confusion.recalls) == ([2 / 3, None, None], [1, 0, None])
+    assert roc(np.arange(3.0), np.ones(3, bool)) is None
+    assert mean_of_known([None]) is None
+
+
+def test_a_cell_names_its_points():
+    X, y = clouds(classes=3)
+    result = lg.fit(X, y, test_fraction=0.4)
+    expected = np.flatnonzero(result.problem.points.held_out & (y == 2) & (result.predict(X) == 1))
+    assert len(expected)
+    assert_array_equal(assessed(result).points_in(True, 2, 1), expected)
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+def test_the_points_costs_average_to_the_cost(model, classes):
+    X, y = clouds(count=10_000, classes=classes)
+    result = lg.fit(X, y, model=model, solver="gd", steps=3, tol=0)
+    chances, costs = point_values(result.classifier, X, y)
+    assert costs.mean() == pytest.approx(result.cost)
+    assert_allclose(chances, result.predict_proba(X)[np.arange(len(y)), 1 if model == "binary" else y])
+    assert np.isnan(point_values(result.classifier, X[:1], np.array([255]))).all()

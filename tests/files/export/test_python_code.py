@@ -1,0 +1,109 @@
+"""The scripts of "Copy as Python" are run, and must end at the same θ."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from samples import clouds
+
+import logreg_gui as lg
+from logreg_gui.api import fit_points
+from logreg_gui.core.data.dataset import Feature
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.segment import Segment
+from logreg_gui.core.solvers import SOLVERS
+from logreg_gui.files.arrays import as_points
+from logreg_gui.files.export.points_csv import write_points
+from logreg_gui.files.export.python_code import as_python
+
+MODELS = [("binary", 2), ("ovr", 3), ("softmax", 3), ("reference", 3)]
+
+
+def reproduce(result, **names):
+    exec(as_python(result), names)
+    assert_allclose(names["theta"], result.theta, rtol=1e-7, atol=1e-9)
+    return names
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+def test_every_solver_and_model(solver, model, classes):
+    result = lg.fit(*clouds(0, 60, classes), solver=solver, model=model, steps=70, init="random", seed=2)
+    names = reproduce(lg.Result(result.run, result.steps - 2))
+    assert ("lg" in names) != SOLVERS[solver].has_lr
+    assert_allclose(names["best"], lg.fit(*clouds(0, 60, classes), model=model).theta, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"solver": "gd", "standardize": False, "init": [1, -2, 0.5], "lr": 0.1},
+        {"solver": "gd", "standardize": False, "degree": 2, "l1": 2, "l2": 1},
+        {"solver": "gd", "degree": 6, "l2": 1, "test_fraction": 0.3},
+        {"solver": "sgd", "batch_size": 7, "schedule": "inverse", "l1": 3},
+        {"solver": "nesterov", "momentum": 0.5, "schedule": "sqrt"},
+        {"solver": "adam", "batch_size": 16, "schedule": "cosine"},
+        {"solver": "gd", "lr": 1e9, "l2": 1e3},
+        {"solver": "newton", "init": [1, -2, 0.5], "test_fraction": 0.3, "steps": 2},
+        {"solver": "line-search", "l1": 2, "degree": 2},
+    ],
+    ids=str,
+)
+@pytest.mark.filterwarnings("ignore:overflow encountered in exp")  # the run that diverges
+def test_every_option(options):
+    X, y = clouds(1, 80)
+    result = lg.fit(X + 0.5, y, **{"steps": 30} | options)
+    best = reproduce(result)["best"]
+    assert_allclose(best, result.problem.optimum.classifier.data_theta, atol=1e-4)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_constant_column(degree):
+    X, y = clouds()
+    reproduce(lg.fit(X * [1, 0] + [0, 0.1], y, solver="gd", degree=degree, steps=20))
+
+
+def test_a_function_of_your_own_is_called_by_name():
+    def halved(theta, gradient, lr):
+        return theta - lr / 2 * gradient
+
+    run = lg.fit(*clouds(), solver=halved, schedule="cosine", steps=20).run
+    reproduce(lg.Result(run, 7), halved=halved)
+
+
+@pytest.mark.parametrize("solver", ["adam", "lbfgs"])
+def test_a_later_segment_starts_from_its_own_theta_and_memory(solver):
+    first = lg.fit(*clouds(), solver=solver, steps=5, batch_size=64)
+    options, state = first.options.changed(l2=3), first.segment.state
+    carried = (state.memory, state.age) if solver == "adam" else ()
+    later = Segment(Problem(as_points(*clouds(1)), options), options, first.classifier, *carried)
+    later.advance()
+    result = lg.Result(first.run.branched(5, later), 9)
+    assert "changed at step 5" in reproduce(result)["__doc__"]
+
+
+def test_names_stay_text():
+    X, y = clouds(0, 30)
+    labels, axes = ('"""\nraise SystemExit', "\\'); 1 / 0 # lg.fit"), ("a\rraise SystemExit", "{b}\x00\n\n\n\n")
+    names = reproduce(
+        fit_points(replace(as_points(X, y), classes=labels, features=tuple(map(Feature, axes))), Options())
+    )
+    assert (names["classes"], names["features"]) == (list(labels), list(axes))
+
+
+def test_separable_points_have_no_optimum_to_compare():
+    assert "best" not in reproduce(lg.fit(*clouds(radius=9)))
+
+
+@pytest.mark.parametrize("split", ["none", "seeded", "edited"])
+def test_many_points_are_read_from_their_export(split, tmp_path, monkeypatch):
+    X, y = clouds(0, 3000, 3)
+    options = Options().changed(solver="sgd", steps=20, test_fraction=0.2 * (split != "none"))
+    points = replace(as_points(X, (y + 1) % 3), classes=("zebra", "=1+1", 2.0))
+    points = points.split(options.test_fraction, options.seed + (split == "edited"))
+    write_points(tmp_path / "points.csv", points)
+    monkeypatch.chdir(tmp_path)
+    result = fit_points(points, options)
+    assert np.array_equal(reproduce(result)["y"], result.problem.y) and len(as_python(result)) < 4000
