@@ -154,8 +154,8 @@ class Problem:
         self, design: Floats, y: Ints, row: int | None, penalty: Penalty | None, moments: Moments | None = None
     ) -> Objective:
         if row is None:
-            return Objective(self.model, design, y, penalty, moments)
-        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, moments)
+            return Objective(self.model, design, y, penalty, moments=moments)
+        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, moments=moments)
 
     def _penalty_in(self, basis: Basis) -> Penalty | None:
         if not self.penalised:

@@ -58,14 +58,22 @@ class Penalty:
 
 
 class Objective:
-    """Takes over `design`, a (terms, points) array."""
+    """Takes over `design`, a (terms, points) array. `weights` are above 0, and J is Σ weight·cost / Σ weight."""
 
     def __init__(
-        self, model: Model, design: Floats, y: Ints, penalty: Penalty | None, moments: Moments | None = None
+        self,
+        model: Model,
+        design: Floats,
+        y: Ints,
+        penalty: Penalty | None,
+        weights: Floats | None = None,
+        moments: Moments | None = None,
     ) -> None:
         self.model, self.design, self.y, self.penalty = model, design, y, penalty
         self.loss = loss_for(model, moments or moments_of_any(len(design)))
         self.count = len(y)
+        self.total_weight = float(self.count if weights is None else weights.sum())
+        self.weights = None if weights is None else weights / (self.total_weight / self.count)  # their mean is 1
         self.shape = (model.rows, len(design))
         self.blocks = self._cut(self._block_size(order=2))
         if self.count > 1000:
@@ -73,8 +81,15 @@ class Objective:
         for block in blocks(self.count, 4 * BLOCK):
             self.loss.prepare(design[:, block], y[block])
 
-    def _cut(self, size: int) -> list[tuple[Floats, Any]]:
-        return [(self.design[:, block], self.loss.marks(self.y[block])) for block in blocks(self.count, size)]
+    def _cut(self, size: int) -> list[tuple[Floats, Any, Floats | None]]:
+        return [
+            (
+                self.design[:, block],
+                self.loss.marks(self.y[block]),
+                None if self.weights is None else self.weights[block],
+            )
+            for block in blocks(self.count, size)
+        ]
 
     def _block_size(self, order: int) -> int:
         """Few enough points to stay in the cache, and for BLAS to take each product without threads."""
@@ -87,7 +102,7 @@ class Objective:
         return max(most - most % 1024, 1024)
 
     @lazy
-    def _wide_blocks(self) -> list[tuple[Floats, Any]]:
+    def _wide_blocks(self) -> list[tuple[Floats, Any, Floats | None]]:
         """A pass that needs no Hessian is a quarter quicker on larger blocks."""
         return self._cut(self._block_size(order=1))
 
@@ -119,14 +134,14 @@ class Objective:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
 
-    def _sums(self, theta: Floats, pieces: list[tuple[Floats, Any]], order: int) -> Sums:
+    def _sums(self, theta: Floats, pieces: list[tuple[Floats, Any, Floats | None]], order: int) -> Sums:
         sums = self.loss.sums(theta, *pieces[0], order)
-        for A, marks in pieces[1:]:
+        for piece in pieces[1:]:
             checkpoint()
-            sums = _added(sums, self.loss.sums(theta, A, marks, order))
+            sums = _added(sums, self.loss.sums(theta, *piece, order))
         return sums
 
-    def _sums_in_halves(self, theta: Floats, pieces: list[tuple[Floats, Any]], order: int) -> Sums:
+    def _sums_in_halves(self, theta: Floats, pieces: list[tuple[Floats, Any, Floats | None]], order: int) -> Sums:
         """On two threads, as numpy lets go of Python's lock. The halves are fixed, so the rounding is too."""
         from concurrent.futures import ThreadPoolExecutor
 
@@ -140,12 +155,13 @@ class Objective:
 
     @np.errstate(all="ignore")
     def unpenalised_cost(self, theta: Floats) -> float:
-        return float(np.sum([self.loss.sums(theta, A, marks, 0)[0] for A, marks in self.blocks])) / self.count
+        return float(np.sum([self.loss.sums(theta, *block, 0)[0] for block in self.blocks])) / self.count
 
     @np.errstate(all="ignore")
     def batch_gradient(self, theta: Floats, batch: Ints) -> Floats:
-        """The gradient as a few of the points see it."""
-        gradient: Floats = self.loss.sums(theta, self.design.take(batch, 1), self.loss.marks(self.y[batch]), 1)[1]
+        """The gradient as a few of the points see it. Over all batches its mean is the gradient."""
+        w = None if self.weights is None else self.weights[batch]
+        gradient: Floats = self.loss.sums(theta, self.design.take(batch, 1), self.loss.marks(self.y[batch]), w, 1)[1]
         gradient /= len(batch)
         if self.penalty is not None:
             self.penalty.add_gradient(theta, gradient)
@@ -156,15 +172,22 @@ class Objective:
 
     def wrongness(self, *thetas: Floats) -> Iterator[tuple[Floats, ...]]:
         """Block by block: the design, then each θ's rival scores minus the own class's."""
-        for A, marks in self.blocks:
+        for A, marks, _ in self.blocks:
             checkpoint()
             yield A, *(self.loss.wrongness(theta, A, marks) for theta in thetas)
+
+    @lazy
+    def least_share(self) -> float:
+        """The lightest point's share of the total weight. On the wrong side, a point adds at least log 2 times this."""
+        return (1.0 if self.weights is None else float(self.weights.min())) / self.count
 
     @lazy
     def gram(self) -> Floats:
         """AAᵀ/m: the mean of xxᵀ."""
         moments = self.loss.moments
-        return moments.spread(np.sum([moments.weighted(A, 1 / self.count) @ A.T for A, _ in self.blocks], axis=0))
+        return moments.spread(
+            sum(moments.weighted(A, (1 if w is None else w) / self.count) @ A.T for A, _, w in self.blocks)  # type: ignore[arg-type]
+        )
 
     @lazy
     def bounding_hessian(self) -> Floats:

@@ -99,7 +99,9 @@ def _finish(
     for _ in range(_MOST_STEPS):
         checkpoint()
         descent.visit(theta, value.cost)
-        if may_separate and value.cost < slack:  # so low a cost leaves no point on the wrong side
+        if may_separate and value.cost < min(
+            slack, objective.least_share / 2
+        ):  # so low a cost leaves no point on the wrong side
             return descent.end("complete", 0.0, theta)
         direction = newton_direction(objective, theta, value.gradient, hessian)
         if wary and last_gain == inf and _is_suspect(objective, value, direction):
@@ -177,7 +179,7 @@ def _runs_off(objective: Objective, cost: float, direction: Direction, slack: fl
     Harm is measured as an angle. A far outlier also makes steps that barely touch the other points, but
     only because those steps are short.
     """
-    if direction.gain > min(1e-7, slack / 10) or cost * objective.count < 0.6:
+    if direction.gain > min(1e-7, slack / 10) or cost < 0.6 * objective.least_share:
         return False
     size, helps = np.abs(direction.step).max(), False
     for A, help_given in objective.wrongness(direction.step):

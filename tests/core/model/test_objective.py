@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose
 from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
+from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.linear import solve
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
@@ -80,3 +82,19 @@ def test_a_long_pass_on_two_threads_gives_the_textbook_cost_and_gradient(model, 
     cost, gradient = plain_cost(model, theta, terms_of(X), y)
     assert result.history.cost[0] == pytest.approx(cost, rel=1e-12)
     assert_allclose(result.theta, theta - gradient, atol=1e-11)
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+@pytest.mark.parametrize("size", [0.3, 1e4])
+def test_a_weight_is_a_number_of_copies(model, classes, size):
+    rng, model = np.random.default_rng(0), Model.choose(model, classes)
+    A, y, copies = rng.normal(size=(7, 50)), rng.integers(classes, size=50), rng.integers(1, 5, 50)
+    weighted = Objective(model, A.copy(), y, None, copies * 1e-9)
+    repeated = Objective(model, A.repeat(copies, 1), y.repeat(copies), None)
+    theta = size * rng.normal(size=weighted.shape)
+    ours, expected = weighted.evaluate(theta, 2), repeated.evaluate(theta, 2)
+    for name in ("cost", "gradient", "hessian"):
+        assert_allclose(getattr(ours, name), getattr(expected, name), rtol=1e-11, atol=1e-13)
+    assert_allclose(weighted.gram, repeated.gram)
+    batches = [weighted.batch_gradient(theta, batch) for batch in np.arange(50).reshape(10, 5)]
+    assert_allclose(np.mean(batches, axis=0), expected.gradient, atol=1e-13)

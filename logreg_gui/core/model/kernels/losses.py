@@ -39,7 +39,7 @@ class Loss:
     def wrongness(self, theta: Floats, A: Floats, marks: Any) -> Floats:
         raise NotImplementedError
 
-    def sums(self, theta: Floats, A: Floats, marks: Any, order: int) -> Sums:
+    def sums(self, theta: Floats, A: Floats, marks: Any, w: Floats | None, order: int) -> Sums:
         raise NotImplementedError
 
     def hessian(self, sums: Floats) -> Floats:
@@ -51,8 +51,10 @@ def loss_for(model: Model, moments: Moments) -> Loss:
     return {"binary": BinaryLoss, "ovr": OneVsRestLoss}.get(model.name, SoftmaxLoss)(model, moments)
 
 
-def _sum_of_logs(odds: Floats, total: Floats) -> float:
+def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
     """Σ log(1 + odds), given total = 1 + odds. Logarithms are slow, so points share one: log a + log b = log ab."""
+    if w is not None:
+        return float(np.log1p(odds).ravel().dot(w))
     if total.size >= 2048 and total.size % _FACTORS == 0:
         loss = float(np.add.reduce(np.log(np.multiply.reduce(total.reshape(_FACTORS, -1)))))
         if total.size / 100 < loss < inf:  # adding 1 would round a smaller loss away
@@ -60,16 +62,16 @@ def _sum_of_logs(odds: Floats, total: Floats) -> float:
     return float(np.add.reduce(np.log1p(odds), None))
 
 
-def _logistic(z: Floats) -> tuple[float, Floats, Floats]:
+def _logistic(z: Floats, w: Floats | None) -> tuple[float, Floats, Floats]:
     """Σ log(1 + eᶻ), with eᶻ and 1 + eᶻ."""
     odds = np.exp(z)
     total = odds + 1.0
-    loss = _sum_of_logs(odds, total)
+    loss = _sum_of_logs(odds, total, w)
     if loss != inf:
         return loss, odds, total
     capped = np.minimum(z, _LARGEST_EXPONENT)
-    loss, odds, total = _logistic(capped)
-    return loss + float((z - capped).sum()), odds, total
+    loss, odds, total = _logistic(capped, w)
+    return loss + float(np.sum((z - capped) * (1 if w is None else w))), odds, total
 
 
 class BinaryLoss(Loss):
@@ -85,12 +87,14 @@ class BinaryLoss(Loss):
         z: Floats = theta @ A
         return z
 
-    def sums(self, theta: Floats, A: Floats, marks: None, order: int) -> Sums:
+    def sums(self, theta: Floats, A: Floats, marks: None, w: Floats | None, order: int) -> Sums:
         product = _PRODUCT[A.flags.c_contiguous]
-        loss, odds, total = _logistic(product(theta, A))
+        loss, odds, total = _logistic(product(theta, A), w)
         if order == 0:
             return loss, None, None
         odds /= total  # g(z)
+        if w is not None:
+            odds *= w
         gradient = product(odds, A.T)
         if order == 1:
             return loss, gradient, None
@@ -107,16 +111,18 @@ class OneVsRestLoss(Loss):
         z.ravel()[marks] *= -1
         return z
 
-    def sums(self, theta: Floats, A: Floats, marks: Ints, order: int) -> Sums:
+    def sums(self, theta: Floats, A: Floats, marks: Ints, w: Floats | None, order: int) -> Sums:
         z = self.wrongness(theta, A, marks)
         odds = np.exp(z)
-        loss = np.add.reduce(np.log1p(odds), 1)
+        loss = np.add.reduce(np.log1p(odds), 1) if w is None else np.log1p(odds) @ w
         if inf in loss.tolist():
-            loss, odds, _ = map(np.array, zip(*map(_logistic, z), strict=True))
+            loss, odds, _ = map(np.array, zip(*(_logistic(row, w) for row in z), strict=True))
         if order == 0:
             return loss, None, None
         total = odds + 1.0
         odds /= total
+        if w is not None:
+            odds *= w
         moments = self.moments.weighted(A, (odds / total)[:, None]) @ A.T if order == 2 else None
         odds.ravel()[marks] *= -1  # h − y
         return loss, odds @ A.T, moments
@@ -140,17 +146,17 @@ class SoftmaxLoss(Loss):
         z -= z.take(marks)
         return z
 
-    def sums(self, theta: Floats, A: Floats, marks: Ints, order: int) -> Sums:
-        loss, odds, against, total = self._against(self.wrongness(theta, A, marks), marks)
+    def sums(self, theta: Floats, A: Floats, marks: Ints, w: Floats | None, order: int) -> Sums:
+        loss, odds, against, total = self._against(self.wrongness(theta, A, marks), marks, w)
         if loss == inf:
             z = self.wrongness(theta, A, marks)
             top = z.max(axis=0)
             capped = np.minimum(top, _LARGEST_EXPONENT)
-            loss, odds, against, total = self._against(z - top + capped, marks)
-            loss += float((top - capped).sum())
+            loss, odds, against, total = self._against(z - top + capped, marks, w)
+            loss += float(np.sum((top - capped) * (1 if w is None else w)))
         if order == 0:
             return loss, None, None
-        own = 1.0 / total
+        own = (1.0 if w is None else w) / total
         odds.ravel()[marks] = -against  # times `own`, the odds are now h − y
         if order == 1 and len(A) < len(odds):
             return loss, odds[: len(theta)] @ (A * own).T, None  # the smaller of the two takes the factor
@@ -159,6 +165,8 @@ class SoftmaxLoss(Loss):
         if order == 1:
             return loss, gradient, None
         odds.ravel()[marks] = own
+        if w is not None:
+            odds /= np.sqrt(w)
         return loss, gradient, self._pair_moments(odds[:, None], A)
 
     def _pair_moments(self, P: Floats, A: Floats) -> Floats:
@@ -173,12 +181,12 @@ class SoftmaxLoss(Loss):
         return sums.reshape(-1, len(seconds))
 
     @staticmethod
-    def _against(z: Floats, marks: Ints) -> tuple[float, Floats, Floats, Floats]:
+    def _against(z: Floats, marks: Ints, w: Floats | None) -> tuple[float, Floats, Floats, Floats]:
         odds = np.exp(z, out=z)
         odds.ravel()[marks] = 0.0
         against = np.add.reduce(odds, 0)
         total = against + 1.0
-        return _sum_of_logs(against, total), odds, against, total
+        return _sum_of_logs(against, total, w), odds, against, total
 
     def hessian(self, sums: Floats) -> Floats:
         """Block (k, j) is −Σ pₖpⱼ xxᵀ. A row of blocks sums to 0, which gives the diagonal without cancellation."""
