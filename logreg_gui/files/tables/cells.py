@@ -9,7 +9,7 @@ TEXT_MARK = "'"  # as in a spreadsheet, what follows it is text, exactly as writ
 
 _GAPS = frozenset({"", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "+nan", "?"})
 _SPREADSHEET_ERROR = re.compile(r"#(?:n/[abd]|nv|getting_data|[¡¿]?[^\W\d][\w/]*[!?])|err:\d{3}")
-_TYPESET_SIGNS = dict.fromkeys("−–‒‐‑﹣－", "-") | {"＋": "+", "．": "."}
+_TYPESET_SIGNS = dict.fromkeys("−–‒‐‑﹣－", "-") | {"＋": "+", "．": ".", "，": ","}
 _GROUP_MARKS = " \xa0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
 

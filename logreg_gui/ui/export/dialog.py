@@ -8,6 +8,8 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QDialog, QWidget
 
+from logreg_gui.errors import InputError
+from logreg_gui.files.tables import parse_number
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted
 from logreg_gui.ui.drawing.paint import draw_box
@@ -15,7 +17,7 @@ from logreg_gui.ui.export.design import FORMATS, LARGEST_GIF_SIDE, LARGEST_SIDE,
 from logreg_gui.ui.export.figure import Figure
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, button, column, holder, label, row
-from logreg_gui.ui.widgets.sliders import Field, typed_number
+from logreg_gui.ui.widgets.sliders import Field
 
 if TYPE_CHECKING:
     from logreg_gui.ui.export.menu import Exports
@@ -107,10 +109,9 @@ class ExportDialog(QDialog):
 
     def _enter_side(self, side: str, text: str) -> None:
         """The other side follows, until it is typed too."""
-        digits = typed_number(text, whole=True)
-        if digits.isdecimal() and len(digits) < 20:
-            self._change(**{side: int(digits)})
-        else:
+        try:
+            self._change(**{side: parse_number(text, whole=True)})
+        except InputError:
             self._refusal = f"The {side} has to be a whole number of pixels."
             self._show_design()
 

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
+from logreg_gui.errors import InputError
+from logreg_gui.files.tables import parse_number
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Lesson, Question
 from logreg_gui.state.lessons.text import Formula, Span, Text, parse_text
@@ -15,7 +17,7 @@ from logreg_gui.ui.lessons.prose import Prose
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, button, column, describe, holder, label, row
-from logreg_gui.ui.widgets.sliders import Field, typed_number
+from logreg_gui.ui.widgets.sliders import Field
 
 WIDTH = 280
 _PADDING = 10
@@ -30,10 +32,10 @@ def _ticked(text: Text, sign: str) -> Text:
 
 
 def _typed(text: str) -> float | None:
-    above, _, below = typed_number(text).partition("/")
+    above, _, below = text.partition("/")
     try:
-        return float(above) / float(below or 1)
-    except (ValueError, ZeroDivisionError):
+        return parse_number(above) / parse_number(below or "1")
+    except (InputError, ZeroDivisionError):
         return None
 
 

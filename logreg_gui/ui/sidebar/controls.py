@@ -1,16 +1,18 @@
 """A control for any option, made from its declaration, and a form that shows only those that apply."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from logreg_gui.core.run.options import SPECS, Options
+from logreg_gui.errors import InputError
+from logreg_gui.files.tables import parse_number
+from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, describe, holder, label, row
-from logreg_gui.ui.widgets.sliders import Field, typed_number
+from logreg_gui.ui.widgets.sliders import Field
 
 LABEL_WIDTH = 62
 _FIELD_WIDTH = 88  # room for a rate such as 0.0004422
@@ -49,24 +51,28 @@ class OptionForm:
         """`blank` is what an empty field stands for, if the option may be left out."""
         spec = SPECS[name]
 
-        def entered(text: str) -> None:
+        def read(text: str) -> float | None:
             is_blank = blank and text.lower() in ("", blank)
-            self._store.configure(**{name: None if is_blank else typed_number(text, whole=spec.kind is int)})
+            return None if is_blank else parse_number(text, whole=spec.kind is int)
 
-        return self._field(name, entered, lambda value: "" if value is None else exact(value), blank)
+        return self._field(name, read, lambda value: "" if value is None else exact(value), blank)
 
     def percentage(self, name: str) -> QWidget:
         """A share below 1, so 20%, 20 and 0.2 can only mean the same."""
 
-        def entered(text: str) -> None:
-            share = typed_number(text)
-            with suppress(ValueError):  # the option's own check words the refusal
-                share = f"{share}e-2" if float(share) >= 1 and "e" not in share else share
-            self._store.configure(**{name: share})
+        def read(text: str) -> float:
+            share = parse_number(text)
+            return share / 100 if share >= 1 and "%" not in text else share
 
-        return self._field(name, entered, lambda value: f"{exact(100.0 * value)}%")
+        return self._field(name, read, lambda value: f"{exact(100.0 * value)}%")
 
-    def _field(self, name: str, entered: Callable[[str], None], text: Callable[[Any], str], blank: str = "") -> QWidget:
+    def _field(self, name: str, read: Callable[[str], object], text: Callable[[Any], str], blank: str = "") -> QWidget:
+        def entered(typed: str) -> None:
+            try:
+                self._store.configure(**{name: read(typed)})
+            except InputError as error:
+                self._store.notify(Notice.of_error(error))
+
         field = Field(SPECS[name].title, option_tip(name), entered, _FIELD_WIDTH)
         field.setObjectName(name)
         field.setPlaceholderText(blank)

@@ -9,18 +9,21 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout
 
 from logreg_gui.core.data.shapes import SHAPES
+from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS
+from logreg_gui.files.tables import parse_number
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.files.menu import FileMenu
+from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.classes import ClassChips
 from logreg_gui.ui.sidebar.controls import exact
 from logreg_gui.ui.widgets.basic import Card, Choice, action_button, column, holder, label, plain_tip, row
-from logreg_gui.ui.widgets.sliders import Field, typed_number
+from logreg_gui.ui.widgets.sliders import Field
 
 _SHAPE_FIELDS = {
     "count": ("Points", "How many points to generate, up to 2,000,000"),
@@ -87,14 +90,12 @@ class SourceCard(Card):
         source = self.store.document.source
         settings: dict[str, Any] = {key: getattr(source, key) for key in _SHAPE_FIELDS}
         try:
-            value = float(typed_number(text, whole=name != "noise"))
-        except ValueError:
-            self.store.notify(f"{_SHAPE_FIELDS[name][0]} has to be a number, not “{text}”.")
+            value = parse_number(text, whole=name != "noise")
+        except InputError as error:
+            self.store.notify(Notice.of_error(error))
             return
         if source.shape is not None:
-            self._generate(
-                source.shape, **settings | {name: int(value) if name != "noise" and value.is_integer() else value}
-            )
+            self._generate(source.shape, **settings | {name: value})
 
     def _generate(self, name: str, **settings: Any) -> None:
         store, current = self.store, self.store.document

@@ -152,13 +152,3 @@ class Field(QLineEdit):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             event.accept()
             self.clearFocus()  # so that Space plays again
-
-
-def typed_number(text: str, *, whole: bool = False) -> str:
-    """A number as people type it, made ready for `float`: 0,5 or −1 or 25%, and 50,000 for a whole number."""
-    text = text.replace("−", "-").replace(" ", "")
-    if whole:
-        groups = text.replace(".", ",").split(",")
-        return "".join(groups) if all(len(group) == 3 and group.isdigit() for group in groups[1:]) else text
-    text = text.replace(",", "" if "." in text else ".")
-    return f"{text[:-1]}e-2" if text.endswith("%") else text

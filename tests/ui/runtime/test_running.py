@@ -89,7 +89,7 @@ def test_alpha_is_typed_or_dragged_in_mid_run(show):
 def test_a_bad_value_is_named_and_the_field_goes_back(show):
     ui = show()
     ui.type("lr", "fast")
-    assert "lr must be a number" in ui.messages[0]
+    assert "“fast” is not a number" in ui.messages[0]
     assert ui.widget("lr").text() == "0.3"
 
 

@@ -100,7 +100,7 @@ def test_typing_moves_a_point_and_bad_input_does_not(show):
     assert float(editor.text()) == X[point, 0]
     app.type(editor, "12,5")
     assert app.X[point].tolist() == [12.5, X[point, 1]] and table.order[-1] == point
-    for typed, message in (("twelve", "not a number"), ("1e999", "finite")):
+    for typed, message in (("twelve", "not a number"), ("1e999", "not a number"), ("45,000", "45000 or 45")):
         app.key("Return")
         app.type(QApplication.focusWidget(), typed)
         assert message in app.messages[-1] and app.X[point, 0] == 12.5

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.core.run.options import checked
+from logreg_gui.files.tables import parse_number
 from logreg_gui.state.document import Pin
 from logreg_gui.state.review import trace_of
 from logreg_gui.text.numbers import number
@@ -11,7 +12,7 @@ from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.trace_replay import check
 from logreg_gui.ui.widgets.basic import STRETCH, column, holder, label, row
-from logreg_gui.ui.widgets.sliders import Field, typed_number
+from logreg_gui.ui.widgets.sliders import Field
 
 
 class ReviewPanel(QWidget):
@@ -56,7 +57,7 @@ class ReviewPanel(QWidget):
         assert pin is not None
         meant = {"lr": None if pin.inferred else pin.result.options.lr, "l2": pin.result.options.l2}
         try:
-            meant[name] = checked(name, typed_number(text), "α" if name == "lr" else "λ") if text else None
+            meant[name] = checked(name, parse_number(text), "α" if name == "lr" else "λ") if text else None
         except ValueError as error:
             self._store.notify(Notice.of_error(error))
         else:

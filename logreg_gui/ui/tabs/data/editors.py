@@ -9,14 +9,13 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyleOptionViewItem, QWidget
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.errors import InputError
+from logreg_gui.files.tables import parse_number
 from logreg_gui.state import edits
 from logreg_gui.text.numbers import printable
 from logreg_gui.ui.drawing.markers import class_look, marker_icon_pixmap
 from logreg_gui.ui.tabs.data.cells import CellDelegate, CellTable, Index
 from logreg_gui.ui.tabs.data.rows import COORDINATES
 from logreg_gui.ui.widgets.basic import describe, menu_text
-from logreg_gui.ui.widgets.sliders import typed_number
 
 
 class CoordinateEditor(CellDelegate):
@@ -69,10 +68,7 @@ def class_menu(table: CellTable, point: int) -> QMenu:
 
 
 def _moved(points: Dataset, point: int, axis: int, text: str) -> Dataset:
-    try:
-        value = float(typed_number(text))
-    except ValueError:
-        raise InputError(f"“{text[:40]}” is not a number, so the point stays where it was.") from None
+    value = parse_number(text, percent=1)  # as in a table, where 19% is 19
     place = points.X[[point]]
     if value == place[0, axis]:
         return points
