@@ -1,6 +1,7 @@
 """`logreg-gui` with no command: the window."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -51,6 +52,9 @@ def run(arguments: argparse.Namespace) -> int:
     with collector_paused():
         from logreg_gui.ui.files.launch import run_window
 
+    # A thread busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
+    sys.setswitchinterval(0.0003)
+
     def build(points: Dataset, source: Source, own: bool) -> Document:
         return scenes.of_points(points, source, given, own=own)
 
@@ -75,7 +79,7 @@ def _read(
         named = [columns.get(name) for name in ("x1", "x2", "label")]
         try:
             found.table.choose(*named)
-        except ValueError:
+        except InputError:
             # With the guess standing in for what was not named, only a wrong name is still refused.
             return replace(found, choice=replace(found.table, usual=found.table.guess).choose(*named))
         found = choose_columns(found, columns)

@@ -1,12 +1,8 @@
 """How fast Play goes, and which work is small enough to do between two frames."""
 
-from collections.abc import Callable
 from math import inf
-from time import perf_counter
 
-from logreg_gui.core.interrupt import Cancelled, cancellable
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.run.segment import Segment
 
 SPEEDS: dict[str, float | None] = {
     "Auto": None,
@@ -48,39 +44,7 @@ class Pace:
         self._owed = 0.0 if self._owed == inf else max(self._owed - steps, 0.0)
 
 
-def pass_is_quick(problem: Problem) -> bool:
-    """Whether one pass over the points takes no more than a millisecond or two."""
-    return problem.work <= 2_000_000
-
-
-def hessian_is_quick(problem: Problem) -> bool:
-    size = problem.shape[0] * problem.shape[1]
-    return size <= 90 and problem.count * size**2 <= 3_000_000 and problem.work <= 400_000
-
-
-def start_is_quick(segment: Segment) -> bool:
-    """Whether the segment's first cost can be had at once. Newton's needs the optimum."""
-    problem = segment.problem
-    if not segment.is_ready and problem.work > 500_000:  # laying out the terms takes several passes
-        return False
-    return pass_is_quick(problem) and (segment.options.solver != "newton" or problem.known_optimum is not None)
-
-
-def step_is_quick(segment: Segment) -> bool:
-    """A user's own function may take any time, so it never runs on the interface's thread."""
-    solver, problem = segment.options.solver, segment.problem
-    if not isinstance(solver, str):
-        return False
-    # A solver without an α makes several passes in a step.
-    return pass_is_quick(problem) if segment.solver.has_lr else hessian_is_quick(problem)
-
-
-def within(seconds: float, work: Callable[[], object]) -> bool:
-    """Try some work here and now, and give it up at its first checkpoint after the time is over."""
-    deadline = perf_counter() + seconds
-    try:
-        with cancellable(lambda: perf_counter() > deadline):
-            work()
-    except Cancelled:
-        return False
-    return True
+def is_small(problem: Problem) -> bool:
+    """Whether work on it reaches a checkpoint within a few milliseconds, so that it may be tried between frames."""
+    unknowns = problem.shape[0] * problem.shape[1]
+    return problem.work + 20 * unknowns**2 <= 2_000_000

@@ -10,7 +10,7 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment
-from logreg_gui.state.pace import pass_is_quick
+from logreg_gui.state.pace import is_small
 from logreg_gui.state.snapshot import Snapshot
 
 
@@ -77,7 +77,7 @@ def _ladder(growth: float) -> Ints:
 
 def sample_steps(run: Run, step: int) -> list[int]:
     """Every early step, then ever fewer, and `step` itself. They stay put as the run grows, so values keep."""
-    steps = run.first_step + _ladder(0.025 if pass_is_quick(run.last.problem) else 0.25)
+    steps = run.first_step + _ladder(0.025 if is_small(run.last.problem) else 0.25)
     return [*steps[steps < step].tolist(), step]
 
 
@@ -106,5 +106,5 @@ class Series:
                 checkpoint()
                 result = StepResult(run, at)
                 self._values[key] = np.asarray(_MEASURES[key[0]](result))
-                if result.problem is not current and not pass_is_quick(result.problem):
+                if result.problem is not current and not is_small(result.problem):
                     result.problem.release()

@@ -67,8 +67,6 @@ def _explain_failure_to_start(kind: QtMsgType, _: object, message: str) -> None:
 
 def open_window(session: Session, result_type: type[StepResult] = StepResult) -> Window:
     application()
-    # A worker busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
-    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
     window = Window(session, result_type)
     _open_windows[:] = [*(other for other in _open_windows if not other.is_closed), window]
     window.show()

@@ -20,9 +20,9 @@ from logreg_gui.ui.help import help_menu
 from logreg_gui.ui.layout import Page
 from logreg_gui.ui.lessons.menu import LessonMenu
 from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.settings import settings
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.runtime.worker import right_of_way
 from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets.keys import claims
 

@@ -12,7 +12,7 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.options import SPECS, closest
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.errors import InputError
-from logreg_gui.state.pace import pass_is_quick
+from logreg_gui.state.pace import is_small
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, percent, steady
 
@@ -77,7 +77,7 @@ def _entry(values: Floats | None, index: int) -> float | None:
 
 def _gradient(result: StepResult) -> Floats | None:
     problem = result.problem
-    if not pass_is_quick(problem):
+    if not is_small(problem):
         return None
     return problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient.ravel()
 

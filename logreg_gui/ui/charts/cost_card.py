@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from logreg_gui.state import pace
 from logreg_gui.state.display import CHARTS, COST_SCALES
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
@@ -37,7 +36,7 @@ class RunChart(Canvas):
             def fill() -> None:
                 self.series.fill(names, result.run, result.steps)
 
-            if self._worker.busy or not (pace.start_is_quick(result.segment) and pace.within(0.002, fill)):
+            if not self._worker.try_now(result.problem, fill, 0.004):
                 moved_on = self.is_new(snapshot.document.lineage, names, slot="subject")
                 self._worker.submit(fill, lambda _: self._filled(), interrupt=moved_on)
         looks = display.chart, display.cost_scale, display.log_steps, snapshot.chosen_code

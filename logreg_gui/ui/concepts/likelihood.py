@@ -13,7 +13,6 @@ from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, pen
-from logreg_gui.ui.runtime.latest import QUICK_WORK, Latest
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 
@@ -34,17 +33,17 @@ class LikelihoodView(ConceptView):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._measured: Latest[tuple[float, Profile]] = Latest(store, self.update)
+        self._measured = store.worker()
 
     @property
     def total(self) -> float | None:
         """ℓ, once it is known."""
-        return self._measured.value[0] if self._measured.value else None
+        return self._measured.answer[0] if self._measured.answer else None
 
     def follow(self, subject: Subject | None) -> None:
         if subject is not None and self.is_new(subject.result, subject.sides.code, subject.snapshot.optimum, slot="ℓ"):
-            topic, quick = (subject.problem, subject.sides.code), subject.problem.work <= QUICK_WORK
-            self._measured.request(topic, lambda: _measure(subject), quick=quick)
+            topic = subject.problem, subject.sides.code
+            self._measured.ask(subject.problem, topic, lambda: _measure(subject), self.update)
 
     def about_classes(self, subject: Subject) -> str:
         return super().about_classes(subject) if subject.model.name == "ovr" else ""
@@ -85,8 +84,8 @@ class LikelihoodView(ConceptView):
             strip.pixels(np.exp(-subject.costs), subject.indices.astype(float) * _GOLDEN % 1),
             size=8.5,
         )
-        if self._measured.value is not None:
-            self._draw_profiles(painter, lower.adjusted(0, 4, 0, 0), subject, theme, self._measured.value[1])
+        if self._measured.answer is not None:
+            self._draw_profiles(painter, lower.adjusted(0, 4, 0, 0), subject, theme, self._measured.answer[1])
 
     def _draw_profiles(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme, along: Profile) -> None:
         scale = theme.scale

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.state.session import Session
 from logreg_gui.ui.app import open_window, wait_until_closed
@@ -15,16 +16,16 @@ def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | Non
     Bad input closes the window and is raised, unless the user has started on something else in the meantime.
     """
     window = open_window(Session(first.document, first.display))
-    opener, refusals = window.files.opener, list[ValueError]()
+    opener, refusals = window.files.opener, list[InputError]()
 
-    def read(progress: Progress) -> Opened | Draft | ValueError:
+    def read(progress: Progress) -> Opened | Draft | InputError:
         assert coming is not None
         try:
             return coming(progress)
-        except ValueError as refusal:
+        except InputError as refusal:
             return refusal
 
-    def take(found: Opened | Draft | ValueError) -> None:
+    def take(found: Opened | Draft | InputError) -> None:
         store = window.store
         if isinstance(found, Opened):
             opener.show("", found)

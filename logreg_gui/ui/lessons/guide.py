@@ -9,7 +9,6 @@ from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Sig
 
 from logreg_gui.core.run.options import Options
 from logreg_gui.files.lessons.loading import bundled_lesson, bundled_titles, read_lesson
-from logreg_gui.state import pace
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Answer, Lesson, Page
@@ -122,7 +121,7 @@ class Guide(QObject):
 
     def _with_scene(self, lesson: Lesson, index: int, use: Callable[[Session], object]) -> None:
         sessions: list[Session] = []
-        if pace.within(_STAGING_SECONDS, lambda: sessions.append(staging.staged(lesson, index))):
+        if self._store.worker().try_now(None, lambda: sessions.append(staging.staged(lesson, index)), _STAGING_SECONDS):
             use(sessions[0])
         else:
             self._store.run_task(_TASK, "Setting the scene…", lambda _: staging.staged(lesson, index), use)

@@ -17,8 +17,8 @@ from logreg_gui.ui.drawing.paint import pen
 from logreg_gui.ui.plane import overlay, tools
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.runtime.worker import right_of_way
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}

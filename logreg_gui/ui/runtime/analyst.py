@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QTimer
 
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.result import StepResult
-from logreg_gui.state import pace
 from logreg_gui.state.document import Document
 from logreg_gui.state.snapshot import Findings, measure
 
@@ -27,7 +26,7 @@ class Analyst(QObject):
         self._document: Document | None = None
         self._pause_ms = _DIAGNOSE_EVERY_MS  # longer where examining is slow, to leave the solver most of the time
         self._preferred = ""  # the code of the diagnosis that the user has turned to
-        self._measurer, self._examiner = store.worker(), store.worker()
+        self._measurer, self._searcher, self._examiner = store.worker(), store.worker(), store.worker()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._examine)
 
@@ -41,6 +40,7 @@ class Analyst(QObject):
         if before is None or before.problem is not document.problem:
             self.measured = None
             self._measurer.cancel()
+            self._searcher.cancel()
             self._examiner.cancel()
             if result is not None:
                 self._find_optimum(result.problem)
@@ -63,22 +63,18 @@ class Analyst(QObject):
         self._timer.stop()
 
     def _find_optimum(self, problem: Problem) -> None:
-        if pace.hessian_is_quick(problem):
-            pace.within(0.004, lambda: problem.optimum)
-        if problem.known_optimum is None:
-            self._examiner.submit(lambda: problem.optimum, lambda _: self._found_optimum())
+        self._searcher.ask(problem, problem, lambda: problem.optimum, self._found_optimum)
 
     def _found_optimum(self) -> None:
-        if (result := self._store.document.result) is not None:
-            self._measure(result)
+        self._timer.start(0)
         self._store.publish()
 
     def _measure(self, result: StepResult) -> None:
-        if pace.start_is_quick(result.segment):
-            self.measured = measure(result)
+        if self._measurer.try_now(result.problem, lambda: measure(result)):
+            self.measured = result
         elif self.measured is not None and self._store.player.is_moving:
             return  # a pass for every step would halve the solver's pace, so the examination brings it along
-        elif result.options.solver != "newton" or result.problem.known_optimum is not None:
+        else:
             self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
 
     def _take_measurement(self, result: StepResult) -> None:
@@ -87,7 +83,7 @@ class Analyst(QObject):
 
     def _examine(self) -> None:
         document = self._store.document
-        if document.result is not None:
+        if document.result is not None and not self._searcher.busy:
             self._examiner.submit(lambda: _findings(document), self._take_findings, interrupt=False)
 
     def _take_findings(self, timed: tuple[Findings, float]) -> None:

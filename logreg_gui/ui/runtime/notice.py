@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from traceback import format_exception
 from typing import Literal
 
+from logreg_gui.errors import InputError
+
 
 @dataclass(frozen=True, eq=False)
 class Notice:
@@ -21,7 +23,7 @@ class Notice:
         """Bad input and a refusing disk speak for themselves. Anything else is a fault, and carries its traceback."""
         if isinstance(error, OSError) and error.strerror:
             return cls(f"{lead}{error.strerror}{f': {error.filename}' if error.filename else ''}", "problem")
-        if isinstance(error, ValueError):
+        if isinstance(error, InputError):
             return cls(f"{lead}{error}", "problem")
         return cls.of_fault(error, lead or "Something went wrong, but your points are safe. ")
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from logreg_gui.core.run.segment import Segment
-from logreg_gui.state.pace import Pace, step_is_quick
+from logreg_gui.state.pace import Pace
 from logreg_gui.ui.runtime.notice import Notice
-from logreg_gui.ui.runtime.worker import right_of_way
+from logreg_gui.ui.runtime.scheduler import QUICK_SECONDS
 
 if TYPE_CHECKING:
     from logreg_gui.ui.runtime.store import Store
@@ -132,10 +132,13 @@ class Player(QObject):
             goal, past_end = min(goal, _AHEAD_OF_OPTIMUM, segment.options.steps), True
             if segment.steps >= goal or self.finishing or self.pace.speed == "Fastest" or not segment.solver.has_lr:
                 return
-        if step_is_quick(segment):
-            with right_of_way():
-                segment.advance(goal, past_end=past_end, seconds=_FINISHING_SECONDS if self.finishing else self._share)
-        elif not self._worker.busy or segment is not self._working_on:
+        seconds = _FINISHING_SECONDS if self.finishing else self._share
+        # A user's own function has no checkpoints and may take any time, so it never runs on the interface's thread.
+        if isinstance(segment.options.solver, str) and self._worker.try_now(
+            segment.problem, lambda: segment.advance(goal, past_end=past_end, seconds=seconds), seconds + QUICK_SECONDS
+        ):
+            return
+        if not self._worker.busy or segment is not self._working_on:
             self._working_on = segment
             self._worker.submit(lambda: segment.advance(goal, past_end=past_end), self._advanced, self._failed)
 

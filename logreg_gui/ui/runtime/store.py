@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
 from logreg_gui.state import changes
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
@@ -15,7 +16,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.analyst import Analyst
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.player import Player
-from logreg_gui.ui.runtime.worker import Worker, right_of_way
+from logreg_gui.ui.runtime.scheduler import Scheduler, Worker, right_of_way
 from logreg_gui.ui.theme import LIGHT, Theme
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ Progress = Callable[[float], None]
 
 
 class Store(QObject):
-    """An intent that is refused with a ValueError changes nothing, and its message goes to the banner."""
+    """An intent that is refused with an InputError changes nothing, and its message goes to the banner."""
 
     changed = Signal(object)  # a Snapshot
     themed = Signal()
@@ -34,7 +35,7 @@ class Store(QObject):
         super().__init__(parent)
         self.session = self.own_session = session
         self.theme = LIGHT
-        self._workers: list[Worker] = []
+        self._scheduler = Scheduler(self)
         self._tasks: dict[str, tuple[Worker, Notice]] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
@@ -107,7 +108,7 @@ class Store(QObject):
         try:
             with right_of_way():
                 change()
-        except ValueError as error:
+        except InputError as error:
             self.refusals += 1
             self.notify(Notice.of_error(error))
         if self.document.lineage is lineage:
@@ -133,8 +134,7 @@ class Store(QObject):
         self.noticed.emit(Notice(notice) if isinstance(notice, str) else notice)
 
     def worker(self) -> Worker:
-        self._workers.append(Worker(self))
-        return self._workers[-1]
+        return Worker(self._scheduler)
 
     def run_task(self, kind: str, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Long work with a progress bar and Cancel. It replaces a running task of the same `kind`."""
@@ -164,13 +164,10 @@ class Store(QObject):
     @property
     def is_idle(self) -> bool:
         """Whether every worker has delivered."""
-        return not self._analyst.is_waiting and not any(worker.busy for worker in self._workers)
+        return not self._analyst.is_waiting and self._scheduler.is_idle
 
     def stop(self) -> None:
         self._stopped = True
         self.player.stop()
         self._analyst.stop()
-        for worker in self._workers:
-            worker.cancel()
-        for worker in self._workers:
-            worker.stop()
+        self._scheduler.stop()

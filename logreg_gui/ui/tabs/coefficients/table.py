@@ -7,13 +7,11 @@ from PySide6.QtCore import QSize
 
 from logreg_gui.core.analysis.inference import coefficients, standard_errors, why_no_errors
 from logreg_gui.core.run.result import StepResult
-from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import printable
 from logreg_gui.text.summary import coefficient_cells
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
-from logreg_gui.ui.runtime.latest import Latest
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellTable, Column, Throttle
 from logreg_gui.ui.theme import LIGHT
@@ -94,7 +92,7 @@ class CoefficientsView(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.table, self.note = CoefficientTable(store), label(role="small", wrap=True)
-        self._latest, self._throttle = Latest[Listing](store, self._show_listing), Throttle(self, self._list)
+        self._worker, self._throttle = store.worker(), Throttle(self, self._list)
         self._most_rows = 1000
         layout = column(self.table, self.note, STRETCH, spacing=2)
         layout.setStretch(0, 1)
@@ -118,12 +116,11 @@ class CoefficientsView(Live):
         snapshot = self.store.snapshot
         if (result := snapshot.result) is None:
             return
-        is_quick = snapshot.status is not None and pace.hessian_is_quick(result.problem)
-        self._latest.request(snapshot.document.lineage, partial(Listing.of, result), quick=is_quick)
+        self._worker.ask(result.problem, snapshot.document.lineage, partial(Listing.of, result), self._show_listing)
         self._show_listing()
 
     def _show_listing(self) -> None:
-        listing = self._latest.value
+        listing: Listing | None = self._worker.answer
         self.table.show_listing(listing)
         self._fit_table()
         self.note.setText(listing.note if listing else "Working out the coefficients…")

@@ -6,14 +6,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from logreg_gui.core.solvers.searching import QuasiNewton
-from logreg_gui.state import pace
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
 from logreg_gui.ui.concepts.view import NO_FIT, draw_invitation
 from logreg_gui.ui.drawing.formula import prepare
 from logreg_gui.ui.runtime.guard import guarded
-from logreg_gui.ui.runtime.latest import QUICK_WORK, Latest
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.math.blocks import Page
 from logreg_gui.ui.tabs.math.chain import page_of
@@ -46,7 +43,7 @@ class MathTab(Live):
         self.setObjectName("math")
         self.page: Page | None = None  # the one on screen
         self._subject: Subject | None = None
-        self._newest: Latest[Page] = Latest(store, self._show_newest)
+        self._newest = store.worker()
         self._typesetter, self._typeset = store.worker(), set[str]()
         self._heading = Readout(store, "The step and the point that are shown", 12, bold=True)
         self._pulls = QCheckBox("Show pulls")
@@ -83,14 +80,14 @@ class MathTab(Live):
         subject = self._subject = Subject.of(snapshot, self._subject)
         # Newton's steps are read from the search for the optimum, which another worker is still busy with.
         if subject is None or (snapshot.options.solver == "newton" and snapshot.optimum is None):
-            self._newest.forget()
+            self._newest.cancel()
         else:
-            self._newest.request(snapshot.document.lineage, lambda: page_of(subject), quick=_is_quick(subject))
+            self._newest.ask(subject.problem, snapshot.document.lineage, lambda: page_of(subject), self._show_newest)
         self._show_newest()
 
     def _show_newest(self) -> None:
         """A page waits until its formulas are typeset, and meanwhile the one before it stays."""
-        page = self._newest.value
+        page: Page | None = self._newest.answer
         if page is not None and (missing := set(page.formulas()) - self._typeset):
             if not self._typesetter.busy:
                 self._typesetter.submit(lambda: prepare(missing, inline=True), lambda _: self._take_formulas(missing))
@@ -115,10 +112,3 @@ class MathTab(Live):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
-
-
-def _is_quick(subject: Subject) -> bool:
-    segment = subject.result.segment
-    replays = isinstance(segment.solver, QuasiNewton) and subject.result.index < segment.steps
-    steps_quickly = callable(segment.options.solver) or pace.step_is_quick(segment)
-    return steps_quickly and not replays and subject.problem.work <= QUICK_WORK

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QButtonGroup
 from logreg_gui.core.analysis.metrics import Assessment
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
-from logreg_gui.ui.runtime.latest import QUICK_WORK, Latest
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.coefficients.table import CoefficientsView
 from logreg_gui.ui.tabs.data.cells import Throttle
@@ -40,7 +39,7 @@ class MetricsTab(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.page, self._held_out = "confusion", False
-        self._latest, self._throttle = Latest[Assessment](store, self._show_assessment), Throttle(self, self._measure)
+        self._worker, self._throttle = store.worker(), Throttle(self, self._measure)
         self.confusion, self.roc, self.coefficients = ConfusionView(store), RocView(store), CoefficientsView(store)
         self._buttons = QButtonGroup(self)
         for page, (title, tip) in _PAGES.items():
@@ -149,12 +148,12 @@ class MetricsTab(Live):
     def _measure(self) -> None:
         snapshot, with_curves = self.store.snapshot, self.roc.isVisibleTo(self)
         if (problem := snapshot.problem) is None:
-            self._latest.forget()
+            self._worker.cancel()
         elif self._charts.isVisibleTo(self):
-            is_quick = problem.work * len(snapshot.points) <= QUICK_WORK * problem.count  # held-out points count too
-            self._latest.request(snapshot.document.lineage, partial(assess, snapshot, with_curves), quick=is_quick)
+            work = partial(assess, snapshot, with_curves)
+            self._worker.ask(problem, snapshot.document.lineage, work, self._show_assessment)
         self._show_assessment()
 
     def _show_assessment(self) -> None:
         for view in (self.confusion, self.roc):
-            view.set_assessment(self._latest.value)
+            view.set_assessment(self._worker.answer)
