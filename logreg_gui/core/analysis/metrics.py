@@ -15,18 +15,23 @@ _VALUES_AT_A_TIME = 8_000_000
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """`counts[i, j]` points of class i are predicted as j. A share of no points at all is None."""
+    """`counts[i, j]` points of class i are predicted as j. A share of no points at all is None.
 
-    counts: Ints
+    With weights, a point counts as many times as its weight says.
+    """
+
+    counts: Floats
 
     @classmethod
-    def of(cls, truth: Ints, predicted: Ints, classes: int) -> "Confusion":
+    def of(cls, truth: Ints, predicted: Ints, classes: int, weights: Floats | None = None) -> "Confusion":
         cells = truth.astype(np.uint16) * np.uint16(classes) + predicted
-        return cls(np.bincount(cells, minlength=classes**2).reshape(classes, classes))
+        return cls(np.bincount(cells, weights, classes**2).astype(float).reshape(classes, classes))
 
     @property
-    def accuracy(self) -> float:
-        return float(self.counts.trace() / self.counts.sum())
+    def accuracy(self) -> float | None:
+        right = float(self.counts.trace())
+        total = right + float((self.counts - np.diag(self.counts.diagonal())).sum())  # so that none wrong is exactly 1
+        return right / total if total else None
 
     @property
     def precisions(self) -> list[float | None]:
@@ -38,7 +43,7 @@ class Confusion:
         """For each class: of its points, the share that are predicted so."""
         return self._diagonal_over(self.counts.sum(axis=1))
 
-    def _diagonal_over(self, totals: Ints) -> list[float | None]:
+    def _diagonal_over(self, totals: Floats) -> list[float | None]:
         pairs = zip(self.counts.diagonal().tolist(), totals.tolist(), strict=True)
         return [right / total if total else None for right, total in pairs]
 
@@ -57,26 +62,46 @@ class Roc:
     area: float
 
 
-def roc(scores: Floats, positive: Bools) -> Roc | None:
+class RankedScores:
+    """Scores in rising order, which can say how much of their weight lies below any cut."""
+
+    def __init__(self, scores: Floats, weights: Floats | None, chosen: Bools) -> None:
+        scores = scores.compress(chosen)
+        if weights is None:
+            self.scores, self.weights = np.sort(scores), np.ones(len(scores))
+        else:
+            order = scores.argsort()
+            self.scores, self.weights = scores[order], weights.compress(chosen)[order]
+        self._sums = np.append(0.0, self.weights.cumsum())
+        self.total = float(self._sums[-1])
+
+    def share_below(self, cuts: Floats) -> Floats:
+        """(cuts, 2): the share of the weight that is at or below each cut, and the share that is below it."""
+        places = np.column_stack([self.scores.searchsorted(cuts, "right"), self.scores.searchsorted(cuts, "left")])
+        return self._sums[places] / self.total
+
+    def corners(self) -> Floats:
+        """Every score while they are few, and otherwise some that are evenly spread by weight."""
+        if len(self.scores) <= _CORNERS:
+            return self.scores
+        return self.scores[self._sums[1:].searchsorted(np.linspace(0, self.total, _CORNERS))]
+
+
+def roc(scores: Floats, positive: Bools, weights: Floats | None = None) -> Roc | None:
     """None without both positives and negatives. A tie between the two is a diagonal, and counts half."""
-    groups = negatives, positives = np.sort(scores.compress(~positive)), np.sort(scores.compress(positive))
-    if len(negatives) == 0 or len(positives) == 0:
+    groups = negatives, positives = RankedScores(scores, weights, ~positive), RankedScores(scores, weights, positive)
+    if not negatives.total or not positives.total:
         return None
-    beaten = negatives.searchsorted(positives, "left").sum() + negatives.searchsorted(positives, "right").sum()
-    cuts = np.unique(np.concatenate([group[:: len(group) // _CORNERS + 1] for group in groups]))[::-1]
-
-    def rates(group: Floats) -> Floats:
-        """The share above each cut, and then the share that reaches it."""
-        below = np.column_stack([group.searchsorted(cuts, "right"), group.searchsorted(cuts, "left")])
-        return np.append(0.0, 1 - below.ravel() / len(group))
-
-    return Roc(rates(negatives), rates(positives), float(beaten / (2 * len(negatives) * len(positives))))
+    beaten = negatives.share_below(positives.scores) @ [0.5, 0.5]
+    cuts = np.unique(np.concatenate([group.corners() for group in groups]))[::-1]
+    false_rates, true_rates = (np.append(0.0, 1 - group.share_below(cuts).ravel()) for group in groups)
+    return Roc(false_rates, true_rates, float(np.average(beaten, weights=positives.weights)))
 
 
-def roc_curves(classifier: Classifier, X: Floats, y: Ints) -> list[Roc | None]:
+def roc_curves(classifier: Classifier, X: Floats, y: Ints, weights: Floats | None = None) -> list[Roc | None]:
     """A binary model has one, by θᵀx. Any other has one for each class against the rest, by its probability."""
     if classifier.model.name == "binary":
-        return [roc(np.concatenate([classifier.scores(X[block])[0] for block in blocks(len(X))]), y == 1)]
+        return [roc(np.concatenate([classifier.scores(X[block])[0] for block in blocks(len(X))]), y == 1, weights)]
     curves = []
     for group in blocks(classifier.model.classes, max(1, _VALUES_AT_A_TIME // len(X))):
         chances = np.empty((group.stop - group.start, len(X)))
@@ -84,7 +109,7 @@ def roc_curves(classifier: Classifier, X: Floats, y: Ints) -> list[Roc | None]:
             chances[:, block] = classifier.probabilities(X[block])[group]
         for code, row in enumerate(chances, group.start):
             checkpoint()
-            curves.append(roc(row, y == code))
+            curves.append(roc(row, y == code, weights))
     return curves
 
 
@@ -101,11 +126,14 @@ class Assessment:
     def of(cls, problem: Problem, classifier: Classifier, predictions: Ints, *, with_curves: bool) -> "Assessment":
         """`predictions` are for all the points, at whatever threshold. The curves do not depend on that."""
         sets = [(problem.X, problem.y), *([problem.test] if problem.test else [])]
-        confusions = [
-            Confusion.of(y, predictions.compress(_members(problem, bool(place))), problem.model.classes)
-            for place, (_, y) in enumerate(sets)
-        ]
-        return cls(problem, predictions, confusions, [roc_curves(classifier, X, y) for X, y in sets if with_curves])
+        confusions, curves = [], []
+        for place, (X, y) in enumerate(sets):
+            members = _members(problem, bool(place))
+            weights = None if problem.points.weights is None else problem.points.weights.compress(members)
+            confusions.append(Confusion.of(y, predictions.compress(members), problem.model.classes, weights))
+            if with_curves:
+                curves.append(roc_curves(classifier, X, y, weights))
+        return cls(problem, predictions, confusions, curves)
 
     def points_in(self, held_out: bool, actual: int, predicted: int) -> Ints:
         """The points behind one cell of a confusion matrix."""

@@ -88,3 +88,17 @@ def test_the_points_costs_average_to_the_cost(model, classes):
     assert costs.mean() == pytest.approx(result.cost)
     assert_allclose(chances, result.predict_proba(X)[np.arange(len(y)), 1 if model == "binary" else y])
     assert np.isnan(point_values(result.classifier, X[:1], np.array([255]))).all()
+
+
+@pytest.mark.parametrize("count", [40, 3000])
+def test_weighted_metrics_are_those_of_scikit_learn(count):
+    rng = np.random.default_rng(count)
+    y = rng.integers(2, size=count).astype(np.uint8)
+    scores, weights = (rng.normal(size=count) + y).round(1), rng.integers(4, size=count) * rng.random(count)
+    curve, predicted = roc(scores, y == 1, weights), (scores > 0.5).astype(np.uint8)
+    assert curve.area == pytest.approx(reference.roc_auc_score(y, scores, sample_weight=weights))
+    assert np.trapezoid(curve.true_rates, curve.false_rates) == pytest.approx(curve.area, abs=0.003)
+    assert (curve.false_rates[-1], curve.true_rates[-1]) == (1, 1)
+    expected = reference.confusion_matrix(y, predicted, sample_weight=weights)
+    assert Confusion.of(y, predicted, 2, weights).counts == pytest.approx(expected)
+    assert roc(scores, y == 1, weights * y) is None

@@ -98,7 +98,7 @@ class ConfusionView(AssessmentView):
         theme, counts, first = self.store.theme, confusion.counts, self.cell_rect((0, 0))
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         size = min(max(int(first.height() / theme.scale / 2.6), 10), 17)
-        while size >= 9 and text_width(f"{counts.max():,}", theme.font(size, bold=True)) > first.width() - 3:
+        while size >= 9 and text_width(f"{counts.max():,.0f}", theme.font(size, bold=True)) > first.width() - 3:
             size -= 1
         has_counts = size >= 9 and first.height() >= 12 * theme.scale
         names = is_binary and first.height() >= 42 * theme.scale and first.width() >= 74 * theme.scale
@@ -113,7 +113,7 @@ class ConfusionView(AssessmentView):
             painter.fillRect(box.adjusted(gap, gap, -gap, -gap), colour if count else QColor(theme.hover))
             x, y = box.center().x(), box.center().y() - 7 * theme.scale * names
             if has_counts:
-                draw_text(painter, x, y, f"{count:,}", font, theme.ink if count else theme.muted, anchor=0.5)
+                draw_text(painter, x, y, f"{count:,.0f}", font, theme.ink if count else theme.muted, anchor=0.5)
             if names:
                 text = _BINARY_CELLS[actual][predicted]
                 draw_text(painter, x, y + 17 * theme.scale, text, theme.font(10), theme.ink, anchor=0.5)
