@@ -14,7 +14,7 @@ from logreg_gui.core.model import scaling
 from logreg_gui.core.model.basis import Basis, change_of_basis, powers
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.kernels.moments import Moments, moments_of_powers
-from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.models import Binary, Model
 from logreg_gui.core.model.objective import Objective, Penalty
 from logreg_gui.core.optimum.search import SAMPLE_ABOVE, Descent, descend
 from logreg_gui.errors import InputError
@@ -22,7 +22,7 @@ from logreg_gui.errors import InputError
 if TYPE_CHECKING:
     from logreg_gui.core.run.options import Options
 
-_BINARY = Model("binary", 2)
+_BINARY = Binary(2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,7 @@ class WorkedStep:
             return newest
         if isinstance(solver, QuasiNewton) and segment.first == 0 and index <= _LONGEST_REPLAY:
             # What it had learnt is too large to record at each step, but the same steps learn it again.
-            state = solver.start(segment.state_at(0).theta)
+            state = solver.init(segment.state_at(0).theta)
             for earlier in range(index):
                 checkpoint()
                 state = solver.step(state, earlier)

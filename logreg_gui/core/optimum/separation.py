@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats
-from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.models import Binary
 from logreg_gui.core.model.objective import Objective
 
 _WON = -15.0  # a rival's score minus that of the point's own class
@@ -32,7 +32,7 @@ def won_contests(objective: Objective, theta: Floats) -> Objective | None:
     axes, strengths, _ = np.linalg.svd(design, full_matrices=False)
     axes = axes[:, strengths > 100 * _LEVEL]
     axes /= np.linalg.norm(axes, axis=1, keepdims=True)
-    return Objective(Model("binary", 2), axes.T.copy(), np.zeros(len(axes), np.uint8), None)
+    return Objective(Binary(2), axes.T.copy(), np.zeros(len(axes), np.uint8), None)
 
 
 def _contests(objective: Objective, theta: Floats) -> Iterator[tuple[Floats, Bools]]:

@@ -47,7 +47,7 @@ class Segment:
     def _beginning(self) -> tuple[State, Record]:
         init = self.init
         theta = init.theta_in(self.solver.basis) if init.theta.any() else init.theta
-        state = self.solver.start(theta, self.memory, self.age)
+        state = self.solver.init(theta, self.memory, self.age)
         slots = self.solver.slots if self.byte_limit < inf else 0
         record = Record.empty(16, self.problem.shape, self.problem.model.name == "ovr", slots)
         record.write(0, state)

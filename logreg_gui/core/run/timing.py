@@ -103,7 +103,7 @@ def _time_a_step(segment: Segment) -> _Totals:
     if not isinstance(options.solver, str):  # someone's own function is not called behind their back
         return _Totals(np.array([[0, 0], [passes, segment.seconds / max(segment.steps, 1)]]), True)
     solver.cost_stride = _UNWATCHED
-    state = solver.step(solver.start(segment.init.theta_in(solver.basis)), _UNWATCHED)
+    state = solver.step(solver.init(segment.init.theta_in(solver.basis)), _UNWATCHED)
     began, taken = thread_time(), 0
     while taken < _TIMED_STEPS or thread_time() - began < _TIMED_SECONDS:
         checkpoint()

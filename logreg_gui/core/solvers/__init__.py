@@ -1,6 +1,6 @@
 """The solvers. A new one is a small class and a row in this table."""
 
-from logreg_gui.core.solvers.base import Memory, Solver, State
+from logreg_gui.core.solvers.base import Memory, Solver, State, UpdateRule
 from logreg_gui.core.solvers.descent import RateSolver
 from logreg_gui.core.solvers.gradient import (
     Adagrad,
@@ -11,7 +11,6 @@ from logreg_gui.core.solvers.gradient import (
     OwnRule,
     RMSProp,
     StochasticDescent,
-    UpdateRule,
 )
 from logreg_gui.core.solvers.newton import Newton
 from logreg_gui.core.solvers.searching import BFGS, LBFGS, LineSearch

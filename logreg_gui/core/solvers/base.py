@@ -1,17 +1,37 @@
-"""What every solver has: a state, a start and a step."""
+"""What every solver has: a state of its own, `init` and `step`, and the facts that the rest of the program asks for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.problem import Problem
 
-if TYPE_CHECKING:
-    from logreg_gui.core.run.options import Options
-
 Memory = tuple[Floats, ...]
+UpdateRule = Callable[[Floats, Floats, float], Any]
+
+
+class Settings(Protocol):
+    """The options that a solver may read."""
+
+    @property
+    def solver(self) -> str | UpdateRule: ...
+    @property
+    def solver_name(self) -> str: ...
+    @property
+    def lr(self) -> float | None: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def momentum(self) -> float: ...
+    @property
+    def batch_size(self) -> int | None: ...
+    @property
+    def schedule(self) -> str: ...
+    @property
+    def seed(self) -> int: ...
 
 
 @dataclass(slots=True)
@@ -28,14 +48,36 @@ class State:
 
 
 class Solver:
+    """A way to move θ. `title`, `short_title` and `about` are translated where they are shown."""
+
     title: ClassVar[str]
+    short_title: ClassVar[str]  # for a legend; the title unless given
     about: ClassVar[str]  # one line on how it moves
+    formula: ClassVar[tuple[str, ...]] = ()  # its step in LaTeX, for the Math tab
+    code: ClassVar[tuple[str, ...]] = ()  # its step in Python; without it, Copy as Python calls `fit`
     has_lr: ClassVar[bool] = False
     has_momentum: ClassVar[bool] = False
     takes_l1: ClassVar[bool] = False
+    uses_hessian: ClassVar[bool] = False
+    is_adaptive: ClassVar[bool] = False  # α is a distance in θ, not a multiple of the gradient
+    jitters: ClassVar[bool] = False  # at a constant α it never settles, even without batches
+    safe_under_schedule: ClassVar[bool] = True  # the first stability factor also holds while α shrinks
+    default_batch: ClassVar[int | None] = None
     slots: ClassVar[int] = 0  # θ-shaped arrays in its memory that stay valid when the points or α change
+    slot_names: ClassVar[tuple[str, ...]] = ()  # what `formula` and `code` call them
 
-    def __init__(self, problem: Problem, options: "Options") -> None:
+    uses_batches = False
+
+    def __init_subclass__(cls) -> None:
+        """A subclass with a rule or a title of its own does not inherit the description of its parent's."""
+        own = vars(cls)
+        if "title" in own:
+            cls.short_title = own.get("short_title", cls.title)
+        if own.keys() & {"step", "update", "search"}:
+            for fact in {"formula", "code", "slot_names", "stability_factors"} - own.keys():
+                setattr(cls, fact, vars(Solver)[fact])
+
+    def __init__(self, problem: Problem, options: Settings) -> None:
         self.problem, self.options = problem, options
 
     @property
@@ -47,7 +89,8 @@ class Solver:
     def objective(self) -> Objective:
         return self.problem.objective
 
-    def start(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
+    def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
+        """The state before the first step."""
         return State(theta, self.objective.evaluate(theta), memory, age)
 
     def step(self, state: State, index: int) -> State:
@@ -60,4 +103,21 @@ class Solver:
 
     def batch(self, age: int) -> Ints | None:
         """The training points that the step at this age uses, or None for all of them."""
+        return None
+
+    def accepts(self, memory: Memory) -> bool:
+        """Whether the solver can go on from this memory, which was read from a file."""
+        return [array.shape for array in memory] == [self.problem.shape] * self.slots
+
+    @property
+    def memory_bytes(self) -> int:
+        """Roughly what the solver's own tables take."""
+        return 8 * (self.problem.shape[0] * self.problem.shape[1]) ** 2
+
+    @staticmethod
+    def stability_factors(beta: float) -> tuple[float, float] | None:
+        """α·L below the first is safe on any convex J. α·λmax above the second makes the optimum repel θ.
+
+        β is the option `momentum`. The answer is None where no such bounds are known.
+        """
         return None

@@ -1,27 +1,23 @@
 """What the solvers with a learning rate share: batches, the schedule, the default α and the L1 step."""
 
 from math import sqrt
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.solvers.base import Memory, Solver, State
+from logreg_gui.core.solvers.base import Memory, Settings, Solver, State
 from logreg_gui.core.solvers.schedules import SCHEDULES
-
-if TYPE_CHECKING:
-    from logreg_gui.core.run.options import Options
 
 
 class RateSolver(Solver):
-    """A subclass writes `update`, the line from the lecture."""
+    """A solver with a learning rate. A subclass writes `update`, the line from the lecture."""
 
     has_lr = True
-    default_batch: ClassVar[int | None] = None
 
-    def __init__(self, problem: Problem, options: "Options") -> None:
+    def __init__(self, problem: Problem, options: Settings) -> None:
         super().__init__(problem, options)
         self.batch_size = min(options.batch_size or self.default_batch or problem.count, problem.count)
         self.uses_batches = self.batch_size < problem.count
@@ -59,8 +55,8 @@ class RateSolver(Solver):
     def lr_at(self, index: int) -> float:
         return self.lr * self.schedule(index, self.options.steps)
 
-    def start(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
-        return super().start(theta, memory or (np.zeros_like(theta),) * self.slots, age)
+    def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
+        return super().init(theta, memory or (np.zeros_like(theta),) * self.slots, age)
 
     def gradient(self, state: State) -> Floats:
         """The g that the step from this state uses."""
@@ -82,6 +78,10 @@ class RateSolver(Solver):
     def batch(self, age: int) -> Ints | None:
         return self._batch(age) if self.uses_batches else None
 
+    @property
+    def memory_bytes(self) -> int:
+        return 8 * self.problem.count if self.uses_batches else 0
+
     def _batch(self, age: int) -> Ints:
         epoch, turn = divmod(age, -(-self.problem.count // self.batch_size))
         shuffled = self._shuffled
@@ -92,8 +92,9 @@ class RateSolver(Solver):
 
 
 class AdaptiveSolver(RateSolver):
-    """Divides by the gradient's own size, so α is a distance in θ rather than a multiple of g."""
+    """A solver that divides by the gradient's own size, so that α is a distance in θ."""
 
+    is_adaptive = True
     usual_rate: ClassVar[float]
 
     def natural_lr(self, objective: Objective) -> float:

@@ -1,8 +1,5 @@
 """Gradient descent and its relatives. Throughout, g is ∇J(θ)."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
@@ -10,30 +7,40 @@ from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.solvers.base import Memory
 from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
 from logreg_gui.errors import InputError
-
-UpdateRule = Callable[[Floats, Floats, float], Any]
+from logreg_gui.i18n import N_, _
 
 
 class GradientDescent(RateSolver):
-    title = "Gradient descent"
-    about = "Steps downhill, α times the slope."
+    title = N_("Gradient descent")
+    about = N_("Steps downhill, α times the slope.")
+    short_title = N_("GD")
+    formula = (r"\theta := \theta - \alpha \nabla J",)
+    code = ("theta = theta - lr * g",)
     takes_l1 = True
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         return theta - lr * g, ()
 
+    @staticmethod
+    def stability_factors(beta: float) -> tuple[float, float]:
+        return 2, 2
+
 
 class StochasticDescent(GradientDescent):
-    title = "Stochastic (SGD)"
-    about = "Steps downhill as a batch sees it."
+    title = N_("Stochastic (SGD)")
+    about = N_("Steps downhill as a batch sees it.")
+    short_title = N_("SGD")
     default_batch = 1
 
 
 class Momentum(RateSolver):
-    title = "Momentum"
-    about = "Rolls downhill, keeping some speed."
+    title = N_("Momentum")
+    about = N_("Rolls downhill, keeping some speed.")
+    formula = (r"v := \beta v + \nabla J, \quad \theta := \theta - \alpha v",)
+    code = ("v = momentum * v + g", "theta = theta - lr * v")
     has_momentum = True
     slots = 1
+    slot_names = ("v",)
 
     def natural_lr(self, objective: Objective) -> float:
         # At full speed a step is α / (1 − β) times the slope.
@@ -44,22 +51,37 @@ class Momentum(RateSolver):
         v = self.options.momentum * memory[0] + g
         return theta - lr * v, (v,)
 
+    @staticmethod
+    def stability_factors(beta: float) -> tuple[float, float]:
+        return 2 * (1 - beta), 2 * (1 + beta)
+
 
 class Nesterov(Momentum):
-    title = "Nesterov"
-    about = "Momentum that looks one step ahead."
+    title = N_("Nesterov")
+    about = N_("Momentum that looks one step ahead.")
+    formula = (r"v := \beta v + \nabla J, \quad \theta := \theta - \alpha (\nabla J + \beta v)",)
+    code = ("v = momentum * v + g", "theta = theta - lr * (g + momentum * v)")
+    slot_names = ("v",)
+    safe_under_schedule = False  # its proof needs a constant α
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         beta = self.options.momentum
         v = beta * memory[0] + g
         return theta - lr * (g + beta * v), (v,)
 
+    @staticmethod
+    def stability_factors(beta: float) -> tuple[float, float]:
+        return 1, 2 * (1 + beta) / (1 + 2 * beta)
+
 
 class Adagrad(AdaptiveSolver):
-    title = "AdaGrad"
-    about = "Slows each θⱼ by all its past slopes."
+    title = N_("AdaGrad")
+    about = N_("Slows each θⱼ by all its past slopes.")
+    formula = (r"s := s + (\nabla J)^2", r"\theta := \theta - \alpha \nabla J / (\sqrt{s} + 10^{-10})")
+    code = ("s = s + g * g", "theta = theta - lr * g / (np.sqrt(s) + 1e-10)")
     usual_rate = 1.0
     slots = 1
+    slot_names = ("s",)
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         s = memory[0] + g * g
@@ -67,10 +89,14 @@ class Adagrad(AdaptiveSolver):
 
 
 class RMSProp(AdaptiveSolver):
-    title = "RMSProp"
-    about = "Scales each θⱼ by its recent slope."
+    title = N_("RMSProp")
+    about = N_("Scales each θⱼ by its recent slope.")
+    formula = (r"s := 0.99 s + 0.01 (\nabla J)^2", r"\theta := \theta - \alpha \nabla J / (\sqrt{s} + 10^{-8})")
+    code = ("s = 0.99 * s + 0.01 * g * g", "theta = theta - lr * g / (np.sqrt(s) + 1e-8)")
     usual_rate = 0.01
+    jitters = True
     slots = 1
+    slot_names = ("s",)
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         s = 0.99 * memory[0] + 0.01 * g * g
@@ -78,20 +104,30 @@ class RMSProp(AdaptiveSolver):
 
 
 class Adam(AdaptiveSolver):
-    title = "Adam"
-    about = "Momentum, scaled for each θⱼ."
+    title = N_("Adam")
+    about = N_("Momentum, scaled for each θⱼ.")
+    formula = (
+        r"v := 0.9 v + 0.1 \nabla J, \quad s := 0.999 s + 0.001 (\nabla J)^2",
+        r"\theta := \theta - \alpha \dfrac{v / (1 - 0.9^t)}{\sqrt{s / (1 - 0.999^t)} + 10^{-8}}",
+    )
+    code = (
+        "v = 0.9 * v + 0.1 * g",
+        "s = 0.999 * s + 0.001 * g * g",
+        "theta = theta - lr * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)",
+    )
     usual_rate = 0.05
     slots = 2
+    slot_names = ("v", "s")
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
-        m = 0.9 * memory[0] + 0.1 * g
-        v = 0.999 * memory[1] + 0.001 * g * g
-        return theta - lr * (m / (1 - 0.9**t)) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8), (m, v)
+        v = 0.9 * memory[0] + 0.1 * g
+        s = 0.999 * memory[1] + 0.001 * g * g
+        return theta - lr * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8), (v, s)
 
 
 class OwnRule(RateSolver):
-    title = "Your function"
-    about = "Moves as your own function says."
+    title = N_("Your function")
+    about = N_("Moves as your own function says.")
 
     def update(self, theta: Floats, g: Floats, lr: float, memory: Memory, t: int) -> tuple[Floats, Memory]:
         rule = self.options.solver
@@ -100,7 +136,9 @@ class OwnRule(RateSolver):
         try:
             return np.array(answer, dtype=float).reshape(theta.shape), ()
         except (TypeError, ValueError):
-            given = "None" if answer is None else f"a {type(answer).__name__} that does not fit"
-            raise InputError(
-                f"{self.options.solver_name} must return the new θ, with shape {theta.shape}, but returned {given}."
-            ) from None
+            if answer is None:
+                message = _("{name} must return the new θ, with shape {shape}, but returned None.")
+            else:
+                message = _("{name} must return the new θ, with shape {shape}. Its {kind} does not fit.")
+            kind = type(answer).__name__
+            raise InputError(message.format(name=self.options.solver_name, shape=theta.shape, kind=kind)) from None

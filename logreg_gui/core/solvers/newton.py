@@ -22,6 +22,8 @@ class Newton(SearchingSolver):
     """From θ = 0 the search for the optimum has taken these very steps, so they are read from its path."""
 
     title = "Newton's method"
+    short_title = "Newton"
+    uses_hessian = True
     about = "Fits a bowl to J; jumps to its bottom."
 
     @property
@@ -32,7 +34,7 @@ class Newton(SearchingSolver):
     def objective(self) -> Objective:
         return self.problem.framed_objective
 
-    def start(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
+    def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
         if not theta.any():
             return self._on_path(0)
         return State(theta, self.objective.evaluate(theta, 0), memory, age)

@@ -1,6 +1,6 @@
 """Solvers that find their own step length. Throughout, g is ∇J(θ)."""
 
-from math import inf
+from math import inf, prod
 
 import numpy as np
 
@@ -8,17 +8,23 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.objective import Value
 from logreg_gui.core.optimum.newton_step import ENOUGH
 from logreg_gui.core.solvers.base import Memory, Solver, State
+from logreg_gui.i18n import N_
 
 _TRIES = 60
 
 
 class SearchingSolver(Solver):
-    """Once no step lowers J any more, it stays put without searching again."""
+    """A solver that finds its own step length. Once no step lowers J, it stays put without searching again."""
 
     _stuck_at: Floats | None = None
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
+        """The next θ, J there and the next memory; or None if no step lowers J. The first memory is empty."""
         raise NotImplementedError
+
+    def accepts(self, memory: Memory) -> bool:
+        """Any memory will do, unless a subclass knows the shapes of its own."""
+        return True
 
     def step(self, state: State, index: int) -> State:
         value = state.value or self.objective.evaluate(state.theta)
@@ -33,9 +39,13 @@ class SearchingSolver(Solver):
 
 
 class LineSearch(SearchingSolver):
-    title = "Line search"
-    about = "Halves a downhill step until J falls."
+    title = N_("Line search")
+    about = N_("Halves a downhill step until J falls.")
+    formula = (r"\theta := \theta - t \nabla J",)
     takes_l1 = True
+
+    def accepts(self, memory: Memory) -> bool:
+        return [array.shape for array in memory] in [[(length,)] for length in range(1, 5)]
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
         objective, g = self.objective, value.gradient
@@ -71,7 +81,7 @@ def _next_length(s: Floats, y: Floats, length: float, memory: Memory) -> Memory:
 
 
 class QuasiNewton(SearchingSolver):
-    """Learns H⁻¹ from each step s and the change y in the gradient along it."""
+    """A solver that learns H⁻¹ from each step s and the change y in the gradient along it."""
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         """The estimate of H⁻¹g."""
@@ -109,26 +119,31 @@ class QuasiNewton(SearchingSolver):
 
 
 class BFGS(QuasiNewton):
-    title = "BFGS"
-    about = "Learns J's curvature from its steps."
+    title = N_("BFGS")
+    about = N_("Learns J's curvature from its steps.")
+    formula = (r"d = B \nabla J, \quad \theta := \theta - t d",)
+
+    def accepts(self, memory: Memory) -> bool:
+        return [array.shape for array in memory] == [(prod(self.problem.shape),) * 2]
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         return np.asarray(memory[0] @ g)
 
     def learn(self, memory: Memory, s: Floats, y: Floats) -> Memory:
-        sy = s.dot(y)
-        inverse = memory[0] if memory else np.eye(len(s)) * (sy / y.dot(y))
-        Hy = inverse @ y
-        # The estimate starts from the steepest part of J. Growing it where it proves too small saves many steps.
-        growth = max(1.0, sy / y.dot(Hy)) if y.dot(Hy) > 0 else 1.0
-        inverse, Hy = growth * inverse, growth * Hy
-        half = np.outer(s, ((sy + y.dot(Hy)) / (2 * sy) * s - Hy) / sy)
-        return (inverse + half + half.T,)
+        """B := (I − ρsyᵀ) B (I − ρysᵀ) + ρssᵀ with ρ = 1 / sᵀy, multiplied out. The first B is (sᵀy / yᵀy) I."""
+        rho = 1 / s.dot(y)
+        B = memory[0] if memory else np.eye(len(s)) * (s.dot(y) / y.dot(y))
+        By = B @ y
+        return (B - rho * (np.outer(s, By) + np.outer(By, s)) + np.outer(rho * s, (1 + rho * y.dot(By)) * s),)
 
 
 class LBFGS(QuasiNewton):
-    title = "L-BFGS"
-    about = "BFGS with a memory of ten steps."
+    title = N_("L-BFGS")
+    about = N_("BFGS with a memory of ten steps.")
+    formula = BFGS.formula
+
+    def accepts(self, memory: Memory) -> bool:
+        return len(memory) in range(2, 21, 2) and all(array.shape == (prod(self.problem.shape),) for array in memory)
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         pairs = [(s, y, s.dot(y)) for s, y in zip(memory[::2], memory[1::2], strict=True)]

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QPen
 
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.models import Binary
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import faded, mixed, pen
@@ -28,7 +28,7 @@ def shown(classifier: Classifier, snapshot: Snapshot) -> Classifier:
     """Itself, or the row of one-vs-rest that is looked at alone, as the binary classifier that it is."""
     if snapshot.display.solo is None:
         return classifier
-    return Classifier(Model("binary", 2), classifier.basis, classifier.theta[snapshot.chosen_code, None])
+    return Classifier(Binary(2), classifier.basis, classifier.theta[snapshot.chosen_code, None])
 
 
 def other_lines(snapshot: Snapshot, theme: Theme) -> Iterator[OtherLine]:

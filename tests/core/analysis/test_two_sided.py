@@ -9,9 +9,9 @@ from logreg_gui.core.analysis.likelihood import exponential, log_likelihood, pro
 from logreg_gui.core.analysis.two_sided import TwoSided, along_normal
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.models import Binary, OneVsRest, ReferenceClass, Softmax
 
-MODELS = [Model("binary", 2), Model("ovr", 3), Model("softmax", 3), Model("softmax", 2), Model("reference", 3)]
+MODELS = [Binary(2), OneVsRest(3), Softmax(3), Softmax(2), ReferenceClass(3)]
 X = np.random.default_rng(0).normal(size=(50, 2))
 
 

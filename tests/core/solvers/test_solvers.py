@@ -111,3 +111,26 @@ def test_a_function_of_your_own_gets_the_scheduled_rate(schedule, share):
         lg.fit(X, y, solver=rule, **options).history.theta, lg.fit(X, y, solver="gd", **options).history.theta
     )
     assert_allclose([rates[0], rates[300]], [0.2, 0.2 * share])
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+def test_bfgs_steps_along_the_textbook_direction_and_meets_the_wolfe_conditions(model, classes):
+    X, y = clouds(0, 60, classes)
+    thetas = lg.fit(X, y, model=model, solver="bfgs", steps=8, tol=0, standardize=False).history.theta
+    costs, gradients = zip(*(plain_cost(model, theta, terms_of(X), y) for theta in thetas), strict=True)
+    gradients, moves = np.reshape(gradients, (9, -1)), np.diff(thetas, axis=0).reshape(8, -1)
+    B = unit = np.eye(moves.shape[1])
+    for k, s in enumerate(moves):
+        direction, change = -B @ gradients[k], gradients[k + 1] - gradients[k]
+        assert_allclose(s / np.linalg.norm(s), direction / np.linalg.norm(direction), atol=1e-7)
+        assert costs[k + 1] <= costs[k] + 1e-4 * gradients[k] @ s and gradients[k + 1] @ s >= 0.9 * gradients[k] @ s
+        B = B if k else unit * (s @ change) / (change @ change)
+        projection = unit - np.outer(s, change) / (s @ change)
+        B = projection @ B @ projection.T + np.outer(s, s) / (s @ change)
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_a_solver_accepts_its_own_memory_and_no_other(name):
+    segment = lg.fit(*clouds(), solver=name, steps=3, tol=0, init="random").segment
+    memory = segment.state.memory
+    assert not memory or (segment.solver.accepts(memory) and not segment.solver.accepts((*memory, np.zeros((7, 7)))))
