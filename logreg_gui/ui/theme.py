@@ -34,7 +34,7 @@ class Theme:
     good: str
     warning: str
     bad: str
-    classes: tuple[str, ...]  # Okabe and Ito's colours, which the colour-blind can tell apart
+    classes: tuple[str, ...]  # one for each of 30; the first eight follow Okabe and Ito's, for the colour-blind
     pins: tuple[str, ...]
     scale: float = 1.0
 
@@ -87,7 +87,12 @@ LIGHT = Theme(
     good="#0b8158",
     warning="#efb636",
     bad="#d23434",
-    classes=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800", "#555b66"),
+    classes=(
+        *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800", "#555b66"),
+        *("#780f96", "#870f1e", "#9678ff", "#005a00", "#4bd25a", "#b41e78", "#876900", "#3c3cb4"),
+        *("#87c3a5", "#875aa5", "#e187ff", "#ff5a78", "#b4a5e1", "#b48769", "#2d87ff", "#693c00"),
+        *("#c32d3c", "#3f8700", "#965a69", "#7887b4", "#00b7c3", "#0b5f66"),
+    ),
     pins=(
         *("#0c9f72", "#d6336c", "#e8770c", "#7c3fd1", "#1098ad", "#8a6a1f", "#74a612", "#c92a2a"),
         *("#c35ad8", "#52606f", "#d4a800", "#0b5f66", "#f0808c", "#6aa5e8", "#5b2a86", "#2f6b1f"),
@@ -111,7 +116,12 @@ DARK = Theme(
     good="#45cf9b",
     warning="#e6b23c",
     bad="#ff7474",
-    classes=("#3d9fe0", "#f0ab1e", "#1fbf92", "#de8dba", "#f0762b", "#9bd7fa", "#f0e442", "#b4bac6"),
+    classes=(
+        *("#3d9fe0", "#f0ab1e", "#1fbf92", "#de8dba", "#f0762b", "#9bd7fa", "#f0e442", "#b4bac6"),
+        *("#a95ae1", "#d22d5a", "#b4a5ff", "#4b9b1e", "#69ff96", "#d24ba5", "#a58c3c", "#6969e1"),
+        *("#b4e1c3", "#8778a5", "#f087ff", "#ff6987", "#ffc3ff", "#ffd2a5", "#1e78f0", "#a5693c"),
+        *("#ff4b3c", "#96c300", "#c37878", "#879bd2", "#2de1e1", "#3c8778"),
+    ),
     pins=(
         *("#38d9a9", "#f783ac", "#ffa94d", "#b197fc", "#3bc9db", "#cfae66", "#a9e34b", "#ff6b6b"),
         *("#e599f7", "#adb5bd", "#ffe066", "#4f9ea6", "#ffc2c8", "#a5d8ff", "#9a6bd1", "#6fae5c"),

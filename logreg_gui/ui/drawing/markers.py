@@ -18,7 +18,7 @@ from logreg_gui.ui.theme import Theme
 SMOOTH_UP_TO = 2500
 STAR = 6
 _MARGIN = 10  # pixels; a point this far outside the frame may still show its edge
-_SHAPES = 9
+_OUTLINES = 15  # later shapes repeat these with a hole in the middle
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def class_look(theme: Theme, style: int, *, hollow: bool = False, size: float = 
     """Each class has its own shape, so colour is never the only cue."""
     colour = theme.class_colour(style)
     if hollow:
-        return Look(style % _SHAPES, None, colour, (size - 1.5) * theme.scale, 1.6 * theme.scale)
-    return Look(style % _SHAPES, colour, theme.card, size * theme.scale, theme.scale)
+        return Look(style, None, colour, (size - 1.5) * theme.scale, 1.6 * theme.scale)
+    return Look(style, colour, theme.card, size * theme.scale, theme.scale)
 
 
 def ring_look(theme: Theme, colour: str, size: float = 20, width: float = 1.4) -> Look:
@@ -189,12 +189,18 @@ def _corners(shape: int) -> tuple[tuple[float, float], ...]:
 
     triangle, square = [1.32] * 3, [1.24] * 4
     shapes = (around(triangle, 0), around(square, pi / 4), around(square, 0), around(triangle, pi), cross(0))
-    return (*shapes, around([1.38, 0.66] * 5, 0), cross(pi / 4), around([1.12] * 5, 0))[shape - 1]
+    stars = around([1.38, 0.66] * 5, 0), cross(pi / 4), around([1.12] * 5, 0)
+    sideways = around(triangle, pi / 2), around(triangle, -pi / 2), around([1.4, 0.6] * 4, 0)
+    waisted = (around([1.35, 1.35, 0.3] * 2, turn - pi / 6) for turn in (0, pi / 2))
+    return (*shapes, *stars, *sideways, *waisted, around([1.3, 0.72] * 8, 0))[shape - 1]
 
 
 @lru_cache(256)
 def _outline(shape: int, size: float) -> QPainterPath:
     path, radius = QPainterPath(), size / 2
+    pierced, shape = divmod(shape, _OUTLINES)
+    if pierced:
+        path.addEllipse(QPointF(0, 0), 0.22 * radius, 0.22 * radius)
     if shape == 0:
         path.addEllipse(QPointF(0, 0), radius, radius)
     else:

@@ -72,11 +72,11 @@ class _Layers:
 
     def _backdrop(self, painter: QPainter) -> None:
         classifier = self.snapshot.classifier
+        # At a scale such as 125% the layer's last row and column of pixels reach past the frame.
+        painter.fillRect(self.frame.rect.adjusted(0, 0, 1, 1), QColor(self.theme.card))
         if classifier is not None and "shading" in self.layers:
             colours = self.colours if self.solo is None else (self.theme.faint, self.colours[self.snapshot.chosen_code])
             draw_shading(painter, self.frame, shown(classifier, self.snapshot), colours, self.theme)
-        else:
-            painter.fillRect(self.frame.rect, QColor(self.theme.card))
         if classifier is None:
             return
         if "classifiers" in self.layers and classifier.model.name == "ovr" and self.solo is None:

@@ -40,6 +40,14 @@ def labelled(title: str, control: QWidget) -> QWidget:
     return holder(row(name, control))
 
 
+def set_shown(widget: QWidget, shown: bool) -> None:
+    """Qt would pass a hidden control's focus to the next one, and Space would then work that instead of Play."""
+    focused = widget.window().focusWidget()
+    if not shown and focused is not None and widget.isAncestorOf(focused):
+        focused.clearFocus()
+    widget.setVisible(shown)
+
+
 class OptionForm:
     """Makes controls, and keeps them true to the options."""
 
@@ -99,5 +107,5 @@ class OptionForm:
 
     def show(self, options: Options) -> None:
         for name, widget, show in self._rows:
-            widget.setVisible(options.uses(name))
+            set_shown(widget, options.uses(name))
             show(getattr(options, name))

@@ -5,7 +5,7 @@ from logreg_gui.core.model.models import MODEL_TITLES
 from logreg_gui.core.run.options import SPECS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip, set_shown
 from logreg_gui.ui.widgets.basic import Card, Choice, column, holder, label
 from logreg_gui.ui.widgets.sliders import LogSlider
 
@@ -53,7 +53,7 @@ class ModelCard(Card):
         self._strengths = {
             name: holder(column(self._form.field(name), slider, spacing=2)) for name, slider in self._sliders.items()
         }
-        self._scaled_note = label("The penalty is on the standardized θ.", "small")
+        self._scaled_note = label("λ acts on the standardized terms.", "small")
         parts = (
             labelled("Type", self._model),
             self._solo_row,
@@ -87,6 +87,6 @@ class ModelCard(Card):
         kinds = tuple(name for name in ("l2", "l1") if getattr(options, name))
         self._penalty.show_value(kinds)
         for name, part in self._strengths.items():
-            part.setVisible(name in kinds)
+            set_shown(part, name in kinds)
             self._sliders[name].show_number(getattr(options, name) or 1.0)
         self._scaled_note.setVisible(bool(kinds) and options.standardize)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from driving import RIGHT, SHIFT
 from numpy.testing import assert_allclose, assert_array_equal
-from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 from samples import clouds, plain_cost, rings, terms_of
 
 from logreg_gui.ui.plane import geometry, overlay
+from logreg_gui.ui.plane.picture import PlanePicture
 
 FEW = np.array([[-2.0, -1.0], [-1.0, -2.0], [2.0, 1.0], [1.0, 2.0]]), [0, 0, 1, 1]
 
@@ -202,3 +203,14 @@ def test_a_point_moved_among_many_leaves_no_trace(show):
     ui.view.leaveEvent(None)
     changed = np.argwhere((ui.pixels() != before).any(axis=2))
     assert_allclose(changed.mean(axis=0)[::-1], ui.at(0.05, 0.7).toTuple(), atol=2)
+
+
+def test_no_dark_line_edges_the_plane_at_a_fractional_scale(show):
+    ui = show(*FEW)
+    image = QImage(502, 377, QImage.Format.Format_RGB32)
+    image.fill(QColor("white"))
+    image.setDevicePixelRatio(1.25)
+    with QPainter(image) as painter:
+        PlanePicture().paint(painter, QRectF(0, 0, 401.4, 301.4), ui.store.snapshot, ui.store.theme)
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(377, 502, 4)
+    assert min(pixels[-1].min(), pixels[:, -1].min()) > 200
