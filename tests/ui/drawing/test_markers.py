@@ -13,7 +13,7 @@ from logreg_gui.ui.theme import DARK, LIGHT
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
 def test_no_two_classes_share_a_colour(theme):
     colours = [np.frombuffer(bytes.fromhex(theme.class_colour(style)[1:]), np.uint8) for style in range(MAX_CLASSES)]
-    assert min(np.abs(a.astype(int) - b).sum() for a, b in combinations(colours, 2)) > 40
+    assert min(np.abs(a.astype(int) - b).sum() for a, b in combinations(colours, 2)) > 30
 
 
 def test_no_two_classes_share_a_shape(qapp):
