@@ -1,4 +1,4 @@
-"""The limits on what is remembered. Reaching one drops old steps or old undo entries, never today's points."""
+"""The limits on what is remembered. Reaching one thins old steps or drops old undo entries, never today's points."""
 
 from collections.abc import Iterable
 
@@ -32,8 +32,15 @@ def _size_of(points: Dataset) -> int:
 
 
 def trimmed(run: Run) -> Run:
-    """The run without its oldest segments, if it has passed a cap."""
+    """The run without some of its older segments, if it has passed a cap. The first stays, since J fell in it."""
     spans, room = run.spans, allowance(EARLIER_BYTES, run.last.problem.points)
-    while len(spans) > 2 and (len(spans) > MAX_SEGMENTS or sum(holdings(spans[:-1]).values()) > room):
-        spans = spans[max(1, len(spans) // 8) :]
+    while len(spans) > 3 and (len(spans) > MAX_SEGMENTS or sum(holdings(spans[:-1]).values()) > room):
+        spans = thinned_spans(spans, len(spans) * 7 // 8)
     return run if spans is run.spans else Run(spans)
+
+
+def thinned_spans(spans: tuple[Span, ...], most: int) -> tuple[Span, ...]:
+    """The first, the newest half, and of those between the ones with the most steps."""
+    newest = max(most // 2, 1)
+    between = sorted(spans[1:-newest], key=lambda span: span.segment.steps, reverse=True)[: most - newest - 1]
+    return tuple(sorted({spans[0], *between, *spans[-newest:]}, key=lambda span: span.start))

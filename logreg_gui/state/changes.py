@@ -96,10 +96,12 @@ def pinned(document: Document, *results: StepResult | None) -> Document:
     """Keep these runs for comparison. Past MAX_PINS the oldest pin makes way."""
     pins = list(document.pins)
     for result in filter(None, results):
-        pins = [pin for pin in pins if pin.result.segment is not result.segment][1 - MAX_PINS :]
+        if any(pin.shows(result) for pin in pins):
+            continue
+        pins = pins[1 - MAX_PINS :]
         colour = min(set(range(MAX_PINS)) - {pin.colour for pin in pins})
-        pins.append(Pin(result.run, result.steps, colour))
-    return replace(document, pins=tuple(pins))
+        pins.append(Pin(result.run.frozen(result.steps), result.steps, colour))
+    return document if tuple(pins) == document.pins else replace(document, pins=tuple(pins))
 
 
 def _settled(document: Document, values: dict[str, Any]) -> tuple[Dataset, Options, bool]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import floor, log10
 from typing import Literal
-from weakref import WeakSet
 
 import numpy as np
 
@@ -29,7 +28,6 @@ MOST_SECONDS = 5.0  # for one run, however large the data
 _WORK, _STEP_OVERHEAD = 1.3e8, 20_000  # multiplications that one run may take, and what any step is worth in them
 _NOISY_TOLERANCE = 0.01
 _MANTISSAS = (1, 1.5, 2, 3, 5, 7)
-_raced: WeakSet[Segment] = WeakSet()
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,22 +78,9 @@ def race(document: Document, progress: Progress = lambda share: None) -> list[St
 
 def with_race(document: Document, results: list[StepResult]) -> Document:
     """Pin the results in place of an earlier race's, so that racing again does not push other pins out."""
-    settings = [result.options for result in results]
-    earlier = [
-        pin
-        for pin in document.pins
-        if not pin.name
-        and (pin.result.segment in _raced or (pin.result.options in settings and _is_twin(pin, document)))
-    ]
-    _raced.update(result.segment for result in results)
-    return changes.pinned(unpinned(document, *earlier), *results)
-
-
-def _is_twin(pin: Pin, document: Document) -> bool:
-    """Whether it ran unchanged on these points from this start, as the race in a reopened project did."""
-    init, start = document.init, pin.result.segment.init
-    same_start = init is not None and np.array_equal(init.data_theta, start.data_theta)
-    return same_start and len(pin.run.spans) == 1 and not pin.is_stale(document.points)
+    rest = unpinned(document, *(pin for pin in document.pins if pin.raced and not pin.name))
+    pins = changes.pinned(rest, *results).pins
+    return replace(document, pins=tuple(pin if pin in rest.pins else replace(pin, raced=True) for pin in pins))
 
 
 @dataclass(frozen=True)
@@ -171,14 +156,13 @@ def adopted(document: Document, pin: Pin) -> Document:
     """The pinned run becomes the one on screen, with its settings and its points, and that one is pinned instead."""
     result, points, stale = pin.result, document.points, pin.is_stale(document.points)
     swapped = unpinned(document, pin)
-    _raced.discard(result.segment)  # from now on it is the user's own
-    if document.result and document.step and document.result.segment is not result.segment:
+    if document.result and document.step and not pin.shows(document.result):
         swapped = changes.pinned(swapped, document.result)
     swapped = replace(
         swapped,
         points=result.problem.points,
         options=result.options,
-        run=pin.run,
+        run=pin.run.frozen(pin.step),
         step=result.steps,
         init=pin.run.spans[0].segment.init,
         own_points=document.own_points or stale,

@@ -33,7 +33,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Pin:
-    """A run kept for comparison, up to `step`. `colour` counts through the theme's colours for pins."""
+    """A frozen copy of a run, which ends at `step`. `colour` counts through the theme's colours for pins."""
 
     run: Run
     step: int
@@ -42,14 +42,26 @@ class Pin:
     verdict: str = ""  # for someone's own θ trace: what the check found, with a title on the first line
     departs: int = 0  # that trace's first wrong step, if it has one
     inferred: bool = False  # whether its α was worked out from its steps
+    raced: bool = False  # the next race replaces it
 
     def classifier_at(self, step: int) -> Classifier:
         """A checked trace keeps pace with the step on screen. Any other pin stays at its end."""
-        return self.run.classifier(step) if self.verdict and step < self.step else self.result.classifier
+        return (
+            self.run.classifier(self.run.nearest(step)) if self.verdict and step < self.step else self.result.classifier
+        )
 
     @lazy
     def result(self) -> StepResult:
-        return StepResult(self.run, max(self.step, self.run.first_step))
+        return StepResult(self.run, self.step)
+
+    def shows(self, result: StepResult) -> bool:
+        """Whether it is a copy of this very run at this very step."""
+        own = self.result
+        is_alike = (own.steps, own.options) == (
+            result.steps,
+            result.options,
+        ) and own.segment.init is result.segment.init
+        return is_alike and own.segment.repeatable == result.segment.repeatable and own.problem is result.problem
 
     def is_stale(self, points: Dataset) -> bool:
         """Whether it was run on other points than these."""
@@ -93,10 +105,10 @@ class Document:
         return next((pin for pin in alike if not pin.is_stale(self.points)), None)
 
     def at(self, step: int) -> "Document":
-        """An earlier or later step on record, as it was."""
+        """An earlier or later step, as it was. In place of one that was thinned out, the next that is on record."""
         if self.run is None:
             return self
-        step = min(max(step, self.run.first_step), self.run.last_step)
+        step = self.run.nearest(step, later=step > self.step)
         if step == self.step:
             return self
         segment, _ = self.run.locate(step)

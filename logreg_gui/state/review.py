@@ -54,7 +54,8 @@ def _restored(like: Segment, thetas: Floats) -> Segment:
     """The trace as far as it is finite."""
     length = int(np.flatnonzero(~(np.abs(thetas) < _LARGEST).all(axis=1)).min(initial=len(thetas)))
     segment = Segment(like.problem, like.options, like.init)
-    record = Record(0, thetas[:length, None].copy(), np.full(length, np.nan), None, None)
+    record = Record.of(thetas[:length, None].copy())
+    segment.repeatable = False
     segment.restore(record, (), length - 1 if length < len(thetas) else None)
     for index in range(length):
         checkpoint()

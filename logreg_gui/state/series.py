@@ -1,11 +1,10 @@
 """Values along a run that the solver did not record, worked out for a few hundred of its steps."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
@@ -19,10 +18,9 @@ def _held_out_cost(result: StepResult) -> list[float]:
 
 
 def _parts(result: StepResult) -> Floats:
-    result.segment.cost(result.index)  # which fills in the parts too
-    record = result.segment.record
-    assert record.parts is not None
-    return np.array(record.parts[max(result.index - record.first, 0)])
+    parts = result.segment.parts(result.index)
+    assert parts is not None
+    return parts
 
 
 def _gradient_norm(result: StepResult) -> list[float]:
@@ -31,9 +29,11 @@ def _gradient_norm(result: StepResult) -> list[float]:
 
 
 def _step_length(result: StepResult) -> list[float]:
-    if result.steps <= result.run.first_step:
+    if result.run.nearest(result.steps - 1) != result.steps - 1:
         return [np.nan]
     segment, index = result.run.locate(result.steps - 1)
+    if segment.nearest(index + 1) != index + 1:
+        return [np.nan]
     before, after = (segment.classifier(at).theta_in(segment.problem.basis) for at in (index, index + 1))
     return [_length(after - before)]
 
@@ -67,18 +67,9 @@ def wanted_series(snapshot: Snapshot) -> list[str]:
     return ["held-out"] * (snapshot.points.held_out is not None) + ["parts"] * (problem.model.name == "ovr")
 
 
-@cache
-def _ladder(growth: float) -> Ints:
-    offsets = [0]
-    while offsets[-1] < 10**8:
-        offsets.append(offsets[-1] + max(1, int(growth * offsets[-1])))
-    return np.array(offsets)
-
-
 def sample_steps(run: Run, step: int) -> list[int]:
     """Every early step, then ever fewer, and `step` itself. They stay put as the run grows, so values keep."""
-    steps = run.first_step + _ladder(0.025 if is_small(run.last.problem) else 0.25)
-    return [*steps[steps < step].tolist(), step]
+    return run.ladder(step, 32 if is_small(run.last.problem) else 4)
 
 
 class Series:

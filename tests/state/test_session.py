@@ -197,19 +197,18 @@ def test_a_refused_change_changes_nothing(change):
     assert not session.history.past
 
 
-def test_a_full_record_forgets_its_oldest_steps_and_stays_exact(monkeypatch):
+def test_a_full_record_thins_its_old_steps_and_stays_exact(monkeypatch):
     monkeypatch.setattr(changes, "RECORD_BYTES", 20_000)
     X, y = clouds()
     session = session_on(X, y, solver="adam", tol=0)
     advance(session, 3000)
     run = session.document.run
-    assert run.first_step > 0
-    assert run.last.record.nbytes <= 20_000
+    assert run.last.record.nbytes - run.last.record.costs.nbytes <= 20_000
     expected = lg.fit(X, y, solver="adam", tol=0, steps=3000).history
-    assert_array_equal(session.document.result.history.theta, expected.theta[run.first_step :])
+    assert_array_equal(session.document.result.history.theta, expected.theta)
     add(session, (0, 0))
     advance(session, 1)
-    assert len(session.document.run.known_costs()) == 3002 - run.first_step
+    assert len(session.document.run.known_costs()) == 3002
     session.reset()
     assert not theta(session).any()
 
@@ -240,4 +239,8 @@ def test_the_caps_on_segments_and_undo_lose_no_points(monkeypatch):
     assert len(session.document.run.spans) <= 16
     assert 1 < len(session.history.past) < 60
     assert len(session.document.points) == 260
-    assert len(session.document.result.history.cost) == 61 - session.document.run.first_step
+    history = session.document.result.history
+    assert (history.steps[0], history.steps[-1], len(history.cost)) == (0, 60, len(history.steps))
+    for step in range(61):
+        earlier = session.document.at(step)
+        assert len(earlier.points) - earlier.step in (200, 201)

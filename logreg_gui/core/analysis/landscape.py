@@ -1,16 +1,16 @@
 """J over two of θ's parameters, in the working coordinates, with the others held still."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints, blocks
+from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.model.basis import Basis, Pair, change_of_basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import softplus
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.run import Run
+from logreg_gui.core.run.thinning import ladder
 
 SAMPLE_SIZE = 2000
 Parameters = tuple[int, int]  # places in the flattened θ: across, and up
@@ -98,15 +98,17 @@ class Landscape:
 
     def path(self, run: Run, step: int) -> Floats:
         """(n, 2): the early steps and the latest ones, with ever fewer between them."""
-        pieces = [piece for piece in run.pieces(step) if piece[1] >= piece[0].segment.first]
+        pieces = list(run.pieces(step))
         parts = []
         for span, last in pieces[:-1][:: len(pieces) // _MOST_SPANS + 1] + pieces[-1:]:
             segment = span.segment
             if last == 0 or not segment.is_ready:
                 parts.append(self.place(segment.init)[None])
             else:
-                record = segment.record
-                parts.append(self._places(record.thetas[_telling(max(last - record.first, 0))], segment.solver.basis))
+                rungs = ladder(last, 16)  # in pairs, so that a zigzag is still seen where most are left out
+                wanted = np.concatenate([rungs, rungs + 1, np.arange(max(last - 8, 0), last)])
+                rows = np.unique(segment.recorded(last).searchsorted(wanted, "right") - 1)
+                parts.append(self._places(segment.record.thetas[rows], segment.solver.basis))
         return np.concatenate(parts) if parts else self.place(run.classifier(step))[None]
 
     def star(self, near: Floats) -> Floats | None:
@@ -216,15 +218,3 @@ def _gauge(flat: Floats, shown: list[int]) -> tuple[Floats, Floats, Floats]:
     left, sizes, right = np.linalg.svd(hidden, full_matrices=False)
     leaves = sizes > 1e-7
     return flat @ right[leaves].T / sizes[leaves], left[:, leaves].T, flat[shown] @ right[~leaves].T
-
-
-@cache
-def _ladder() -> Ints:
-    """Steps come in pairs, so that a zigzag is still seen where most are left out."""
-    rungs = np.geomspace(100, 1e8, 300).astype(np.intp)
-    return np.unique(np.concatenate([np.arange(100), rungs, rungs + 1]))
-
-
-def _telling(last: int) -> Ints:
-    recent = max(last - 8, 0)
-    return np.concatenate([_ladder()[: _ladder().searchsorted(recent)], np.arange(recent, last + 1)])

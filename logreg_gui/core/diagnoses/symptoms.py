@@ -35,19 +35,20 @@ class Symptoms:
 
 def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> Symptoms:
     """The segment may be a rehearsal of `problem`. Its steps up to `last` are judged."""
-    record, last = segment.record, max(last, segment.first)
-    costs = record.costs[: last + 1 - record.first]
+    costs = segment.known_costs(last)
     start = len(costs) - max(len(costs) // 4, min(len(costs), 2))
     recent = costs[start:][~np.isnan(costs[start:])]
     gap = (float(recent.mean()) if len(recent) else segment.cost(last)) - best_cost
 
-    stride = (len(costs) - start) // _LOOKS | 1  # odd, to see both sides of a zigzag
-    thetas = record.thetas[start : len(costs)][::-stride][: 2 * _LOOKS]
+    recorded = segment.recorded(last)
+    late = recorded[min(recorded.searchsorted(start), max(len(recorded) - 2, 0)) :]
+    stride = len(late) // _LOOKS | 1  # odd, to see both sides of a zigzag
+    thetas = segment.thetas(late[::-stride][: 2 * _LOOKS][::-1])
     small = subsample(problem)
     looks = Classifier(problem.model, segment.solver.basis, thetas).theta_in(small.basis)
     jitter = np.mean([small.objective.cost(theta) for theta in looks]) - small.objective.cost(looks.mean(axis=0))
 
-    first_cost = segment.cost(record.first)
+    first_cost = segment.cost(0)
     thrown = bool(np.nanmax(costs) > 1.5 * first_cost + 0.1)
     overflowed = segment.diverged_at is not None and segment.diverged_at <= last
     return Symptoms(last, gap, float(jitter), thrown, overflowed)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextvars import copy_context
 from dataclasses import dataclass
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,18 @@ from logreg_gui.core.model.kernels.moments import Moments, moments_of_any
 from logreg_gui.core.model.models import Model
 
 _LONG_PASS = 10_000_000  # multiplications
+
+
+class _Tally(local):
+    rows = 0
+
+
+_tally = _Tally()
+
+
+def rows_read() -> int:
+    """The points times the rows of θ in all of this thread's evaluations, from which a run counts its passes."""
+    return _tally.rows
 
 
 @dataclass(slots=True)
@@ -113,6 +126,7 @@ class Objective:
 
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
+        _tally.rows += self.count * self.shape[0]
         pieces = self.blocks if order == 2 or len(self.blocks) < 100 else self._wide_blocks
         is_long = pieces is not self.blocks and self.count * theta.size > _LONG_PASS
         loss, gradient, hessian = (self._sums_in_halves if is_long else self._sums)(theta, pieces, order)

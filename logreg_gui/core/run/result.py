@@ -15,36 +15,41 @@ from logreg_gui.core.solvers import RateSolver
 
 
 class History:
-    """Every step up to a result's. Entry 0 is the start, unless the window's memory cap has dropped it."""
+    """Every step up to a result's. Those that the window has thinned out are taken again, where that can be done."""
 
     def __init__(self, run: Run, last_step: int) -> None:
-        self._pieces = list(run.pieces(last_step))
+        self._pieces = [
+            (span, np.arange(last + 1) if span.segment.repeatable else span.segment.recorded(last))
+            for span, last in run.pieces(last_step)
+        ]
         self.first_step = run.first_step
+
+    @lazy
+    def steps(self) -> Ints:
+        """The number of each entry's step: 0, 1, 2, … unless the window's memory caps have left gaps."""
+        return np.concatenate([span.start + indices for span, indices in self._pieces])
 
     @lazy
     def theta(self) -> Floats:
         """(steps + 1, rows, terms), in the data's units."""
         parts = []
-        for span, last in self._pieces:
-            segment, record = span.segment, span.segment.record
-            thetas = record.thetas[: last + 1 - record.first]
-            parts.append(convert(thetas, segment.solver.basis, Basis(segment.problem.degree)))
-            if record.first == 0:
-                parts[-1][0] = segment.init.data_theta
+        for span, indices in self._pieces:
+            segment = span.segment
+            parts.append(convert(segment.thetas(indices), segment.solver.basis, Basis(segment.problem.degree)))
+            parts[-1][0] = segment.init.data_theta
         return np.concatenate(parts)
 
     @lazy
     def cost(self) -> Floats:
         """(steps + 1,), on all the training points."""
-        for span, last in self._pieces:
-            for row in np.flatnonzero(np.isnan(span.segment.known_costs(last))).tolist():
+        for span, indices in self._pieces:
+            for index in indices[np.isnan(span.segment.record.costs[indices])].tolist():
                 checkpoint()
-                span.segment.cost(span.segment.first + row)
-        return np.concatenate([span.segment.known_costs(last) for span, last in self._pieces])
+                span.segment.cost(index)
+        return np.concatenate([span.segment.record.costs[indices] for span, indices in self._pieces])
 
     def __repr__(self) -> str:
-        span, last = self._pieces[-1]
-        return f"<History of steps {self.first_step:,} to {span.start + last:,}: .theta and .cost>"
+        return f"<History of steps {self.first_step:,} to {self.steps[-1]:,}: .theta and .cost>"
 
 
 class StepResult:

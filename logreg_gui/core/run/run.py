@@ -2,31 +2,39 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.segment import Segment
+from logreg_gui.core.run.thinning import ladder
+
+FROZEN_BYTES = 2 * 2**20  # for the rows of a segment that has stopped growing
 
 
 @dataclass(frozen=True, eq=False)
 class Span:
-    """A segment's place in a run. It lasts until the next one starts. `marked` shows on the cost curve."""
+    """A segment's place in a run. `marked` shows on the cost curve, and `effort` is the run's before it."""
 
     segment: Segment
     start: int = 0
     marked: bool = False
+    effort: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Only the last segment grows. Where two meet, the step belongs to the later: same θ, new J."""
+    """Only the last segment grows. Where two meet, the step belongs to the later: same θ, new J.
+
+    A run of very many changes drops some of the segments between its first and its last, which leaves gaps. So take
+    the steps to show from `nearest` or `ladder`.
+    """
 
     spans: tuple[Span, ...]
 
@@ -46,45 +54,87 @@ class Run:
 
     @property
     def first_step(self) -> int:
-        """The oldest step on record."""
-        span = self.spans[-1] if self.last.first else self.spans[0]
-        return span.start + span.segment.first
+        """0, except in a run from an old project that had forgotten its start."""
+        return self.spans[0].start
 
     @property
     def last_step(self) -> int:
         return self.spans[-1].start + self.last.steps
 
+    def _place(self, step: int) -> int:
+        return max(bisect_right(self.spans, step, key=lambda span: span.start) - 1, 0)
+
     def locate(self, step: int) -> tuple[Segment, int]:
         """The segment that holds a step, and the step's index in it."""
-        span = self.spans[max(bisect_right(self.spans, step, key=lambda span: span.start) - 1, 0)]
-        return span.segment, max(step - span.start, 0)
+        span = self.spans[self._place(step)]
+        if not 0 <= step - span.start <= span.segment.steps:
+            raise LookupError(f"step {step} is not on record")
+        return span.segment, step - span.start
 
     def classifier(self, step: int) -> Classifier:
         segment, index = self.locate(step)
         return segment.classifier(index)
 
+    def nearest(self, step: int, later: bool = False) -> int:
+        """This step if it can be had at once, or else the closest before it (or after it, if `later`)."""
+        place = self._place(step)
+        span = self.spans[place]
+        found = span.start + span.segment.nearest(step - span.start, later)
+        return self.spans[place + 1].start if later and found < step and span is not self.spans[-1] else found
+
+    def ladder(self, last: int, density: int, first: int = 0) -> list[int]:
+        """The steps of `thinning.ladder` from `first` to `last`, each moved back to one that is on record."""
+        first = max(first, self.first_step)
+        steps = first + ladder(last - first, density)[:-1]
+        found = []
+        for span, end in self.pieces(last):
+            indices = steps[steps.searchsorted(span.start) : steps.searchsorted(span.start + end, "right")] - span.start
+            if len(indices) and span.segment.steps:
+                recorded = span.segment.recorded(end)
+                indices = recorded[recorded.searchsorted(indices, "right") - 1]
+            found += (span.start + indices).tolist()
+        return [*dict.fromkeys(found), last]
+
+    def frozen(self, step: int) -> "Run":
+        """A copy that ends at this step, and stays as it is however this run goes on."""
+        place = self._place(step)
+        span = self.spans[place]
+        return Run((*self.spans[:place], replace(span, segment=span.segment.frozen(step - span.start, FROZEN_BYTES))))
+
     def branched(self, step: int, segment: Segment, marked: bool = True) -> "Run":
         """The run up to `step`, going on with `segment`."""
-        kept = self.spans[: bisect_left(self.spans, step, key=lambda span: span.start)]
-        cut = max((place for place, span in enumerate(kept[-1:], len(kept) - 1) if span.segment.first), default=0)
-        replaced = self.spans[len(kept) : len(kept) + 1]
-        marked = marked or any(span.start == step and span.marked for span in replaced)
-        return Run((*kept[cut:], Span(segment, step, marked and step > 0)))
+        place = bisect_left(self.spans, step, key=lambda span: span.start)
+        replaced = [span for span in self.spans[place : place + 1] if span.start == step]
+        kept = self.spans[:place] if replaced else self.frozen(step).spans
+        marked = step > 0 and (marked or any(span.marked for span in replaced))
+        passes, seconds = Run(self.spans[: place + len(replaced)][-1:]).effort(np.array([step]))[0].tolist()
+        return Run((*kept, Span(segment, step, marked, (passes, seconds))))
 
     def pieces(self, last_step: int) -> Iterator[tuple[Span, int]]:
-        """Each span from `first_step` to `last_step`, with the last index of it that belongs to the run."""
-        spans = self.spans[-1:] if self.last.first else self.spans
-        ends = [*(span.start - 1 for span in spans[1:]), last_step]
-        for span, end in zip(spans, ends, strict=True):
+        """Each span up to `last_step`, with the last index of it that belongs to the run."""
+        ends = [*(span.start - 1 for span in self.spans[1:]), last_step]
+        for span, end in zip(self.spans, ends, strict=True):
             if span.start <= last_step:
-                yield span, min(end, last_step) - span.start
+                yield span, min(min(end, last_step) - span.start, span.segment.steps)
+
+    def effort(self, steps: Ints) -> Floats:
+        """The passes over the points and the seconds that it took to reach each of the rising `steps`, as (n, 2)."""
+        effort = np.zeros((len(steps), 2))
+        edges = [*steps.searchsorted([span.start for span in self.spans]).tolist(), len(steps)]
+        for span, begin, end in zip(self.spans, edges, edges[1:], strict=False):
+            if begin < end:
+                effort[begin:end] = span.segment.effort(steps[begin:end] - span.start) + span.effort
+        return effort
 
     def known_costs(self) -> Floats:
-        """J at each step from `first_step` on, with NaN where nobody has needed it. It never blocks."""
+        """J at each step from `first_step` on, with NaN where it is not known. It never blocks."""
         last = self.last
         latest = last.known_costs(last.steps) if last.is_ready else np.full(1, np.nan)
-        return latest if last.first or len(self.spans) == 1 else np.concatenate([self._earlier_costs, latest])
+        return latest if len(self.spans) == 1 else np.concatenate([self._earlier_costs, latest])
 
     @lazy
     def _earlier_costs(self) -> Floats:
-        return np.concatenate([span.segment.known_costs(end) for span, end in self.pieces(self.spans[-1].start - 1)])
+        costs = np.full(self.spans[-1].start - self.first_step, np.nan)
+        for span, end in self.pieces(self.spans[-1].start - 1):
+            costs[span.start - self.first_step :][: end + 1] = span.segment.known_costs(end)
+        return costs

@@ -2,8 +2,6 @@
 
 import os
 
-import numpy as np
-
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.files.export.points_csv import write_rows
 from logreg_gui.text.numbers import printable
@@ -14,5 +12,5 @@ def write_history(path: str | os.PathLike[str], result: StepResult) -> None:
     history, model = result.history, result.problem.model
     owners = [f" ({printable(result.class_names[owner])})" * (model.name != "binary") for owner in model.row_classes]
     names = [f"theta{term}{owner}" for owner in owners for term in range(len(result.terms))]
-    steps = history.first_step + np.arange(len(history.cost))
+    steps = history.steps
     write_rows(path, ["step", "cost", *names], [steps, history.cost, *history.theta.reshape(len(steps), -1).T])

@@ -108,23 +108,22 @@ class Reader:
             Span(_entry(self._segments, span, "segment"), span.whole("start"), span.flag("marked"))
             for span in part.each("spans", Fields.part, 1)
         ]
-        oldest = 0
-        for place, (span, following) in enumerate(pairwise(spans)):
-            segment, length = span.segment, following.start - span.start
-            if not 0 < length <= segment.steps or segment is spans[-1].segment:
+        for span, following in pairwise(spans):
+            if following.start <= span.start or span.segment is spans[-1].segment:
                 part.refuse("spans", "has segments that do not meet")
-            if _kind(segment.problem) != _kind(following.segment.problem):
+            if _kind(span.segment.problem) != _kind(following.segment.problem):
                 part.refuse("spans", "has segments of different models")
-            if segment.first:  # its early steps are forgotten, so the run cannot be followed back past it
-                oldest = place + (segment.first >= length)
-        run = Run(tuple(spans[oldest:]))
-        step = part.whole("step", below=run.last_step + 1)
-        return run, max(step, run.first_step)
+        run = Run(tuple(spans))
+        return run, run.nearest(part.whole("step", below=run.last_step + 1))
 
     def _pin(self, part: Fields) -> Pin:
         pin = Pin(*self._run(part), part.whole("colour", 0, below=changes.MAX_PINS), part.text("name", ""))
         return replace(
-            pin, verdict=part.text("verdict", ""), departs=part.whole("departs", 0), inferred=part.flag("inferred")
+            pin,
+            verdict=part.text("verdict", ""),
+            departs=part.whole("departs", 0),
+            inferred=part.flag("inferred"),
+            raced=part.flag("raced"),
         )
 
 
@@ -214,7 +213,11 @@ def _restore(segment: Segment, part: Fields) -> None:
     problem, solver = segment.problem, segment.solver
     thetas = part.floats("thetas", (None, *problem.shape))
     first, rows = part.whole("first", 0), len(thetas)
-    costs = part.floats("costs", (rows,), finite=False)
+    indices = part.floats("indices", (rows,)).astype(int) if part.has("indices") else np.arange(rows)
+    if first or rows == 0 or indices[0] or (np.diff(indices) <= 0).any():
+        part.refuse("indices", "is out of range")
+    costs = part.floats("costs", (indices[-1] + 1,), finite=False)
+    effort = part.floats("effort", (rows, 2)) if part.has("effort") else np.zeros((rows, 2))
     if rows == 0:
         part.refuse("thetas", "is empty")
     costs[np.isinf(costs) | (costs < -1e-6)] = np.nan  # worked out again when they are needed
@@ -226,7 +229,7 @@ def _restore(segment: Segment, part: Fields) -> None:
     saved, basis = _basis(part.part("basis"), problem.degree), solver.basis
     if not all(np.array_equal(getattr(saved, field.name), getattr(basis, field.name)) for field in fields(Basis)):
         thetas = convert(thetas, saved, basis)
-    diverged_at = part.whole("diverged_at", below=first + rows) if part.has("diverged_at") else None
+    diverged_at = part.whole("diverged_at", below=len(costs)) if part.has("diverged_at") else None
     memory = _memory(part, segment, may_be_empty=not solver.has_lr)
-    segment.restore(Record(first, thetas, costs, parts, memories), memory, diverged_at)
-    segment.seconds = part.number("seconds", 0.0, low=0, high=1e12)
+    segment.restore(Record(costs, indices, thetas, effort, parts, memories), memory, diverged_at)
+    segment.repeatable = part.flag("repeatable", True)

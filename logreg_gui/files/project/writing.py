@@ -18,7 +18,7 @@ T = TypeVar("T")
 Tree = dict[str, Any]
 
 _SOURCE_FIELDS = ("title", "shape", "count", "noise", "seed", "dataset", "choice", "dropped")
-_PIN_FIELDS = ("colour", "name", "verdict", "departs", "inferred")
+_PIN_FIELDS = ("colour", "name", "verdict", "departs", "inferred", "raced")
 
 
 class Writer:
@@ -87,6 +87,7 @@ class Writer:
                 "segment": self._shared("segments", span.segment, self._segment),
                 "start": span.start,
                 "marked": span.marked,
+                "effort": span.effort,
             }
             for span in run.spans
         ]
@@ -103,24 +104,16 @@ class Writer:
         }
 
     def _record(self, segment: Segment) -> Tree:
-        """The steps up to one state. A worker may be adding more, but it writes a row before it shows the state."""
-        while True:
-            diverged_at, state = segment.diverged_at, segment.state
-            # After diverging the state stays as it is, and no longer counts the steps.
-            steps = state.age - segment.age if diverged_at is None else segment.steps
-            record = segment.record
-            if (rows := steps + 1 - record.first) > 0:
-                break
+        segment = segment.frozen(segment.steps, segment.byte_limit)
+        record = segment.record
         return {
-            "first": record.first,
+            "indices": self._array(record.indices.astype(float)),
             "basis": self._basis(segment.solver.basis),
-            "thetas": self._array(record.thetas[:rows]),
-            "costs": self._array(record.costs[:rows].copy()),  # a cost that was skipped may be filled in meanwhile
-            "parts": None if record.parts is None else self._array(record.parts[:rows].copy()),
-            "memories": None if record.memories is None else self._array(record.memories[:rows]),
-            "memory": [self._array(array) for array in state.memory],
-            "diverged_at": diverged_at,
-            "seconds": segment.seconds,
+            "costs": self._array(record.costs),
+            **{name: self._array(array) for name, array in record.columns.items()},
+            "memory": [self._array(array) for array in segment.state.memory],
+            "diverged_at": segment.diverged_at,
+            "repeatable": segment.repeatable,
         }
 
 

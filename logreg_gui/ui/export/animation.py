@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.run.thinning import ladder, thinned
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
 from logreg_gui.state.snapshot import Snapshot
@@ -22,11 +23,8 @@ _COLOURS = {Image.Quantize.MEDIANCUT: 110, Image.Quantize.MAXCOVERAGE: 144}
 
 def frame_steps(first: int, last: int) -> list[int]:
     """Every early step, where most happens, and then ever longer strides."""
-    steps, length = [0], last - first
-    while steps[-1] < length:
-        growth = (length / max(steps[-1], 1)) ** (1 / (MOST_FRAMES - len(steps)))
-        steps.append(max(steps[-1] + 1, round(steps[-1] * growth)))
-    return [first + step for step in steps]
+    steps = ladder(last - first, 64)
+    return [first + step for step in steps[thinned(steps, MOST_FRAMES)].tolist()]
 
 
 def write_gif(

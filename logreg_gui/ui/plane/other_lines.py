@@ -64,8 +64,4 @@ def _trail_steps(result: StepResult) -> list[int]:
     run = result.run
     # After an edit the trail starts again, so that it shows how the boundary answered.
     edited = next((span.start for span in reversed(run.spans) if span.marked and span.start < result.steps), 0)
-    first, steps, offset = max(edited, run.first_step), [], 0
-    while first + offset < result.steps:
-        steps.append(first + offset)
-        offset += max(1, round(0.4 * offset))
-    return steps
+    return run.ladder(result.steps, 2, edited)[:-1]

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _FRAME_MS = 16
 _STEPPING_SECONDS = 0.001, 0.007  # the least and the most of each frame
 _FINISHING_SECONDS = 0.016
-_AHEAD_OF_OPTIMUM = 200
 
 
 class Player(QObject):
@@ -127,20 +126,21 @@ class Player(QObject):
 
     def _extend(self, segment: Segment, goal: float) -> None:
         past_end = self._asked > 0
-        if segment.options.tol and segment.problem.known_optimum is None and not past_end:
-            # Without J* nobody can tell when the run ends. A few steps may go ahead, so that a drag is chased.
-            goal, past_end = min(goal, _AHEAD_OF_OPTIMUM, segment.options.steps), True
-            if segment.steps >= goal or self.finishing or self.pace.speed == "Fastest" or not segment.solver.has_lr:
-                return
+        if segment.awaits_optimum and not past_end:
+            return
         seconds = _FINISHING_SECONDS if self.finishing else self._share
         # A user's own function has no checkpoints and may take any time, so it never runs on the interface's thread.
         if isinstance(segment.options.solver, str) and self._worker.try_now(
-            segment.problem, lambda: segment.advance(goal, past_end=past_end, seconds=seconds), seconds + QUICK_SECONDS
+            segment.problem,
+            lambda: segment.advance(goal, past_end=past_end, search=False, seconds=seconds),
+            seconds + QUICK_SECONDS,
         ):
             return
         if not self._worker.busy or segment is not self._working_on:
             self._working_on = segment
-            self._worker.submit(lambda: segment.advance(goal, past_end=past_end), self._advanced, self._failed)
+            self._worker.submit(
+                lambda: segment.advance(goal, past_end=past_end, search=False), self._advanced, self._failed
+            )
 
     def _advanced(self, _: None) -> None:
         self._working_on = None

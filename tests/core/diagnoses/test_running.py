@@ -88,11 +88,11 @@ def test_skipped_costs_stay_skipped():
     assert np.isnan(run.known_costs()).mean() > 0.9
 
 
-def test_a_record_that_has_dropped_its_oldest_steps():
+def test_a_record_that_has_thinned_its_old_steps():
     run = started(clouds(), solver="gd", lr=60)
     capped = Segment(run.last.problem, run.last.options, run.last.init, byte_limit=4000)
     capped.advance(1000)
-    assert capped.first > 512
+    assert len(capped.recorded(1000)) < 100
     assert [found.code for found in lg.Result(Run.of(capped), 1000).diagnoses] == ["lr_too_high"]
 
 

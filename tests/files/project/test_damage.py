@@ -70,7 +70,7 @@ def test_a_missing_file_a_folder_and_a_huge_file(path, monkeypatch):
         (("arrays", 0, "values", 0), float("nan"), "not a finite number"),
         (("arrays", 1, "values", 0), 9, "a class that is not there"),
         (("run", "step"), 12, "run.step"),
-        (("run", "spans", 1, "start"), 4, "do not meet"),
+        (("run", "spans", 1, "start"), 0, "do not meet"),
         (("segments", 1, "record", "memory"), [], "does not suit"),
         (("display", "threshold"), 1, "display.threshold"),
     ],

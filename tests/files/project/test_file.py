@@ -91,7 +91,7 @@ def test_a_run_that_diverged_or_forgot_its_start_comes_back(reopen, monkeypatch)
     assert_same_run(stepped(blown, 2), stepped(again, 2))
     monkeypatch.setattr(changes, "RECORD_BYTES", 4000)
     long = stepped(session_of(solver="momentum"), 200)
-    assert long.document.run.first_step > 0
+    assert len(long.document.run.last.recorded(200)) < 100
     assert_same_run(long, reopen(long))
 
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
-from logreg_gui.core.run.timing import known_effort
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
 from logreg_gui.state.labels import solver_label
@@ -46,7 +45,7 @@ def gap_line(result: StepResult, measure: str) -> Line:
     places, costs = thinned(costs, np.geomspace(1, len(costs) + 1, 110).astype(np.intp) - 1)
     amounts = places + run.first_step
     if measure != "steps":
-        effort = known_effort(run, amounts.astype(np.intp))
+        effort = run.effort(amounts.astype(np.intp))
         amounts = effort[:, 0] if measure == "passes" else effort[:, 1] / _TICK
     known = ~np.isnan(amounts)
     return amounts[known], np.log10(np.clip(costs[known] - optimum.cost, 10.0**_LOWEST_POWER, 1e300))

@@ -4,7 +4,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from logreg_gui.core.run.result import StepResult
-from logreg_gui.core.run.timing import is_measured, measure_effort
 from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Entrant, Sweep
 from logreg_gui.state.document import Pin
@@ -92,19 +91,15 @@ class CompareTab(Live):
         self._arrange()
 
     def _complete(self) -> None:
-        """Have a worker find what is still unknown: a reopened pin's J*, or the passes and time of any run."""
-        current, wants_effort = self.store.document.result, self._measure != "steps"
-        pinned = [entrant.result for entrant in self._pinned if not _is_complete(entrant.result, wants_effort)]
-        lagging = [current] if current and wants_effort and not is_measured(current.run, current.steps) else []
+        """Have a worker find what is still unknown, such as a reopened pin's J*."""
+        pinned = [entrant.result for entrant in self._pinned if not _is_complete(entrant.result)]
 
         def work() -> None:
             for result in pinned:
                 _ = result.problem.optimum, result.cost, result.status
-            for result in (pinned + lagging) * wants_effort:
-                measure_effort(result.run, result.steps)
 
-        if (pinned or lagging) and not self._worker.busy:
-            self._worker.submit(work, lambda _: self._completed(bool(pinned)))
+        if pinned and not self._worker.busy:
+            self._worker.submit(work, lambda _: self._completed(True))
 
     def _completed(self, of_pins: bool) -> None:
         if of_pins:
@@ -211,6 +206,5 @@ class CompareTab(Live):
         self.store.edit("unpin", lambda document: comparison.unpinned(document, *document.pins))
 
 
-def _is_complete(result: StepResult, with_effort: bool) -> bool:
-    known = result.problem.known_optimum is not None and result.segment.known_cost(result.index) is not None
-    return known and (not with_effort or is_measured(result.run, result.steps))
+def _is_complete(result: StepResult) -> bool:
+    return result.problem.known_optimum is not None and result.segment.known_cost(result.index) is not None

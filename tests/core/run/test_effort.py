@@ -4,13 +4,10 @@ from samples import clouds
 
 import logreg_gui as lg
 from logreg_gui.core.model.objective import Objective
-from logreg_gui.core.run.timing import is_measured, known_effort, measure_effort
 
 
 def effort_of(result):
-    measure_effort(result.run, result.steps)
-    assert is_measured(result.run, result.steps)
-    return known_effort(result.run, np.arange(result.steps + 1))
+    return result.run.effort(np.arange(result.steps + 1))
 
 
 @pytest.mark.parametrize(("options", "passes"), [({"solver": "adam"}, 40), ({"solver": "sgd", "batch_size": 50}, 10)])
@@ -28,12 +25,6 @@ def test_every_try_of_a_search_is_counted(solver, monkeypatch):
     result = lg.fit(X * [30, 1], y, solver=solver, standardize=False, init=[5, -4, 3], steps=12, tol=0)
     tries = len(calls) - 1
     assert effort_of(result)[-1, 0] == tries > result.steps
-
-
-def test_newton_pays_for_steps_that_it_read_from_the_search_for_the_optimum():
-    result = lg.fit(*clouds())
-    assert np.isnan(known_effort(result.run, np.arange(2))).all()
-    assert effort_of(result)[:, 0].tolist() == list(range(result.steps + 1))
 
 
 def test_an_own_function_is_not_called_again():
