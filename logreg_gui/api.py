@@ -7,10 +7,11 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.term_choice import check_defined, check_levels
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
-from logreg_gui.files.arrays import as_coordinates, as_points
+from logreg_gui.files.arrays import as_points, as_rows
 
 if TYPE_CHECKING:
     from logreg_gui.core.diagnoses import Diagnosis
@@ -36,11 +37,18 @@ class Result(StepResult):
     def predict(self, X: Any) -> np.ndarray[Any, Any]:
         """The predicted label of each row of X."""
         labels = self.problem.points.labels[list(self.problem.active)]
-        return np.asarray(labels[self.classifier.predict(as_coordinates(X))])
+        return np.asarray(labels[self.classifier.predict(self._rows(X), self.threshold)])
 
     def predict_proba(self, X: Any) -> Floats:
         """(points, classes); each row sums to 1."""
-        return self.classifier.probabilities(as_coordinates(X)).T
+        return self.classifier.probabilities(self._rows(X)).T
+
+    def _rows(self, X: Any) -> Floats:
+        terms = self.problem.terms
+        rows = as_rows(X, terms.features, terms.features_in_use)
+        check_levels(terms, rows)
+        check_defined(terms, rows)
+        return rows
 
     def __repr__(self) -> str:
         from logreg_gui.text.summary import summarise
@@ -48,14 +56,14 @@ class Result(StepResult):
         return summarise(self, self.diagnoses)
 
 
-def fit(X: Any, y: Any, **options: Any) -> Result:
+def fit(X: Any, y: Any, *, weights: Any = None, **options: Any) -> Result:
     """Fit a logistic regression to the m × 2 points X with labels y.
 
     The options are solver, lr, steps, tol, model, degree, l2, l1, standardize, init, momentum, batch_size,
     schedule, test_fraction and seed. Bad input raises ValueError.
     """
     chosen = Options.for_fit(**options)
-    return fit_points(as_points(X, y).split(chosen.test_fraction, chosen.seed), chosen)
+    return fit_points(as_points(X, y, weights).split(chosen.test_fraction, chosen.seed), chosen)
 
 
 def fit_points(points: Dataset, options: Options) -> Result:

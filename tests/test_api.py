@@ -90,10 +90,10 @@ def test_held_out_points_take_no_part():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"X": [[0, 1], [2, np.nan]]}, r"X\[1, 1\] is NaN"),
+        ({"X": [[0, 1], [2, np.nan]]}, r"X\[1, 1\], in the column 'x₂', is NaN"),
         ({"X": pd.DataFrame({"a": [1, 2], "b": pd.array([1, None], dtype="Int64")})}, "X"),
-        ({"X": [["a", 1], [2, 3]]}, "real numbers"),
-        ({"X": [1, 2]}, "two columns"),
+        ({"X": [[1j, 1], [2, 3]]}, "not a real number"),
+        ({"X": [[1, 2], [3]]}, "same number of values"),
         ({"X": [], "y": []}, "there are none"),
         ({"y": ["a", np.nan]}, r"y\[1\] is NaN"),
         ({"y": pd.Series(["a", None], dtype="string")}, "needs a label"),
@@ -123,5 +123,5 @@ def test_a_fit_needs_only_numpy():
 
 def test_a_gap_in_a_nullable_data_frame_is_named_by_its_place():
     X = pd.DataFrame({"a": pd.array([1, None, 3], dtype="Int64"), "b": [0.5, 1.5, 2.5]})
-    with pytest.raises(ValueError, match=r"X\[1, 0\] is NaN, a missing value"):
+    with pytest.raises(ValueError, match=r"X\[1, 0\], in the column 'a', is NaN, a missing value"):
         lg.fit(X, [0, 1, 0])

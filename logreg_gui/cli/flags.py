@@ -6,20 +6,21 @@ from typing import Any
 
 from logreg_gui.cli.parser import flag_of
 from logreg_gui.core.run.options import SPECS, Options, checked
+from logreg_gui.text.options import option_help
 
 
 def add_option_flags(parser: argparse.ArgumentParser, default_solver: str = "newton, or line-search with --l1") -> None:
     group = parser.add_argument_group("the fit")
     defaults = vars(Options()) | {"solver": default_solver}
     for name, spec in SPECS.items():
-        text, default = spec.help, defaults[name]
+        text, default = option_help(name), defaults[name]
         if spec.choices and name != "init":
-            text += f". One of {', '.join(spec.choices)}"
+            text += f" One of {', '.join(spec.choices)}"
         if spec.kind is bool:
             text += f" (default: {'on' if default else 'off'})"
             group.add_argument(flag_of(name), action=argparse.BooleanOptionalAction, help=text)
         else:
-            text += "" if default is None else f" (default: {_as_text(default)})"
+            text += "" if default in (None, ()) else f" (default: {_as_text(default)})"
             kind = "START" if name == "init" else "NAME" if spec.choices else "N" if spec.kind is int else "X"
             group.add_argument(flag_of(name), metavar=kind, help=text)
 

@@ -1,26 +1,26 @@
-"""What is to be minimised: the training points with a model, a degree and a penalty."""
+"""What is to be minimised: the training points with a model, terms and a penalty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from math import sqrt
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints, rows_of
-from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, count_classes
+from logreg_gui.core.arrays import Bools, Floats, Ints, rows_of
+from logreg_gui.core.data.dataset import Dataset, count_classes, label_order
 from logreg_gui.core.lazy import is_known, lazy
 from logreg_gui.core.model import scaling
-from logreg_gui.core.model.basis import Basis, change_of_basis, powers
+from logreg_gui.core.model.basis import Basis, change_of_basis
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.kernels.moments import Moments, moments_of_powers
 from logreg_gui.core.model.models import Binary, Model
 from logreg_gui.core.model.objective import Objective, Penalty
+from logreg_gui.core.model.term_choice import check_powers, terms_for
+from logreg_gui.core.model.terms import Terms
 from logreg_gui.core.optimum.search import SAMPLE_ABOVE, Descent, descend
+from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
-
-if TYPE_CHECKING:
-    from logreg_gui.core.run.options import Options
+from logreg_gui.i18n import _
 
 _BINARY = Binary(2)
 
@@ -45,46 +45,93 @@ class Optimum:
         return all(descent.kind == "finite" for descent in self.descents)
 
 
-class Problem:
-    """Cheap to make: everything is computed when first needed. A class with no training points takes no part."""
+@dataclass(frozen=True)
+class ProblemOptions:
+    """The options that decide what J is."""
 
-    def __init__(self, points: Dataset, options: "Options") -> None:
-        self.points = points
-        self.settings = self._settings(options)
-        model, self.degree, self.l2, self.l1, self.standardize = self.settings
+    model: str = "auto"
+    degree: int = 1
+    terms: tuple[str, ...] | None = None
+    categorical: tuple[str | int, ...] = ()
+    l2: float = 0.0
+    l1: float = 0.0
+    standardize: bool = True
+    class_weight: str = "none"
+    positive: str | None = None
+
+
+_OPTION_NAMES = [option.name for option in fields(ProblemOptions)]
+
+
+def _own_options(options: ProblemOptions) -> ProblemOptions:
+    """Without the solver's options, which a subclass adds."""
+    return ProblemOptions(*[getattr(options, name) for name in _OPTION_NAMES])
+
+
+class Problem:
+    """A problem is cheap to make, as it computes things when first needed.
+
+    `active` lists the classes that have training points, with y = 1 second; the others take no part. A problem on
+    part of another's points is given that one's `terms`, since it may lack some levels.
+    """
+
+    def __init__(self, points: Dataset, options: ProblemOptions, terms: Terms | None = None) -> None:
+        self.points, self.options = points, _own_options(options)
+        self.degree, self.l2, self.l1, self.standardize = options.degree, options.l2, options.l1, options.standardize
         self.counts = points.training_counts
         self.active: tuple[int, ...] = tuple(index for index, count in enumerate(self.counts.tolist()) if count)
-        if len(self.active) < 2:
-            found = f"every point is in the class {points.names[self.active[0]]!r}" if self.active else "there are none"
-            raise InputError(f"A fit needs points of at least two classes, but {found}.")
-        self.count = len(points) if points.held_out is None else int(self.counts.sum())
-        self.model = Model.choose(model, len(self.active))
-        self.shape = (self.model.rows, len(powers(self.degree)))
-        if self.degree > 1 and not self.standardize:
-            self._check_powers()
+        if not self.active:
+            raise InputError(_("A fit needs points of at least two classes, but there are none."))
+        if len(self.active) == 1:
+            message = _("A fit needs points of at least two classes, but every point is in the class {name!r}.")
+            raise InputError(message.format(name=points.names[self.active[0]]))
+        if len(self.active) == 2 and self._positive_class() == self.active[0]:
+            self.active = self.active[::-1]
+        self.count = len(points) if points.training is None else int(self.counts.sum())
+        self.model = Model.choose(options.model, len(self.active))
+        self.terms = terms or terms_for(points, options.degree, options.terms, options.categorical)
+        self.shape = (self.model.rows, len(self.terms))
+        if self.terms.products and not self.standardize:
+            check_powers(self.terms, points.X)
 
-    def _check_powers(self) -> None:
-        limit = MAX_COORDINATE ** (1 / self.degree)
-        for column in self.points.X.T:
-            largest = max(-column.min(), column.max())
-            if largest > limit or 0 < largest < 1 / limit:
-                fault = "large" if largest > 1 else "small"
-                raise InputError(f"{largest:.3g} to the power {self.degree} is too {fault}. Turn standardize on.")
+    def _positive_class(self) -> int | None:
+        """The class that the option `positive` names: exactly, or else as a number or in another letter case."""
+        wanted, points = self.options.positive, self.points
+        if wanted is None:
+            return None
+        exact = [index for index in self.active if points.names[index] == wanted]
+        is_text, number = label_order(wanted)[:2]
+        alike = [
+            index
+            for index in self.active
+            if points.names[index].casefold() == wanted.casefold()
+            or (not is_text and label_order(points.classes[index])[:2] == (is_text, number))
+        ]
+        return next(iter(exact + alike), None)
 
-    @staticmethod
-    def _settings(options: "Options") -> tuple[str, int, float, float, bool]:
-        return options.model, options.degree, options.l2, options.l1, options.standardize
+    def check_positive(self) -> None:
+        """Refuse a `positive` that has no effect. A problem itself ignores one, as the window's classes come and go."""
+        if self.options.positive is None:
+            return
+        if len(self.active) > 2:
+            message = _("The option positive needs two classes, but there are {count}.")
+            raise InputError(message.format(count=len(self.active)))
+        if self._positive_class() is None:
+            message = _("There is no class {name!r} to be y = 1.").format(name=self.options.positive)
+            raise InputError(with_suggestion(message, self.options.positive, self.points.names))
 
-    def revised(self, points: Dataset, options: "Options") -> "Problem":
-        """This same problem, with all it has worked out, if only the solver's settings differ."""
-        same = points.X is self.points.X and points.y is self.points.y and points.held_out is self.points.held_out
-        if not same or self._settings(options) != self.settings:
-            return Problem(points, options)
-        if points is self.points:
+    def revised(self, points: Dataset, options: ProblemOptions) -> "Problem":
+        """This same problem, with all it has worked out, if only the solver's options or some names differ."""
+        same_options = _own_options(options) == self.options
+        if points is self.points and same_options:
             return self
-        renamed = Problem(points, options)
-        vars(renamed).update(vars(self) | vars(renamed))
-        return renamed
+        revised = Problem(points, options)
+        same_rows = all(
+            getattr(points, name) is getattr(self.points, name) for name in ("X", "y", "held_out", "weights")
+        )
+        if same_rows and same_options and (revised.terms, revised.active) == (self.terms, self.active):
+            vars(revised).update(vars(self) | vars(revised))
+        return revised
 
     @property
     def penalised(self) -> bool:
@@ -98,7 +145,7 @@ class Problem:
     @lazy
     def codes(self) -> Ints:
         """Every point's class, counted among the active ones; 255 for a class that takes no part."""
-        if len(self.active) == len(self.points.classes):
+        if self.active == tuple(range(len(self.points.classes))):
             return self.points.y
         table = np.full(len(self.points.classes), 255, np.uint8)
         table[list(self.active)] = range(len(self.active))
@@ -107,25 +154,82 @@ class Problem:
     @lazy
     def X(self) -> Floats:
         """The training points."""
-        held_out = self.points.held_out
-        return self.points.X if held_out is None else self.points.X.T.compress(~held_out, axis=1).T
+        training = self.points.training
+        return self.points.X if training is None else self.points.X.T.compress(training, axis=1).T
 
     @lazy
     def y(self) -> Ints:
-        return self.codes if self.points.held_out is None else self.codes[~self.points.held_out]
+        return self.codes if self.points.training is None else self.codes[self.points.training]
+
+    @lazy
+    def rows(self) -> Ints:
+        """Where each training point stands among all the points."""
+        return np.arange(self.count) if self.points.training is None else np.flatnonzero(self.points.training)
+
+    @lazy
+    def row_weights(self) -> Floats | None:
+        """How many copies each training point stands for, or None if one each."""
+        weights, training = self.points.weights, self.points.training
+        return weights if weights is None or training is None else weights[training]
+
+    @lazy
+    def total_weight(self) -> float:
+        """The m of the formulas: Σw, or without weights the number of training points."""
+        return self.count if self.row_weights is None else float(self.row_weights.sum())
+
+    @lazy
+    def class_totals(self) -> Floats:
+        """The weight of each active class's training points."""
+        return np.bincount(self.y, self.row_weights, self.model.classes).astype(float)
+
+    @lazy
+    def class_weights(self) -> Floats | None:
+        """The factor on each active class's weights. Balancing keeps their sum."""
+        if self.options.class_weight == "none":
+            return None
+        return self.total_weight / (self.model.classes * self.class_totals)
+
+    @lazy
+    def weights(self) -> Floats | None:
+        """Each training point's weight in J, or None if all are 1."""
+        return self._with_class_weights(self.row_weights, self.y)
+
+    def _with_class_weights(self, weights: Floats | None, y: Ints) -> Floats | None:
+        if self.class_weights is None:
+            return weights
+        return self.class_weights[y] if weights is None else self.class_weights[y] * weights
+
+    @lazy
+    def testing(self) -> Bools | None:
+        """Which points are held out and count, if there are any."""
+        points = self.points
+        if points.held_out is None:
+            return None
+        chosen = points.held_out & (self.codes != 255)
+        if points.weighted is not None:
+            chosen &= points.weighted
+        return chosen if chosen.any() else None
 
     @lazy
     def test(self) -> tuple[Floats, Ints] | None:
         """The held-out points and their classes, if there are any."""
-        if self.points.held_out is None:
+        if self.testing is None:
             return None
-        chosen = self.points.held_out & (self.codes != 255)
-        return (self.points.X.T.compress(chosen, axis=1).T, self.codes[chosen]) if chosen.any() else None
+        return self.points.X.T.compress(self.testing, axis=1).T, self.codes[self.testing]
+
+    @property
+    def test_row_weights(self) -> Floats | None:
+        return None if self.points.weights is None or self.testing is None else self.points.weights[self.testing]
+
+    @property
+    def test_weights(self) -> Floats | None:
+        """Each held-out point's weight in the held-out cost, which weighs the classes as J does."""
+        return None if self.test is None else self._with_class_weights(self.test_row_weights, self.test[1])
 
     @lazy
     def basis(self) -> Basis:
         """The working coordinates: those that the solver and the penalty see."""
-        return scaling.standardised(self.X, self.degree) if self.standardize else Basis(self.degree)
+        return scaling.standardized(self.X, self.terms, self.row_weights) if self.standardize else Basis(self.terms)
 
     @lazy
     def objective(self) -> Objective:
@@ -135,10 +239,10 @@ class Problem:
     @lazy
     def frame(self) -> Basis:
         """Coordinates in which Newton's method loses nothing to rounding."""
-        if not self.l1 or self.degree == 1:
-            return scaling.robust(self.X, self.degree)
+        if not self.l1 or not self.terms.products:
+            return scaling.robust(self.X, self.terms)
         # L1 survives the centring and scaling of single terms, but not their mixing.
-        return self.basis if self.standardize else scaling.with_standard_terms(self.basis, self.X)
+        return self.basis if self.standardize else scaling.with_standardized_terms(self.basis, self.X)
 
     @lazy
     def framed_objective(self) -> Objective:
@@ -146,25 +250,27 @@ class Problem:
 
     def objective_in(self, basis: Basis, chosen: Ints | None = None, row: int | None = None) -> Objective:
         """J with θ in any basis; on request for the `chosen` points only, or one `row` of one-vs-rest."""
-        X, y = (self.X, self.y) if chosen is None else (rows_of(self.X, chosen), self.y[chosen])
-        moments = moments_of_powers(self.degree) if basis.term_centre is None else None
-        return self._objective_of(basis.design(X), y, row, self._penalty_in(basis), moments)
+        X = self.X if chosen is None else rows_of(self.X, chosen)
+        return self._objective_of(
+            basis.design(X), slice(None) if chosen is None else chosen, row, self._penalty_in(basis)
+        )
 
     def _objective_of(
-        self, design: Floats, y: Ints, row: int | None, penalty: Penalty | None, moments: Moments | None = None
+        self, design: Floats, chosen: Ints | slice, row: int | None, penalty: Penalty | None
     ) -> Objective:
+        y, weights = self.y[chosen], None if self.weights is None else self.weights[chosen]
         if row is None:
-            return Objective(self.model, design, y, penalty, moments=moments)
-        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, moments=moments)
+            return Objective(self.model, design, y, penalty, weights)
+        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, weights)
 
     def _penalty_in(self, basis: Basis) -> Penalty | None:
         if not self.penalised:
             return None
-        to_working = np.eye(basis.terms) if basis is self.basis else change_of_basis(basis, self.basis)
+        to_working = np.eye(len(self.terms)) if basis is self.basis else change_of_basis(basis, self.basis)
         to_working[:, 0] = 0  # the intercept is never penalised
         return Penalty(
-            ridge=to_working * sqrt(self.l2 / self.count) if self.l2 else None,
-            lasso=to_working.diagonal() * (self.l1 / self.count) if self.l1 else None,
+            ridge=to_working * sqrt(self.l2 / self.total_weight) if self.l2 else None,
+            lasso=to_working.diagonal() * (self.l1 / self.total_weight) if self.l1 else None,
         )
 
     def sample(self, size: int) -> Ints:
@@ -180,7 +286,8 @@ class Problem:
     @property
     def separation_slack(self) -> float:
         """How near to its limit J has to come for a separable run to end."""
-        return min(0.001, 0.5 / self.count)
+        lightest = 1 if self.weights is None else float(self.weights.min())
+        return min(0.001, 0.5 * lightest / self.total_weight)
 
     @lazy
     def optimum(self) -> Optimum:
@@ -202,7 +309,7 @@ class Problem:
         from logreg_gui.core.optimum.conditioning import descend_with_care
 
         def objective_of(design: Floats, chosen: Ints | slice) -> Objective:
-            return self._objective_of(design, self.y[chosen], row, self._penalty_in(self.frame))
+            return self._objective_of(design, chosen, row, self._penalty_in(self.frame))
 
         return descend_with_care(self.frame.design(self.X), objective_of, self.degree, slack, not self.penalised)
 
@@ -212,35 +319,50 @@ class Problem:
             return
         small = min(self.count // 5, max(4096, 100 * self.shape[0] * self.shape[1]))
         # A polynomial goes wild beyond the points that it was fitted to, so a sample needs the outermost ones.
-        rim = scaling.outermost(self.X, self.frame, small // 8) if self.degree > 1 else np.zeros(0, np.intp)
+        rim = scaling.outermost(self.X, self.frame, small // 8) if self.terms.products else np.zeros(0, np.intp)
         for size in (small, self.count // 8) if self.count > 20 * small else (small,):
             yield self.objective_in(self.frame, np.concatenate([self.sample(size), rim]), row)
 
-    def start(self, options: "Options") -> Classifier:
-        """The θ that `init` asks for."""
-        if options.init == "zeros":
-            return Classifier(self.model, Basis(self.degree), np.zeros(self.shape))
-        if options.init == "random":
+    def start(self, options: Any) -> Classifier:  # GOING
+        return self.initial(options.init, options.seed)
+
+    def initial(self, init: str | tuple[tuple[float, ...], ...], seed: int = 0) -> Classifier:
+        """The θ that the option `init` asks for."""
+        if init == "zeros":
+            return Classifier(self.model, Basis(self.terms), np.zeros(self.shape))
+        if init == "random":
             # Drawn around the points, so that the boundary is in sight whatever their units.
-            frame = scaling.robust(self.X, self.degree)
-            sizes = [0.5 ** max(first + second - 1, 0) for first, second in powers(self.degree)]
-            theta = np.random.default_rng([options.seed, 0]).normal(size=self.shape) * sizes
+            frame = scaling.robust(self.X, self.terms)
+            inputs = len(self.terms.inputs)
+            sizes = [1, *[min(1, sqrt(2 / max(inputs, 1)))] * inputs]
+            sizes += [sizes[1] * 0.5 ** (len(product) - 1) for product in self.terms.products]
+            theta = np.random.default_rng([seed, 0]).normal(size=self.shape) * sizes
             theta[:, list(frame.constant)] = 0
             return Classifier(self.model, replace(frame, constant=()), theta)
-        theta = np.array(options.init)
+        theta = np.array(init)
         if theta.shape != self.shape and (1 not in theta.shape or theta.size != self.shape[0] * self.shape[1]):
-            raise InputError(
-                f"init has {theta.shape[0]} × {theta.shape[1]} numbers, but the {self.model.name} model at degree "
-                f"{self.degree} needs {self.shape[0]} × {self.shape[1]}."
-            )
-        return Classifier(self.model, Basis(self.degree), theta.reshape(self.shape))
+            message = _("init has {given} numbers, but the {model} model with these terms needs {needed}.")
+            given, needed = (f"{rows} × {terms}" for rows, terms in (theta.shape, self.shape))
+            raise InputError(message.format(given=given, model=self.model.name, needed=needed))
+        return Classifier(self.model, Basis(self.terms), theta.reshape(self.shape))
 
     @lazy
-    def subsamples(self) -> dict[tuple[object, ...], "Problem"]:
+    def subsamples(self) -> dict[ProblemOptions, "Problem"]:
         """Small copies with other settings, as `miniature` makes them."""
         return {}
 
     def release(self) -> None:
         """Free the arrays that can be made again."""
-        for name in ("objective", "framed_objective", "X", "y", "test", "codes", "miniatures"):
+        for name in (
+            "objective",
+            "framed_objective",
+            "X",
+            "y",
+            "rows",
+            "row_weights",
+            "weights",
+            "test",
+            "codes",
+            "miniatures",
+        ):
             vars(self).pop(name, None)

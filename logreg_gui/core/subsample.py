@@ -1,34 +1,41 @@
 """Small copies of a problem to experiment on."""
 
+from dataclasses import replace
 from typing import Any
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.basis import powers
+from logreg_gui.core.model.term_choice import terms_for
+from logreg_gui.core.model.terms import count_terms
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.run.options import Options
 
 SAMPLE_SIZE = 2000
 _MOST_HESSIAN_WORK = 7e7  # multiplications; a fit takes some fifteen Hessians
 
 
 def subsample(problem: Problem, **changes: Any) -> Problem:
-    """The problem on a sample of its training points, with other settings on request.
+    """The problem on a sample of its training points, with other options on request.
 
-    Penalties are given as for all the points, and shrink with the sample so that J stays the same.
+    Penalties are given as for all the points, and shrink with the sample so that J stays the same. The sample's
+    rows are `problem.sample(SAMPLE_SIZE)` of the training points, and its classes are the active ones' codes.
     """
-    settings = {name: changes.get(name, getattr(problem, name)) for name in ("degree", "l2", "l1", "standardize")}
-    settings["model"] = problem.model.name if changes.get("model", "auto") == "auto" else changes["model"]
-    known, key = problem.subsamples, tuple(settings.values())
-    if key not in known:
+    options = replace(problem.options, **changes)
+    if "degree" in changes and "terms" not in changes:
+        options = replace(options, terms=None)
+    options = replace(options, model=problem.model.name if options.model == "auto" else options.model, positive=None)
+    known = problem.subsamples
+    if options not in known:
         points = next((other.points for other in known.copy().values()), None) or _sampled_points(problem)
-        share = len(points) / problem.count
-        known[key] = Problem(points, Options(**settings | {name: settings[name] * share for name in ("l2", "l1")}))
-    return known[key]
+        share = (len(points) if points.weights is None else float(points.weights.sum())) / problem.total_weight
+        terms = terms_for(problem.points, options.degree, options.terms, options.categorical)
+        known[options] = Problem(points, replace(options, l2=options.l2 * share, l1=options.l1 * share), terms)
+    return known[options]
 
 
 def _sampled_points(problem: Problem) -> Dataset:
-    chosen = problem.sample(SAMPLE_SIZE)
-    return Dataset(problem.X[chosen], problem.y[chosen], tuple(range(problem.model.classes)))
+    chosen, weights = problem.sample(SAMPLE_SIZE), problem.row_weights
+    classes, features = tuple(range(problem.model.classes)), problem.points.features
+    weights = None if weights is None else weights[chosen]
+    return Dataset(problem.X[chosen], problem.y[chosen], classes, features, weights=weights)
 
 
 def is_sampled(problem: Problem) -> bool:
@@ -37,6 +44,9 @@ def is_sampled(problem: Problem) -> bool:
 
 def is_quick_to_fit(problem: Problem, degree: int) -> bool:
     """Whether the miniature's optimum at this degree takes only a moment."""
-    rows, terms = problem.shape[0], len(powers(degree))
+    rows, terms = (
+        problem.shape[0],
+        problem.shape[1] if degree == problem.degree else count_terms(problem.terms.levels, degree),
+    )
     entries = rows * terms**2 * (1 if problem.model.name == "ovr" else rows)
     return min(problem.count, SAMPLE_SIZE) * entries <= _MOST_HESSIAN_WORK and entries <= 250**2

@@ -1,133 +1,156 @@
-"""Turns what a caller passes as X and y into points, or says what is wrong with it."""
+"""Turns the lists, arrays and data frames that a caller passes into a dataset, or says what is wrong with them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, Dataset, Feature
+from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, Feature, check_size, unnamed_features
 from logreg_gui.errors import InputError
+from logreg_gui.files.array_columns import ArrayColumn, columns_of, encoded_labels, has_masked_values
+from logreg_gui.i18n import _, ngettext
 
 
-def as_points(X: Any, y: Any) -> Dataset:
-    coordinates = as_coordinates(X)
-    if len(coordinates) > MAX_POINTS:
-        raise InputError(f"{len(coordinates):,} points are more than the limit of {MAX_POINTS:,}.")
-    labels = _as_labels(y)
-    if len(labels) != len(coordinates):
-        raise InputError(f"X has {len(coordinates):,} rows but y has {len(labels):,} labels.")
-    classes, codes = _encode(labels)
-    names = getattr(X, "columns", None)
-    if names is not None and all(isinstance(name, str) for name in names):
-        return Dataset(coordinates, codes, classes, tuple(map(Feature, names)))
-    return Dataset(coordinates, codes, classes)
+def as_points(X: Any, y: Any, weights: Any = None) -> Dataset:
+    table = _table(X)
+    if isinstance(table, np.ndarray):
+        values, features = _copy(table), unnamed_features(table.shape[1])
+    else:
+        values, features = np.empty((len(table[0]), len(table)), order="F"), ()
+        for place, column in enumerate(table):
+            feature, values[:, place] = column.as_feature()
+            features += (feature,)
+    _check_finite(values, features)
+    classes, codes = encoded_labels(y)
+    if len(codes) != len(values):
+        raise InputError(_("X has {rows:,} rows but y has {labels:,}.").format(rows=len(values), labels=len(codes)))
+    return Dataset(values, codes, classes, features, weights=_weights(weights, len(values)))
 
 
-def as_coordinates(X: Any) -> Floats:
-    """A checked (m, 2) copy."""
-    if isinstance(X, np.ndarray) and type(X) is not np.ndarray and np.ma.is_masked(X):
-        raise InputError("X has masked values. Leave those rows out first.")
+def as_rows(X: Any, features: Sequence[Feature], needed: Sequence[int] | None = None) -> Floats:
+    """New rows with the features of a fit. Named columns are matched by name, and others by position.
+
+    Only the `needed` features have to be there; the rest are 0.
+    """
+    table = _table(X, len(features))
+    if isinstance(table, np.ndarray) and all(feature.kind == "number" for feature in features):
+        _check_width(table.shape[1], features)
+        values = _copy(table)
+    else:
+        columns = columns_of(table) if isinstance(table, np.ndarray) else table
+        values = np.zeros((len(columns[0]), len(features)), order="F")
+        for place, column in _matched(columns, features, range(len(features)) if needed is None else needed):
+            values[:, place] = column.values_of(features[place])
+    _check_finite(values, features)
+    return values
+
+
+def _table(X: Any, width: int = 2) -> np.ndarray[Any, Any] | list[ArrayColumn]:
+    """An (m, n) array if X is all numbers and has no names, and otherwise its columns. An empty X gets `width`."""
+    if hasattr(X, "to_frame") or hasattr(X, "columns") or hasattr(X, "column_names"):
+        return _frame_columns(X)
+    if has_masked_values(X):
+        raise InputError(_("X has masked values. Leave those rows out first."))
+    if hasattr(X, "toarray"):  # a sparse matrix
+        check_size(*X.shape)
+        X = X.toarray()
     try:
-        given = np.asarray(X)
-        if given.dtype.kind == "c":
-            raise TypeError("they are complex")
-        if given.dtype.kind == "O":
-            given = np.where(np.vectorize(_is_missing, otypes=[bool])(given), np.nan, given)
-        coordinates = np.array(given, dtype=np.float64, order="F")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"X must be a table of real numbers with two columns: {error}.") from None
-    if coordinates.size == 0:
-        return np.zeros((0, 2))
-    if coordinates.ndim != 2 or coordinates.shape[1] != 2:
-        raise InputError(f"X must have two columns, x₁ and x₂, and one row for each point; its shape is {given.shape}.")
-    if given.dtype.kind in "mM":
-        coordinates[np.isnat(given)] = np.nan
-    flat = coordinates.ravel("K")
-    if not (np.minimum.reduce(flat) >= -MAX_COORDINATE and np.maximum.reduce(flat) <= MAX_COORDINATE):
-        row, column = np.argwhere(~(np.abs(coordinates) <= MAX_COORDINATE))[0]
-        value = coordinates[row, column]
-        cause = "NaN, a missing value" if np.isnan(value) else f"{value:g}, beyond the limit of ±{MAX_COORDINATE:g}"
-        raise InputError(f"X[{row}, {column}] is {cause}. Every coordinate must be a finite number.")
-    return coordinates
-
-
-def _as_labels(y: Any) -> np.ndarray[Any, Any]:
-    if isinstance(y, np.ndarray) and type(y) is not np.ndarray and np.ma.is_masked(y):
-        raise InputError("y has masked values. Leave those rows out first.")
-    try:
-        labels = np.asarray(y)
+        array = np.asarray(X)
     except ValueError:
-        raise InputError("y must hold one label for each point, not lists of them.") from None
-    if labels.dtype.kind in "US" and not isinstance(y, np.ndarray):
-        labels = np.array(y, dtype=object)  # numpy would turn a NaN among words into the word "nan"
-    if labels.ndim == 2 and labels.shape[1] == 1:
-        labels = labels[:, 0]
-    if labels.ndim != 1:
-        raise InputError(f"y must hold one label for each point; its shape is {labels.shape}.")
-    return labels
+        raise InputError(_("Every row of X must have the same number of values.")) from None
+    if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
+        array = np.array(X, dtype=object)  # numpy would turn the numbers beside a word into text
+    if array.ndim == 1:
+        array = array.reshape(-1, 1 if len(array) else width)
+    if array.ndim != 2 or array.shape[1] == 0:
+        message = _("X must have a row for each point and a column for each feature; its shape is {shape}.")
+        raise InputError(message.format(shape=array.shape))
+    check_size(*array.shape)
+    return array if array.dtype.kind in "fiu" else columns_of(array)
 
 
-def _encode(labels: np.ndarray[Any, Any]) -> tuple[tuple[Any, ...], Ints]:
-    """The sorted classes, and each label's index among them."""
-    if labels.dtype.kind in "iu" and len(labels):
-        low, high = int(np.minimum.reduce(labels)), int(np.maximum.reduce(labels))
-        if low >= 0 and high < 256:
-            codes = labels.astype(np.uint8)
-            present = [*range(low, high + 1)] if high - low < 2 else np.bincount(codes).nonzero()[0].tolist()
-            _check_class_count(len(present))
-            if len(present) <= high:
-                codes = np.searchsorted(present, np.arange(high + 1)).astype(np.uint8)[codes]
-            return tuple(present), codes
-    if labels.dtype.kind == "O":
-        return _encode_objects(labels.tolist())
-    # Few classes are expected, so peel them off one by one rather than sort every label.
-    found: list[Any] = []
-    codes, unseen = np.zeros(len(labels), np.uint8), np.ones(len(labels), bool)
-    while unseen.any():
-        row = int(unseen.argmax())
-        _check_present(labels[row], row)
-        _check_class_count(len(found) + 1)
-        same = labels == labels[row]
-        codes += same.view(np.uint8) * np.uint8(len(found))
-        unseen ^= same
-        found.append(labels[row].item() if labels.dtype.kind not in "mMT" else labels[row])
-    classes = sorted(found, key=_order)
-    return tuple(classes), np.array([classes.index(label) for label in found], np.uint8)[codes]
+def _frame_columns(X: Any) -> list[ArrayColumn]:
+    import narwhals
 
-
-def _encode_objects(labels: list[Any]) -> tuple[tuple[Any, ...], Ints]:
     try:
-        found = list(dict.fromkeys(labels))
+        given = narwhals.from_native(X, eager_only=True, allow_series=True)
+    except narwhals.exceptions.DuplicateError:
+        raise InputError(_("Two columns of X have the same name.")) from None
     except TypeError:
-        raise InputError("y must hold one label for each point, such as a number or a word.") from None
-    for label in found[: MAX_CLASSES + 1]:
-        _check_present(label, next(row for row, other in enumerate(labels) if other is label))
-    _check_class_count(len(found))
-    index = {label: code for code, label in enumerate(sorted(found, key=_order))}
-    return tuple(index), np.fromiter(map(index.__getitem__, labels), np.uint8, len(labels))
+        message = _("X is a {kind}, which cannot be read. Give a list, an array, or a pandas or polars data frame.")
+        raise InputError(message.format(kind=type(X).__name__)) from None
+    series = [given] if isinstance(given, narwhals.Series) else list(given.iter_columns())
+    if not series:
+        raise InputError(_("X has no columns."))
+    check_size(len(given), len(series))
+    # pandas numbers the columns of a frame that was given no names.
+    is_named = not all(column.name in (None, "", place) for place, column in enumerate(series))
+    return [
+        ArrayColumn(
+            np.array(column.to_list(), dtype=object) if column.dtype.is_nested() else column.to_numpy(),
+            str(column.name) if is_named else None,
+            place,
+            is_text=column.dtype == narwhals.String,
+            is_category=column.dtype in (narwhals.Categorical, narwhals.Enum),
+        )
+        for place, column in enumerate(series)
+    ]
 
 
-def _order(label: Any) -> tuple[int, Any, str]:
-    """Numbers first and as numbers, even when they are written as text."""
+def _matched(
+    columns: list[ArrayColumn], features: Sequence[Feature], needed: Sequence[int]
+) -> list[tuple[int, ArrayColumn]]:
+    if columns[0].name is None or tuple(features) == unnamed_features(len(features)):
+        _check_width(len(columns), features)
+        return [(place, columns[place]) for place in needed]
+    by_name = {column.name: column for column in columns}
+    if missing := [features[place].name for place in needed if features[place].name not in by_name]:
+        message = ngettext("X lacks the column {names}.", "X lacks the columns {names}.", len(missing))
+        raise InputError(message.format(names=", ".join(map(repr, missing))))
+    return [(place, by_name[features[place].name]) for place in needed]
+
+
+def _check_width(width: int, features: Sequence[Feature]) -> None:
+    if width != len(features):
+        message = ngettext(
+            "The fit has {features:,} feature, so X needs that column, but it has {width:,}.",
+            "The fit has {features:,} features, so X needs as many columns, but it has {width:,}.",
+            len(features),
+        )
+        raise InputError(message.format(features=len(features), width=width))
+
+
+def _copy(array: np.ndarray[Any, Any]) -> Floats:
+    """With each column contiguous. Turning a few rows at a time keeps them in the cache."""
+    copy = np.empty(array.shape, order="F")
+    for block in blocks(len(array), max(256, 32768 // array.shape[1])):
+        copy[block] = array[block]
+    return copy
+
+
+def _check_finite(values: Floats, features: Sequence[Feature]) -> None:
+    if values.min(initial=0) >= -MAX_COORDINATE and values.max(initial=0) <= MAX_COORDINATE:
+        return
+    faulty = ~(np.abs(values) <= MAX_COORDINATE)
+    row = int(faulty.any(axis=1).argmax())
+    column = int(faulty[row].argmax())
+    if np.isnan(values[row, column]):
+        message = _("X[{row}, {column}], in the column {name!r}, is NaN, a missing value. Fill it in or drop the row.")
+    else:
+        message = _("X[{row}, {column}], in the column {name!r}, is {value:g}, beyond the limit of ±{limit:g}.")
+    name, value = features[column].name, values[row, column]
+    raise InputError(message.format(row=row, column=column, name=name, value=value, limit=MAX_COORDINATE))
+
+
+def _weights(weights: Any, rows: int) -> Floats | None:
+    if weights is None:
+        return None
     try:
-        number = label if isinstance(label, int) else float(label)
+        values = np.array(weights, dtype=np.float64)
     except (TypeError, ValueError):
-        number = np.nan
-    return (0, number, str(label)) if abs(number) < np.inf else (1, 0, str(label))
-
-
-def _is_missing(value: Any) -> bool:
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas' NA refuses to be true or false
-        return True
-
-
-def _check_present(label: Any, row: int) -> None:
-    if _is_missing(label):
-        raise InputError(f"y[{row}] is {'NaN' if isinstance(label, float) else label}: every point needs a label.")
-
-
-def _check_class_count(count: int) -> None:
-    if count > MAX_CLASSES:
-        raise InputError(f"y has more than {MAX_CLASSES} classes, which is the limit. Is it a measurement?")
+        raise InputError(_("The weights must be numbers, one for each row.")) from None
+    if values.shape not in ((rows,), (rows, 1)):
+        message = _("X has {rows:,} rows, and each needs one weight, but the weights have the shape {shape}.")
+        raise InputError(message.format(rows=rows, shape=values.shape))
+    return values.ravel()

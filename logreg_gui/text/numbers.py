@@ -1,12 +1,12 @@
 """Numbers and equations as people read them. The window and the command share these."""
 
 import re
+from collections.abc import Sequence
 from math import floor, isfinite, log10
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import term_names
+from logreg_gui.core.data.dataset import subscript as subscript
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
@@ -40,14 +40,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def subscript(index: int) -> str:
-    return str(index).translate(_SUBSCRIPTS)
-
-
-def polynomial(row: Floats, degree: int, most_terms: int | None = None) -> str:
+def polynomial(row: Floats, terms: Sequence[str], most_terms: int | None = None) -> str:
     """One row of θ with its terms, such as "0.744 + 0.511 x₁ − 1.301 x₂"."""
     text = _coefficient(row[0])
-    for value, term in list(zip(row.tolist(), term_names(degree), strict=True))[1:most_terms]:
+    for value, term in list(zip(row.tolist(), terms, strict=True))[1:most_terms]:
         text += f" {'−' if value < 0 else '+'} {_coefficient(abs(value))} {term}"
     return text + " + …" * (most_terms is not None and most_terms < len(row))
 

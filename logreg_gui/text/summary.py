@@ -64,7 +64,7 @@ def equations(result: "StepResult", most_terms: int | None = None) -> list[str]:
     model, names = result.problem.model, [printable(name) for name in result.class_names]
     form = {"binary": "P({}) = g({})", "ovr": "h({}) = g({})"}.get(model.name, "score({}) = {}")
     lines = [
-        form.format(names[owner], polynomial(row, result.problem.degree, most_terms))
+        form.format(names[owner], polynomial(row, result.problem.terms.symbols, most_terms))
         for owner, row in zip(model.row_classes, result.theta, strict=True)
     ]
     return [*lines, form.format(names[-1], 0)] if model.name == "reference" else lines

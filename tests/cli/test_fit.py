@@ -66,7 +66,8 @@ def test_every_option_is_a_flag(output):
     options = {"solver": "momentum", "lr": 1e-2, "steps": 9, "tol": 0, "model": "reference", "degree": 1, "l2": 2}
     options |= {"l1": 0, "standardize": False, "init": ((-1, 2, -0.5),), "momentum": 0.5, "batch_size": 16}
     options |= {"schedule": "cosine", "test_fraction": 0.1, "seed": 2**60 + 1}
-    assert set(options) == set(SPECS)
+    options |= {"terms": ("x1", "x2"), "class_weight": "balanced", "positive": str(clouds()[1][0])}
+    assert {*options, "categorical"} == set(SPECS)
     report, result = output(f"fit points.csv --json {as_flags(options)}"), lg.fit(*clouds(), **options)
     assert (report["theta"], report["test_cost"]) == (result.theta.tolist(), result.test_cost)
     assert "stderr" not in report

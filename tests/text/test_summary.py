@@ -63,4 +63,4 @@ def test_labels_cannot_break_the_lines():
 def test_numbers_as_people_write_them():
     assert [number(value) for value in (0, -1.23456, 1500.0, 2.5e-7, np.inf)] == ["0", "−1.235", "1500", "2.5e−7", "∞"]
     assert [percent(share) for share in (1, 0.99999, 0.5)] == ["100%", "99.9%", "50.0%"]
-    assert polynomial(np.ones(6), 2, 2) == "1.000 + 1.000 x₁ + …"
+    assert polynomial(np.ones(3), ["1", "x₁", "x₂"], 2) == "1.000 + 1.000 x₁ + …"

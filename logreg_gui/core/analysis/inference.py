@@ -68,8 +68,8 @@ def standard_errors(result: StepResult) -> Floats | None:
     if curvatures[0] < _FLAT:
         return None
     # The covariance is root @ root.T, and a sum of squares cannot cancel as its own entries would.
-    root = (scale[:, None] * axes / np.sqrt(curvatures * problem.count)).reshape(*problem.shape, -1)
-    errors: Floats = np.hypot.reduce(change_of_basis(problem.frame, Basis(problem.degree)).T @ root, axis=2)
+    root = (scale[:, None] * axes / np.sqrt(curvatures * problem.total_weight)).reshape(*problem.shape, -1)
+    errors: Floats = np.hypot.reduce(change_of_basis(problem.frame, Basis(problem.terms)).T @ root, axis=2)
     return errors if np.isfinite(errors).all() else None
 
 

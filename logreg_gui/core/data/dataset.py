@@ -1,6 +1,7 @@
 """Labelled rows, each a point with any number of features."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -8,15 +9,16 @@ import numpy as np
 from logreg_gui.core.arrays import Bools, Floats, Ints
 from logreg_gui.core.lazy import lazy
 from logreg_gui.errors import InputError
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+from logreg_gui.i18n import _
 
 MAX_POINTS = 2_000_000
 MAX_CLASSES = 30
-MAX_COORDINATE = 1e150  # its square still fits a float
-
-
 MAX_LEVELS = 100
+MAX_NUMBERS = 100_000_000  # in all the terms of all the rows
+MAX_COORDINATE = 1e150  # its square still fits a float
+MAX_WEIGHT = 1e15
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -27,21 +29,34 @@ class Feature:
     kind: Literal["number", "category", "date"] = "number"
     levels: tuple[str, ...] = ()
 
+    def level_name(self, value: float) -> str:
+        """What a value of X is called when it stands for a level, as any feature's may under `categorical`."""
+        if self.kind == "category":
+            return self.levels[int(value)]
+        if self.kind == "date":
+            return str(np.datetime_as_string(np.datetime64(round(value * 86400), "s"), unit="auto"))
+        return repr(value).removesuffix(".0")
 
+
+@lru_cache(maxsize=8)
 def unnamed_features(count: int) -> tuple[Feature, ...]:
     """x₁, x₂, x₃, …"""
     return tuple(Feature(feature_symbol(index)) for index in range(count))
 
 
 def feature_symbol(index: int) -> str:
-    return "x" + str(index + 1).translate(_SUBSCRIPTS)
+    return "x" + subscript(index + 1)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Never changed in place, so runs, undo and worker threads can share one.
+    """A dataset is never changed in place, so runs, undo and worker threads can share one.
 
-    `X` is (m, n), and `y` holds indices into `classes`. A class may have no
+    `X` is (m, n) with each column contiguous, and `y` holds indices into `classes`. A class may have no
     points. `styles` gives each class a number that survives renaming: its colour, marker and identity.
     A row of weight 3 counts as three copies of it; without `weights` each row counts once.
     """
@@ -53,17 +68,20 @@ class Dataset:
     styles: tuple[int, ...] = ()
     held_out: Bools | None = None
     weights: Floats | None = None
+    origins: Ints | None = None  # each point's row in the table that it was read from, or −1 if it was drawn
 
     def __post_init__(self) -> None:
-        if len(self.y) > MAX_POINTS:
-            raise InputError(f"{len(self.y):,} points are more than the limit of {MAX_POINTS:,}.")
+        check_size(*np.shape(self.X))
         if len(self.classes) > MAX_CLASSES:
-            raise InputError(f"{len(self.classes):,} classes are more than the limit of {MAX_CLASSES}.")
+            message = _("{count:,} classes are more than the limit of {limit}.")
+            raise InputError(message.format(count=len(self.classes), limit=MAX_CLASSES))
         object.__setattr__(self, "X", np.asfortranarray(self.X, dtype=np.float64))
         object.__setattr__(self, "y", np.asarray(self.y, dtype=np.uint8))
         object.__setattr__(self, "styles", self.styles or tuple(range(len(self.classes))))
         object.__setattr__(self, "features", self.features or unnamed_features(self.X.shape[1]))
         self.X.flags.writeable = self.y.flags.writeable = False
+        if self.weights is not None:
+            _check_weights(self.weights)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -79,11 +97,24 @@ class Dataset:
 
     @lazy
     def counts(self) -> Ints:
+        """How many rows each class has."""
         return count_classes(self.y, len(self.classes))
 
     @lazy
+    def weighted(self) -> Bools | None:
+        """The rows whose weight is above 0, or None if that is all of them. The others count for nothing."""
+        return None if self.weights is None or self.weights.all() else self.weights > 0
+
+    @lazy
+    def training(self) -> Bools | None:
+        """The rows that a fit learns from, or None if that is all of them."""
+        if self.held_out is None:
+            return self.weighted
+        return ~self.held_out if self.weighted is None else ~self.held_out & self.weighted
+
+    @lazy
     def training_counts(self) -> Ints:
-        return self.counts if self.held_out is None else count_classes(self.y[~self.held_out], len(self.classes))
+        return self.counts if self.training is None else count_classes(self.y[self.training], len(self.classes))
 
     @lazy
     def labels(self) -> np.ndarray[Any, Any]:
@@ -93,16 +124,33 @@ class Dataset:
             return np.array(self.classes)
         return np.fromiter(self.classes, dtype=object, count=len(self.classes))
 
+    def distinct_values(self, feature: int) -> tuple[float, ...]:
+        """The values of a feature that occur, in order: its levels, if it is taken as a category."""
+        if feature not in self._distinct_values:
+            column = self.X[:, feature] if self.weighted is None else self.X[:, feature][self.weighted]
+            if self.features[feature].kind == "category":
+                values = np.flatnonzero(np.bincount(column.astype(np.intp))).astype(float)
+            else:
+                values = np.unique(column) + 0.0  # which turns −0 into 0
+            check_level_count(self.features[feature].name, len(values))
+            self._distinct_values[feature] = tuple(values.tolist())
+        return self._distinct_values[feature]
+
+    @lazy
+    def _distinct_values(self) -> dict[int, tuple[float, ...]]:
+        return {}
+
     def split(self, fraction: float, seed: int) -> "Dataset":
-        """Hold out this share of each class, always leaving it a point to train on."""
+        """Hold out this share of each class's rows, always leaving it one to train on."""
         if fraction == 0:
             return self if self.held_out is None else replace(self, held_out=None)
         rng = np.random.default_rng([seed, 1])
         held_out = np.zeros(len(self), dtype=bool)
-        for index, count in enumerate(self.counts.tolist()):
-            if count > 1:
+        for index in range(len(self.classes)):
+            rows = np.flatnonzero(self.y == index if self.weighted is None else (self.y == index) & self.weighted)
+            if (count := len(rows)) > 1:
                 chosen = rng.choice(count, min(round(fraction * count), count - 1), replace=False, shuffle=False)
-                held_out[np.flatnonzero(self.y == index)[chosen]] = True
+                held_out[rows[chosen]] = True
         return replace(self, held_out=held_out)
 
 
@@ -110,3 +158,37 @@ def count_classes(y: Ints, classes: int) -> Ints:
     if len(y) > 5000 and classes <= 8:  # bincount would first widen every byte
         return np.array([np.count_nonzero(y == index) for index in range(classes)], dtype=np.intp)
     return np.bincount(y, minlength=classes)
+
+
+def label_order(label: Any) -> tuple[int, Any, str]:
+    """The key that sorts classes and levels: numbers first and as numbers, even when they are written as text."""
+    try:
+        number = label if isinstance(label, int) else float(label)
+    except (TypeError, ValueError):
+        number = np.nan
+    return (0, number, str(label)) if abs(number) < np.inf else (1, 0, str(label))
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table of features or terms that is past the limits, before it is made."""
+    if rows > MAX_POINTS:
+        message = _("{count:,} points are more than the limit of {limit:,}.")
+        raise InputError(message.format(count=rows, limit=MAX_POINTS))
+    if rows * columns > MAX_NUMBERS:
+        message = _(
+            "{rows:,} rows of {columns:,} terms are more than the limit of {limit:,} numbers. Use fewer of either."
+        )
+        raise InputError(message.format(rows=rows, columns=columns, limit=MAX_NUMBERS))
+
+
+def check_level_count(name: str, count: int) -> None:
+    if count > MAX_LEVELS:
+        message = _("The column {name!r} has {count:,} levels, more than the limit of {limit}. Is it a name or an id?")
+        raise InputError(message.format(name=name, count=count, limit=MAX_LEVELS))
+
+
+def _check_weights(weights: Floats) -> None:
+    if not (weights.min(initial=0) >= 0 and weights.max(initial=0) <= MAX_WEIGHT):
+        row = int(np.argmin((weights >= 0) & (weights <= MAX_WEIGHT)))
+        message = _("A weight must be a number from 0 to {limit:g}, but that of row {row} is {value:g}.")
+        raise InputError(message.format(limit=MAX_WEIGHT, row=row, value=weights[row]))

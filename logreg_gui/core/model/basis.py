@@ -1,61 +1,81 @@
-"""The terms that θ multiplies, and how θ converts from one scaling of them to another."""
+"""Terms with a scaling, and how θ converts from one scaling of them to another."""
 
 from dataclasses import dataclass
-from functools import cache
-from math import comb
+from functools import lru_cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
+from logreg_gui.core.data.dataset import unnamed_features
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.terms import MAX_DEGREE as MAX_DEGREE  # GOING
+from logreg_gui.core.model.terms import Terms, polynomial_terms
 
-MAX_DEGREE = 6
-Pair = tuple[float, float]
-_WAYS = np.array([[comb(n, k) for k in range(MAX_DEGREE + 1)] for n in range(MAX_DEGREE + 1)], dtype=float)
+Pair = tuple[float, float]  # GOING
 
 
-@cache
-def powers(degree: int) -> tuple[tuple[int, int], ...]:
-    """The powers of x₁ and x₂ in each term: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
+def powers(degree: int) -> tuple[tuple[int, int], ...]:  # GOING
     return tuple((total - second, second) for total in range(degree + 1) for second in range(total + 1))
 
 
-@cache
-def term_names(degree: int) -> tuple[str, ...]:
-    def factor(name: str, power: int) -> str:
-        return "" if power == 0 else name + " ²³⁴⁵⁶"[power - 1].strip()
+def term_names(degree: int) -> tuple[str, ...]:  # GOING
+    return two(degree).symbols
 
-    return tuple(factor("x₁", first) + factor("x₂", second) or "1" for first, second in powers(degree))
+
+def two(degree: int) -> Terms:  # GOING
+    return polynomial_terms(unnamed_features(2), degree)
 
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """u = (x − centre) / scale, then the powers of u, then (term − term_centre) / term_scale.
+    """u = (input − centre) / scale, then the products of u, then (term − term_centre) / term_scale.
 
-    `Basis(degree)` is the data's own units. `constant` lists the terms that do not vary over the points.
+    `Basis(terms)` is the data's own units. `constant` lists the terms that do not vary over the points.
     """
 
-    degree: int
-    centre: Pair = (0.0, 0.0)
-    scale: Pair = (1.0, 1.0)
+    terms: Terms
+    centre: tuple[float, ...] = ()
+    scale: tuple[float, ...] = ()
     term_centre: Floats | None = None
     term_scale: Floats | None = None
     constant: tuple[int, ...] = ()
 
+    def __post_init__(self) -> None:
+        if not self.centre:
+            object.__setattr__(self, "centre", (0.0,) * len(self.terms.inputs))
+            object.__setattr__(self, "scale", (1.0,) * len(self.terms.inputs))
+
     @property
-    def terms(self) -> int:
-        return (self.degree + 1) * (self.degree + 2) // 2
+    def degree(self) -> int:  # GOING
+        return self.terms.degree or 1
+
+    @lazy
+    def centres(self) -> Floats:
+        return np.array(self.centre)
+
+    @lazy
+    def scales(self) -> Floats:
+        return np.array(self.scale)
+
+    @property
+    def block_size(self) -> int:
+        """How many points' terms fit the cache together."""
+        return max(256, min(BLOCK, 32 * BLOCK // len(self.terms)))
 
     def expand(self, X: Floats, out: Floats | None = None) -> Floats:
         """The terms of each point, as (terms, points)."""
-        A = np.empty((self.terms, len(X))) if out is None else out
+        terms = self.terms
+        A = np.empty((len(terms), len(X))) if out is None else out
         A[0] = 1
-        for axis in (0, 1):
-            row = np.subtract(X[:, axis], self.centre[axis], out=A[1 + axis])
-            row /= self.scale[axis]
-        for total in range(2, self.degree + 1):
-            start = total * (total + 1) // 2
-            np.multiply(A[start - total : start], A[1], out=A[start : start + total])
-            np.multiply(A[start - 1], A[2], out=A[start + total])
+        inputs = A[1 : 1 + len(terms.inputs)]
+        if terms.inputs_are_features:
+            np.subtract(X.T, self.centres[:, None], out=inputs)
+        else:
+            for row, values, centre in zip(inputs, terms.input_values(X), self.centre, strict=True):
+                np.subtract(values, centre, out=row)
+        inputs /= self.scales[:, None]
+        for target, source, factor in terms.multiplications:
+            np.multiply(A[source], inputs[factor], out=A[target])
         if self.term_centre is not None and self.term_scale is not None:
             A -= self.term_centre[:, None]
             A /= self.term_scale[:, None]
@@ -63,8 +83,8 @@ class Basis:
 
     def design(self, X: Floats) -> Floats:
         """`expand` for the training points, where a constant term is exactly 0 so that θ ignores it."""
-        A = np.empty((self.terms, len(X)))
-        for block in blocks(len(X)):
+        A = np.empty((len(self.terms), len(X)))
+        for block in blocks(len(X), self.block_size):
             self.expand(X[block], A[:, block])
         if self.constant:
             A[list(self.constant)] = 0
@@ -72,15 +92,20 @@ class Basis:
 
 
 def change_of_basis(source: Basis, target: Basis) -> Floats:
-    """M such that θ @ M gives, in `target`, the scores that θ gives in `source`."""
-    slope = [target.scale[axis] / source.scale[axis] for axis in (0, 1)]
-    shift = [(target.centre[axis] - source.centre[axis]) / source.scale[axis] for axis in (0, 1)]
-    if source.degree == 1:
-        M = np.array([[1, 0, 0], [shift[0], slope[0], 0], [shift[1], 0, slope[1]]])
-    else:
-        first, second = np.array(powers(source.degree)).T
-        M = _binomials(slope[0], shift[0], source.degree)[first][:, first]
-        M *= _binomials(slope[1], shift[1], source.degree)[second][:, second]
+    """M such that θ @ M gives, in `target`, the scores that θ gives in `source`.
+
+    Row j of M is the source's term j, written in the target's terms.
+    """
+    terms = source.terms
+    slope, shift = target.scales / source.scales, (target.centres - source.centres) / source.scales
+    M = np.zeros((len(terms), len(terms)))
+    inputs = np.arange(1, 1 + len(slope))
+    M[0, 0], M[inputs, 0], M[inputs, inputs] = 1, shift, slope
+    for product, parent, factor in terms.multiplications:
+        # A term times (slope·u + shift) keeps its own terms, and gains each of them times u.
+        before, after = _times_input(terms)[factor]
+        M[product] = shift[factor] * M[parent]
+        M[product, after] += slope[factor] * M[parent, before]
     if source.term_centre is not None and source.term_scale is not None:
         M[:, 0] -= source.term_centre
         M /= source.term_scale[:, None]
@@ -90,6 +115,17 @@ def change_of_basis(source: Basis, target: Basis) -> Floats:
     return M
 
 
+@lru_cache(maxsize=8)
+def _times_input(terms: Terms) -> dict[int, tuple[Ints, Ints]]:
+    """For each numeric input: the terms that it can multiply, and the terms that those products are."""
+    table = {}
+    for factor in terms.numeric:
+        pairs = ((place, terms.places.get(tuple(sorted((*own, factor))))) for own, place in terms.places.items())
+        before, after = np.array([pair for pair in pairs if pair[1] is not None]).T
+        table[factor] = before, after
+    return table
+
+
 @np.errstate(all="ignore")
 def convert(theta: Floats, source: Basis, target: Basis) -> Floats:
     """The same scores in another basis. θ may be a stack of them."""
@@ -97,10 +133,3 @@ def convert(theta: Floats, source: Basis, target: Basis) -> Floats:
         return theta
     converted: Floats = theta @ change_of_basis(source, target)
     return converted if np.isfinite(converted).all() else np.nan_to_num(converted)
-
-
-def _binomials(slope: float, shift: float, degree: int) -> Floats:
-    """Row n holds the coefficients of (slope·u + shift)ⁿ."""
-    span = np.arange(degree + 1)
-    table: Floats = _WAYS[: degree + 1, : degree + 1] * slope**span * shift ** np.maximum(span[:, None] - span, 0)
-    return table

@@ -23,7 +23,7 @@ class Classifier:
     @lazy
     def data_theta(self) -> Floats:
         """θ in the data's own units."""
-        return convert(self.theta, self.basis, Basis(self.basis.degree))
+        return convert(self.theta, self.basis, Basis(self.basis.terms))
 
     def theta_in(self, basis: Basis) -> Floats:
         return convert(self.theta, self.basis, basis)
@@ -39,7 +39,10 @@ class Classifier:
             return np.nan_to_num(scores).clip(-1e300, 1e300)
         return scores
 
-    def predict(self, X: Floats) -> Ints:
+    def predict(self, X: Floats, threshold: float = 0.5) -> Ints:
+        """The threshold is the probability from which the second of two classes is predicted."""
+        if threshold != 0.5 and self.model.classes == 2:
+            return np.asarray(self.probabilities(X)[1] >= threshold, np.uint8)
         return self._by_block(X, lambda scores, block: self.model.predict(scores))
 
     def probabilities(self, X: Floats) -> Floats:
@@ -49,7 +52,11 @@ class Classifier:
     def point_costs(self, X: Floats, y: Ints) -> Floats:
         return self._by_block(X, lambda scores, block: self.model.point_costs(scores, y[block]))
 
+    def mean_cost(self, X: Floats, y: Ints, weights: Floats | None = None) -> float:
+        shares = 1 / len(y) if weights is None else weights / weights.sum()
+        return float(np.sum(self.point_costs(X, y) * shares))  # shared out first, as the sum may overflow
+
     def _by_block(self, X: Floats, compute: Callable[[Floats, slice], Any]) -> np.ndarray[Any, Any]:
-        parts = [compute(self.scores(X[block]), block) for block in blocks(max(len(X), 1))]
+        parts = [compute(self.scores(X[block]), block) for block in blocks(max(len(X), 1), self.basis.block_size)]
         joined: np.ndarray[Any, Any] = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
         return joined

@@ -1,77 +1,46 @@
-"""Every option, declared once. The keyword, the flag, the control and the project file all come from here."""
+"""Every option and the values that it takes. The keyword, the flag, the control and the project file come from here."""
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.model.basis import MAX_DEGREE
-from logreg_gui.core.model.models import MODEL_TITLES
+from logreg_gui.core.model.models import MODELS
+from logreg_gui.core.model.term_syntax import split_outside_names
+from logreg_gui.core.model.terms import MAX_DEGREE
+from logreg_gui.core.problem import ProblemOptions
 from logreg_gui.core.solvers import SOLVERS, Solver, UpdateRule, solver_type
 from logreg_gui.core.solvers.schedules import SCHEDULES
+from logreg_gui.core.spelling import closest as closest  # GOING
+from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 
 Theta = tuple[tuple[float, ...], ...]
 
+CROSS_VALIDATED = "cv"  # a penalty's strength that is still to be chosen
+
 
 class UnknownOption(InputError, TypeError):
-    """Bad input, and also what Python calls an unexpected keyword."""
+    """An unknown option is bad input, and also what Python calls an unexpected keyword."""
 
 
 @dataclass(frozen=True)
-class Spec:
-    title: str
-    help: str
-    kind: type = float
-    low: float = 0
-    high: float = math.inf
-    choices: tuple[str, ...] = ()
-    used_by: Callable[[type[Solver]], bool] = lambda solver: True
+class Options(ProblemOptions):
+    """The options of a problem and of its solver. Make changed copies with `changed`, which checks the values."""
 
-
-def _option(default: Any, title: str, help: str, **details: Any) -> Any:
-    return field(default=default, metadata={"spec": Spec(title, help, **details)})
-
-
-def _has_lr(solver: type[Solver]) -> bool:
-    return solver.has_lr
-
-
-@dataclass(frozen=True)
-class Options:
-    """Make changed copies with `changed`, which checks the values."""
-
-    solver: str | UpdateRule = _option(  # noqa: RUF009
-        "newton", "Solver", "how θ moves at each step", kind=str, choices=(*SOLVERS,)
-    )
-    lr: float | None = _option(
-        None, "Learning rate α", "the learning rate α; by default it is chosen for the data", used_by=_has_lr
-    )
-    steps: int = _option(50_000, "Step limit", "the most steps to take", kind=int, high=10_000_000)
-    tol: float = _option(1e-10, "Tolerance", "stop once J is this close to its minimum; 0 never stops early")
-    model: str = _option(
-        "auto", "Type", "auto is binary for two classes and softmax for more", kind=str, choices=("auto", *MODEL_TITLES)
-    )
-    degree: int = _option(1, "Degree", "the highest power of x₁ and x₂", kind=int, low=1, high=MAX_DEGREE)
-    l2: float = _option(0.0, "L2 strength λ", "adds (λ / 2m) Σθⱼ² to the cost; scikit-learn's 1/C", high=1e15)
-    l1: float = _option(0.0, "L1 strength λ", "adds (λ / m) Σ|θⱼ| to the cost", high=1e15)
-    standardize: bool = _option(True, "Standardize features", "centre and scale each term before solving", kind=bool)
-    init: str | Theta = _option(  # noqa: RUF009
-        "zeros", "Start", "zeros, random, or a θ in the data's units", kind=str, choices=("zeros", "random")
-    )
-    momentum: float = _option(
-        0.9, "Momentum β", "the share of its velocity that a step keeps", high=0.9999, used_by=lambda s: s.has_momentum
-    )
-    batch_size: int | None = _option(
-        None, "Batch size", "points used in a step; by default 1 for sgd, else all", kind=int, low=1, used_by=_has_lr
-    )
-    schedule: str = _option(
-        "constant", "Schedule", "how α shrinks during the run", kind=str, choices=(*SCHEDULES,), used_by=_has_lr
-    )
-    test_fraction: float = _option(0.0, "Held out", "the share of each class kept out of the fit", high=0.99)
-    seed: int = _option(0, "Seed", "decides the random start, the batches and the held-out points", kind=int)
+    solver: str | UpdateRule = "newton"
+    lr: float | None = None
+    steps: int = 50_000
+    tol: float = 1e-10
+    init: str | Theta = "zeros"
+    momentum: float = 0.9
+    batch_size: int | None = None
+    schedule: str = "constant"
+    test_fraction: float = 0.0
+    seed: int = 0
 
     @classmethod
     def for_fit(cls, **values: Any) -> "Options":
@@ -81,10 +50,21 @@ class Options:
         return _DEFAULTS if values == {"solver": "newton"} else _DEFAULTS.changed(**values)
 
     def changed(self, **values: Any) -> "Options":
-        options = replace(self, **{name: checked(name, value) for name, value in values.items()})
+        """A degree and a list of terms take each other's place."""
+        values = {name: checked(name, value) for name, value in values.items()}
+        for name, value in values.items():
+            if name == "threshold" or (name in ("l2", "l1") and value == CROSS_VALIDATED):
+                raise InputError(_("{name} cannot be set to {value} here.").format(name=name, value=value))
+        if values.get("terms") is not None:
+            if values.setdefault("degree", 1) != 1:
+                raise InputError(_("Give either a degree or a list of terms, not both."))
+        elif "degree" in values:
+            values["terms"] = None
+        options = replace(self, **values)
         if options.l1 and not options.solver_type.takes_l1:
             able = ", ".join(name for name, solver in SOLVERS.items() if solver.takes_l1)
-            raise InputError(f"The solver {options.solver_name} cannot take an L1 penalty. These can: {able}.")
+            message = _("The solver {solver} cannot take an L1 penalty. These can: {solvers}.")
+            raise InputError(message.format(solver=options.solver_name, solvers=able))
         return options
 
     @property
@@ -93,11 +73,11 @@ class Options:
 
     @property
     def solver_name(self) -> str:
-        return self.solver if isinstance(self.solver, str) else getattr(self.solver, "__name__", "your function")
+        return self.solver if isinstance(self.solver, str) else getattr(self.solver, "__name__", _("your function"))
 
     @property
     def asks_for_batches(self) -> bool:
-        return self.uses("batch_size") and (self.solver == "sgd" or self.batch_size is not None)
+        return self.uses("batch_size") and (self.batch_size or self.solver_type.default_batch) is not None
 
     def uses(self, name: str) -> bool:
         """Whether the option has any effect with this solver."""
@@ -107,76 +87,149 @@ class Options:
         return {name: getattr(self, name) for name in SPECS if getattr(self, name) != getattr(base, name)}
 
 
-SPECS: dict[str, Spec] = {declared.name: declared.metadata["spec"] for declared in fields(Options)}
+@dataclass(frozen=True)
+class Spec:
+    """The values that an option takes: one of `choices`, or else any of its `kind` from `low` to `high`."""
+
+    kind: type = float
+    low: float = 0
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    used_by: Callable[[type[Solver]], bool] = lambda solver: True
+
+    @property
+    def title(self) -> str:  # GOING
+        from importlib import import_module
+
+        return str(
+            import_module("logreg_gui.text.options").option_title(next(n for n, s in SPECS.items() if s is self))
+        )
+
+    @property
+    def help(self) -> str:  # GOING
+        from importlib import import_module
+
+        return str(import_module("logreg_gui.text.options").option_help(next(n for n, s in SPECS.items() if s is self)))
+
+
+def _has_lr(solver: type[Solver]) -> bool:
+    return solver.has_lr
+
+
+SPECS = {
+    "solver": Spec(str, choices=(*SOLVERS,)),
+    "lr": Spec(used_by=_has_lr),
+    "steps": Spec(int, high=10_000_000),
+    "tol": Spec(),
+    "model": Spec(str, choices=("auto", *MODELS)),
+    "degree": Spec(int, low=1, high=MAX_DEGREE),
+    "terms": Spec(tuple),
+    "categorical": Spec(tuple),
+    "l2": Spec(high=1e15),
+    "l1": Spec(high=1e15),
+    "standardize": Spec(bool),
+    "class_weight": Spec(str, choices=("none", "balanced")),
+    "positive": Spec(str),
+    "init": Spec(str, choices=("zeros", "random")),
+    "momentum": Spec(high=0.9999, used_by=lambda solver: solver.has_momentum),
+    "batch_size": Spec(int, low=1, used_by=_has_lr),
+    "schedule": Spec(str, choices=(*SCHEDULES,), used_by=_has_lr),
+    "test_fraction": Spec(high=0.99),
+    "seed": Spec(int),
+}
 _DEFAULTS = Options()
 
 
-def nearest(word: object, valid: Iterable[str]) -> str:
-    """The end of a message about a word that is not among the valid ones."""
-    valid = list(valid)
-    guess = closest(word, valid)
-    return (f"Did you mean {guess!r}? " if guess else "") + f"Choose from: {', '.join(valid)}."
-
-
-def closest(word: object, valid: Iterable[str]) -> str | None:
-    """The valid word that was most likely meant, if any is near."""
-    from difflib import get_close_matches
-
-    valid, text = list(valid), str(word).lower()
-    if _OTHER_NAMES.get(text) in valid:
-        return _OTHER_NAMES[text]
-    return next(iter(get_close_matches(text, valid, 1, 0.5)), None)
-
-
-# What courses and other libraries call the same things; spelling alone would suggest the wrong one.
-_OTHER_NAMES = {
-    **dict.fromkeys(["alpha", "learning_rate", "eta"], "lr"),
-    **dict.fromkeys(["max_iter", "iterations", "epochs"], "steps"),
-    **dict.fromkeys(["c", "lambda", "penalty"], "l2"),
-    **dict.fromkeys(["gradient", "gradient-descent", "gradient_descent", "gradient descent"], "gd"),
-    "random_state": "seed",
-    "multinomial": "softmax",
-    "one-vs-rest": "ovr",
-}
+def nearest(word: object, valid: Iterable[str]) -> str:  # GOING
+    return with_suggestion("", word, valid).strip()
 
 
 def checked(name: str, value: Any, called: str | None = None) -> Any:
-    """The value as the option stores it. A refusal speaks of the option as `called`, such as by its flag."""
+    """The value as the option stores it. A refusal speaks of the option as `called`, such as by its flag.
+
+    It also takes the `threshold`, which is no part of `Options` because it changes no step of a run.
+    """
+    called = called or name
+    if name == "threshold":
+        return _checked_threshold(value, called)
     if name not in SPECS:
-        raise UnknownOption(f"There is no option {name!r}. {nearest(name, SPECS)}")
+        message = _("There is no option {name!r}.").format(name=name)
+        raise UnknownOption(with_suggestion(message, name, [*SPECS, "threshold", "weights"]))
     spec = SPECS[name]
-    if (value is None and getattr(_DEFAULTS, name) is None) or (name == "solver" and callable(value)):
+    if value is None and getattr(_DEFAULTS, name) in (None, (), "none"):
+        return getattr(_DEFAULTS, name)
+    if name == "solver" and callable(value):
         return value
     if name == "init" and not (isinstance(value, str) and not any(map(str.isdigit, value))):
         return _checked_theta(value)
+    if name in ("l2", "l1") and isinstance(value, str) and value.lower() == CROSS_VALIDATED:
+        return CROSS_VALIDATED
     if spec.choices:
-        if not isinstance(value, str) or value.lower() not in spec.choices:
-            raise InputError(f"There is no {name} {value!r}. {nearest(value, spec.choices)}")
+        choices = SOLVERS if name == "solver" else spec.choices  # a solver may have been added since
+        if not isinstance(value, str) or value.lower() not in choices:
+            message = _("There is no {name} {value!r}.").format(name=name, value=value)
+            raise InputError(with_suggestion(message, value, choices))
         return value.lower()
+    if spec.kind is str:
+        return str(value)
+    if spec.kind is tuple:
+        return _checked_list(value, called, takes_positions=name == "categorical")
     if spec.kind is bool:
         if not isinstance(value, bool | np.bool_ | int) or value not in (0, 1):
-            raise InputError(f"{name} must be True or False, not {value!r}.")
+            raise InputError(_("{name} must be True or False, not {value!r}.").format(name=name, value=value))
         return bool(value)
-    return _checked_number(name, value, called or name)
+    return _checked_number(name, value, called)
+
+
+def _as_number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _checked_threshold(value: Any, called: str) -> float:
+    if not 0 < _as_number(value) < 1:
+        raise InputError(
+            _("{name} must be a number above 0 and below 1, not {value}.").format(name=called, value=value)
+        )
+    return float(value)
 
 
 def _checked_number(name: str, value: Any, called: str) -> float:
-    spec = SPECS[name]
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    whole = spec.kind is int
+    spec, number = SPECS[name], _as_number(value)
+    is_whole, is_bounded = spec.kind is int, spec.high < math.inf
     in_range = spec.low <= number <= spec.high and math.isfinite(number) and not (name == "lr" and number == 0)
-    if not in_range or (whole and not number.is_integer()):
-        if spec.high < math.inf:
-            span = f"from {spec.low:g} to {spec.high:,}" if whole else f"from {spec.low:g} to {spec.high:g}"
-        else:
-            span = "above 0" if name == "lr" else f"of {spec.low:g} or more"
-        raise InputError(f"{called} must be a {'whole ' * whole}number {span}, not {value}.")
-    if whole:
+    if in_range and not is_whole:
+        return number
+    if in_range and number.is_integer():
         return int(value) if str(value).isdecimal() else int(number)  # a float would round a long seed
-    return number
+    if name == "lr":
+        message = _("{name} must be a number above 0, not {value}.")
+    elif name in ("l2", "l1"):
+        message = _("{name} must be a number from {low:g} to {high:g}, or cv, not {value}.")
+    elif is_whole and is_bounded:
+        message = _("{name} must be a whole number from {low:g} to {high:,}, not {value}.")
+    elif is_whole:
+        message = _("{name} must be a whole number of {low:g} or more, not {value}.")
+    elif is_bounded:
+        message = _("{name} must be a number from {low:g} to {high:g}, not {value}.")
+    else:
+        message = _("{name} must be a number of {low:g} or more, not {value}.")
+    raise InputError(message.format(name=called, low=spec.low, high=spec.high, value=value))
+
+
+def _checked_list(value: Any, called: str, takes_positions: bool) -> tuple[str | int, ...]:
+    """As text, commas part the entries."""
+    if isinstance(value, str):
+        return tuple(filter(None, split_outside_names(value, ",")))
+    entries = list(value) if isinstance(value, Iterable) else [value]
+    for entry in entries:
+        is_position = isinstance(entry, int | np.integer) and not isinstance(entry, bool)
+        if not (isinstance(entry, str) or (takes_positions and is_position)):
+            message = _("{name} must be a list of names, and {value!r:.60} is not one.")
+            raise InputError(message.format(name=called, value=entry))
+    return tuple(str(entry) if isinstance(entry, str) else int(entry) for entry in entries)
 
 
 def _checked_theta(value: Any) -> Theta:
@@ -188,7 +241,9 @@ def _checked_theta(value: Any) -> Theta:
     try:
         theta = np.atleast_2d(np.array(value, dtype=float))
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"init must be zeros, random, or the numbers of a θ, not {given!r}.") from None
+        raise InputError(
+            _("init must be zeros, random, or the numbers of a θ, not {value!r}.").format(value=given)
+        ) from None
     if theta.ndim != 2 or not (np.abs(theta) < 1e150).all():
-        raise InputError("init must be a row or a table of finite numbers, each smaller than 1e150.")
+        raise InputError(_("init must be a row or a table of finite numbers, each smaller than 1e150."))
     return tuple(map(tuple, theta.tolist()))

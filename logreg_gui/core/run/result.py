@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.model.basis import Basis, convert, term_names
+from logreg_gui.core.model.basis import Basis, convert
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Status
@@ -35,7 +35,7 @@ class History:
         parts = []
         for span, indices in self._pieces:
             segment = span.segment
-            parts.append(convert(segment.thetas(indices), segment.solver.basis, Basis(segment.problem.degree)))
+            parts.append(convert(segment.thetas(indices), segment.solver.basis, Basis(segment.problem.terms)))
             parts[-1][0] = segment.init.data_theta
         return np.concatenate(parts)
 
@@ -53,10 +53,10 @@ class History:
 
 
 class StepResult:
-    """Everything is worked out when it is first asked for."""
+    """A result works everything out when first asked. Of two classes, y = 1 is predicted from h = `threshold` up."""
 
-    def __init__(self, run: Run, steps: int) -> None:
-        self.run, self.steps = run, steps
+    def __init__(self, run: Run, steps: int, threshold: float = 0.5) -> None:
+        self.run, self.steps, self.threshold = run, steps, threshold
         self.segment, self.index = run.locate(steps)
         self.problem, self.options = self.segment.problem, self.segment.options
 
@@ -99,7 +99,13 @@ class StepResult:
 
     @property
     def terms(self) -> list[str]:
-        return list(term_names(self.problem.degree))
+        """1, x₁, x₂, x₁², …"""
+        return list(self.problem.terms.symbols)
+
+    @property
+    def names(self) -> list[str]:
+        """The terms in the data's own words."""
+        return list(self.problem.terms.names)
 
     @lazy
     def history(self) -> History:
@@ -108,26 +114,31 @@ class StepResult:
     @lazy
     def predictions(self) -> Ints:
         """For every point, held out or not, the index in `classes` of its predicted class."""
-        return self.classifier.predict(self.problem.points.X)
+        return self.classifier.predict(self.problem.points.X, self.threshold)
 
     @lazy
-    def correct(self) -> int:
-        """How many training points are predicted rightly."""
-        right, held_out = self.predictions == self.problem.codes, self.problem.points.held_out
-        return int(np.count_nonzero(right if held_out is None else right & ~held_out))
+    def correct(self) -> float:
+        """The weight of the training points that are predicted rightly: without weights, how many they are."""
+        problem = self.problem
+        right = self.predictions == problem.codes
+        if problem.points.training is not None:
+            right = right[problem.points.training]
+        return int(np.count_nonzero(right)) if problem.row_weights is None else float(problem.row_weights[right].sum())
 
     @property
     def accuracy(self) -> float:
         """On the training points."""
-        return self.correct / self.problem.count
+        return self.correct / self.problem.total_weight
 
     @lazy
     def test_accuracy(self) -> float | None:
-        test = self.problem.test
-        return None if test is None else float(np.mean(self.classifier.predict(test[0]) == test[1]))
+        if self.problem.test is None:
+            return None
+        X, y = self.problem.test
+        return float(np.average(self.classifier.predict(X, self.threshold) == y, weights=self.problem.test_row_weights))
 
     @lazy
     def test_cost(self) -> float | None:
         """The mean loss of the held-out points, without any penalty."""
         test = self.problem.test
-        return None if test is None else float(np.sum(self.classifier.point_costs(*test) / len(test[1])))
+        return None if test is None else self.classifier.mean_cost(*test, self.problem.test_weights)

@@ -11,7 +11,7 @@ import numpy as np
 from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, Dataset, Feature
 from logreg_gui.core.data.shapes import MAX_NOISE, SHAPES
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.model.basis import Basis, convert
+from logreg_gui.core.model.basis import Basis, convert, two
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import SPECS, Options
@@ -179,13 +179,13 @@ def _source(part: Fields) -> Source:
 
 
 def _basis(part: Fields, degree: int) -> Basis:
-    basis = Basis(degree, part.pair("centre"), part.pair("scale"))
+    basis = Basis(two(degree), part.pair("centre"), part.pair("scale"))
     if 0 in basis.scale:  # it may be negative: a line placed by hand is in the screen's coordinates
         part.refuse("scale", "is out of range")
-    constant = tuple(part.each("constant", lambda entries, index: entries.whole(index, below=basis.terms)))
+    constant = tuple(part.each("constant", lambda entries, index: entries.whole(index, below=len(basis.terms))))
     if not part.has("term_centre"):
         return replace(basis, constant=constant)
-    centres, scales = (part.floats(key, (basis.terms,)) for key in ("term_centre", "term_scale"))
+    centres, scales = (part.floats(key, (len(basis.terms),)) for key in ("term_centre", "term_scale"))
     if not (scales > 0).all():
         part.refuse("term_scale", "is out of range")
     return replace(basis, term_centre=centres, term_scale=scales, constant=constant)

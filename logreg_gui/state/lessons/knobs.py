@@ -69,7 +69,7 @@ def with_theta(document: Document, theta: Floats) -> Document:
         return document
     if theta.size != problem.shape[0] * problem.shape[1]:
         raise InputError(f"θ needs {problem.shape[0]} × {problem.shape[1]} numbers here, not {theta.size}.")
-    return changes.placed(document, Classifier(problem.model, Basis(problem.degree), theta.reshape(problem.shape)))
+    return changes.placed(document, Classifier(problem.model, Basis(problem.terms), theta.reshape(problem.shape)))
 
 
 def turned(document: Document, name: str, value: float) -> Document:

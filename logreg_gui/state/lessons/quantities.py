@@ -129,8 +129,10 @@ def _numbered(index: int) -> dict[str, Quantity]:
     }
 
 
+_NOT_QUOTED = ("init", "steps", "model", "terms", "categorical", "class_weight", "positive")
+
 QUANTITIES: dict[str, Quantity] = {
-    **{name: _option(name) for name in SPECS if name not in ("init", "steps", "model")},
+    **{name: _option(name) for name in SPECS if name not in _NOT_QUOTED},
     "model": Quantity(lambda snapshot: snapshot.result and snapshot.result.model, words=SPECS["model"].choices[1:]),
     "step": Quantity(lambda snapshot: snapshot.document.step, _whole),
     "status": Quantity(lambda snapshot: snapshot.status, words=_STATUSES),

@@ -14,7 +14,7 @@ from PySide6.QtCore import QRectF
 
 from logreg_gui.core.analysis.two_sided import TwoSided
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.models import sigmoid
 from logreg_gui.state.limits import Limits
 
@@ -56,7 +56,7 @@ class Relief:
         from contourpy import contour_generator
 
         degree = sides.classifier.basis.degree
-        theta = sides.classifier.theta_in(Basis(degree, limits.centre, limits.half))
+        theta = sides.classifier.theta_in(Basis(two(degree), limits.centre, limits.half))
         theta = theta * min(1.0, _STEEPEST / max(float(np.abs(theta).max()), 1.0))
         self.z = sides.log_odds(theta @ _grid(degree)).reshape(_NODES, _NODES)
         self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
@@ -92,4 +92,4 @@ class Relief:
 
 @lru_cache(2)
 def _grid(degree: int) -> Floats:
-    return Basis(degree).expand(_PLACES.reshape(-1, 2))
+    return Basis(two(degree)).expand(_PLACES.reshape(-1, 2))

@@ -34,13 +34,15 @@ def equation(snapshot: Snapshot) -> str:
     problem, theta = result.problem, result.classifier.data_theta
     if result.model == "binary":
         right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
-        return f"θᵀx = {polynomial(theta[0], problem.degree, _TERMS_SHOWN)} = {right}"
+        return f"θᵀx = {polynomial(theta[0], problem.terms.symbols, _TERMS_SHOWN)} = {right}"
     place = snapshot.chosen_code
     name = result.class_names[place]
     name = f"Class {name}" if len(name) <= 2 else name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
     if place == len(theta):
         return f"{name}:  θᵀx = 0 everywhere, as it is the reference class"
-    return f"{name}:  θᵀx = {polynomial(theta[place], problem.degree, _TERMS_SHOWN)}" + " = 0" * (result.model == "ovr")
+    return f"{name}:  θᵀx = {polynomial(theta[place], problem.terms.symbols, _TERMS_SHOWN)}" + " = 0" * (
+        result.model == "ovr"
+    )
 
 
 class PlaneCard(Card):

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.ui.drawing.frame import Frame
 
@@ -15,7 +15,7 @@ _SIDES = np.array([[1.02, 1, 0], [1.02, -1, 0], [1.02, 0, 1], [1.02, 0, -1]])  #
 
 def frame_basis(frame: Frame, degree: int) -> Basis:
     """Coordinates that run from −1 to 1 across the frame and up it."""
-    return Basis(degree, frame.centre, frame.half)
+    return Basis(two(degree), frame.centre, frame.half)
 
 
 def frame_theta(classifier: Classifier, frame: Frame) -> Floats:
@@ -35,7 +35,7 @@ def grid_scores(theta: Floats, degree: int, frame: Frame, cells: int) -> Floats:
 @lru_cache(6)
 def _grid(degree: int, across: int, down: int) -> Floats:
     u, v = np.meshgrid(np.linspace(-1, 1, across), np.linspace(1, -1, down))
-    return Basis(degree).expand(np.column_stack([u.ravel(), v.ravel()]))
+    return Basis(two(degree)).expand(np.column_stack([u.ravel(), v.ravel()]))
 
 
 def cells_for(classifier: Classifier) -> int:

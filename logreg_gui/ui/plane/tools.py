@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.state import changes, edits
 from logreg_gui.state.limits import Limits
@@ -174,7 +174,7 @@ class Erase(Gesture):
 
 def _pixel_basis(frame: Frame) -> Basis:
     """Pixels from the middle of the frame, rightwards and downwards."""
-    return Basis(1, frame.centre, (2 * frame.half[0] / frame.width, -2 * frame.half[1] / frame.height))
+    return Basis(two(1), frame.centre, (2 * frame.half[0] / frame.width, -2 * frame.half[1] / frame.height))
 
 
 def line_handles(classifier: Classifier, frame: Frame) -> tuple[QPointF, list[QPointF]]:

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from logreg_gui.core.analysis.likelihood import exponential, log_likelihood, profile
 from logreg_gui.core.analysis.two_sided import TwoSided, along_normal
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import Binary, OneVsRest, ReferenceClass, Softmax
 
@@ -16,7 +16,7 @@ X = np.random.default_rng(0).normal(size=(50, 2))
 
 
 def sides_of(model, code=1):
-    return TwoSided(Classifier(model, Basis(1), np.random.default_rng(1).normal(size=(model.rows, 3))), code)
+    return TwoSided(Classifier(model, Basis(two(1)), np.random.default_rng(1).normal(size=(model.rows, 3))), code)
 
 
 def chances(model, theta):
@@ -77,5 +77,5 @@ def test_a_profile_drawn_from_a_sample_peaks_at_the_optimum_of_all():
     y = (points @ [1.5, -1] + rng.logistic(size=20_000) > 0).astype(np.uint8)
     fitted = LogisticRegression(C=np.inf, tol=1e-9).fit(points, y)
     theta = np.append(fitted.intercept_, fitted.coef_)[None]
-    along = profile(TwoSided(Classifier(MODELS[0], Basis(1), theta), 1), points, y, theta, np.arange(100))
+    along = profile(TwoSided(Classifier(MODELS[0], Basis(two(1)), theta), 1), points, y, theta, np.arange(100))
     assert along.values[along.costs.argmin()] == pytest.approx(theta[0, 1], abs=1e-3)

@@ -197,7 +197,7 @@ class Halving(Solver):
 @pytest.mark.parametrize("stranger", [Halving, type("Unheard", (GradientDescent,), {})])
 def test_a_solver_without_a_formula_gets_a_general_page(monkeypatch, stranger):
     monkeypatch.setitem(SOLVERS, "new", stranger)
-    document = changes.started(Document(Dataset(*clouds(2), ("A", "B")), Options("new", init="random")))
+    document = changes.started(Document(Dataset(*clouds(2), ("A", "B")), Options(solver="new", init="random")))
     page = page_at(document)
     document.run.last.advance(1)
     assert stranger.about in words(page)
