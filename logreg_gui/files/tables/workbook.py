@@ -1,7 +1,6 @@
 """From the bytes of an xlsx, xls or ods workbook to the grid of one sheet."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -16,8 +15,9 @@ from logreg_gui.files.tables.limits import Unreadable, check_size, quoted
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+    from logreg_gui.files.tables.extents import Extent
+
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MAX_CELLS = 50_000_000
 
 
 class Sheet(NamedTuple):
@@ -37,8 +37,7 @@ def read_workbook(data: bytes, wanted: str | None, progress: Callable[[float], N
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _explained():
-        if data.startswith(_ZIP):
-            _check_unpacked_size(data)
+        data, measure = _surveyed(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
@@ -46,9 +45,10 @@ def read_workbook(data: bytes, wanted: str | None, progress: Callable[[float], N
     too_narrow: Sheet | None = None
     problems: list[Unreadable] = []
     for name in visible_first if wanted is None else [_find(wanted, names)]:
-        with _explained():
-            cells = book.get_sheet_by_name(name, load_merged_cells=False)
         try:
+            with _explained():
+                measure(name).check()
+                cells = book.get_sheet_by_name(name, load_merged_cells=False)
             sheet = Sheet(name, names, _read_sheet(cells, progress))
         except Unreadable as problem:
             problems.append(Unreadable(f"sheet {quoted(name)}: {problem}"))
@@ -72,24 +72,25 @@ def _explained() -> Iterator[None]:
         raise Unreadable("it is damaged, protected by a password, or not an xlsx, xls or ods workbook.") from error
 
 
-def _check_unpacked_size(data: bytes) -> None:
-    import zipfile
+def _surveyed(data: bytes) -> tuple[bytes, Callable[[str], "Extent"]]:
+    """The workbook in a form that is safe to open, and what measures a sheet by its name."""
+    from zipfile import ZipFile
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), "unpacked, it")
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                with archive.open(member) as file:
-                    _check_extent(file.read(4096))
+    from logreg_gui.files.tables.extents import Extent, OdsSurvey, measure_xlsx
 
-
-def _check_extent(sheet_start: bytes) -> None:
-    """Room is taken for every cell between the corners, so one stray cell far away could exhaust the memory."""
-    if found := re.search(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"', sheet_start):
-        columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(found[1])))
-        if columns * int(found[2]) > _MAX_CELLS:
-            corner = (found[1] + found[2]).decode()
-            raise Unreadable(f"a sheet reaches to cell {corner}, past the limit of {_MAX_CELLS:,} cells.")
+    if data.startswith(_OLD_OFFICE):  # its grid is small enough
+        return data, lambda sheet: Extent()
+    archive = ZipFile(io.BytesIO(data))
+    check_size(sum(member.file_size for member in archive.infolist()), "unpacked, it")
+    if "content.xml" not in archive.namelist():
+        is_binary = "xl/workbook.bin" in archive.namelist()
+        return data, lambda sheet: Extent() if is_binary else measure_xlsx(archive, sheet)
+    survey, repacked = OdsSurvey(archive.read("content.xml")), io.BytesIO()
+    with ZipFile(repacked, "w") as copy:
+        copy.writestr("content.xml", survey.content)
+        for name in ("mimetype", "META-INF/manifest.xml"):
+            copy.writestr(name, archive.read(name))
+    return repacked.getvalue(), survey.extents.__getitem__
 
 
 def _find(wanted: str, names: tuple[str, ...]) -> str:

@@ -37,14 +37,14 @@ def unzipped(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def ods(rows):
+def ods(rows, after=""):
     def cell(value):
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value!r}"/>'
 
     table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    content = f'<office:spreadsheet><table:table table:name="data">{table}</table:table></office:spreadsheet>'
+    content = f'<office:spreadsheet><table:table table:name="data">{table}</table:table>{after}</office:spreadsheet>'
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
 
@@ -96,9 +96,30 @@ def test_the_size_limit_is_on_the_unpacked_workbook(monkeypatch):
         read_table(data)
 
 
-def test_a_stray_cell_far_away_is_refused():
-    with pytest.raises(ValueError, match="reaches to cell XFD9004"):
-        read_table(xlsx(data=[*ROWS, *[[]] * 8999, {"XFD": 1}]))
+FAR_XLSX = [*ROWS, *[[]] * 8999, {"ZZ": 1}]
+FAR_ODS = (
+    '<table:table table:name="far"><table:table-row table:number-rows-repeated="9003"/><table:table-row>'
+    '<table:table-cell table:number-columns-repeated="701"/>'
+    '<table:table-cell office:value-type="float" office:value="1"/></table:table-row></table:table>'
+)
+
+
+@pytest.mark.parametrize("data", [xlsx(far=FAR_XLSX, data=ROWS), ods(ROWS, FAR_ODS)], ids=["xlsx", "ods"])
+def test_a_stray_cell_far_away_refuses_only_its_own_sheet(data):
+    assert read_table(data).rows == 3
+    with pytest.raises(ValueError, match="row 9,004 and column 702"):
+        read_table(data, sheet="far")
+
+
+def test_the_size_that_a_sheet_declares_is_not_trusted():
+    def declaring(data, old, new):
+        members, name = unzipped(data), "xl/worksheets/sheet1.xml"
+        assert old in members[name]
+        return zipped(members | {name: members[name].replace(old, new)})
+
+    assert read_table(declaring(xlsx(data=ROWS), b"A1:C4", b"A1:XFD1048576")).rows == 3
+    with pytest.raises(ValueError, match="row 9,004"):
+        read_table(declaring(xlsx(data=FAR_XLSX), b"A1:ZZ9004", b"A1:C4"))
 
 
 def test_another_kind_of_zip_file_is_refused():
