@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -96,26 +96,12 @@ def _encode(chunks: Sequence[str], rows: int, tick: Callable[[], None]) -> tuple
     for chunk in chunks:
         tick()
         cells = chunk.split(JOINER)
-        for cell in dict.fromkeys(cells):
-            index.setdefault(cell, len(index))
+        code_of = {cell: index.setdefault(cell.strip(), len(index)) for cell in dict.fromkeys(cells)}
         if len(index) > MOST_SPELLINGS:
-            return _encode_trimmed(chunks, rows, tick) if _has_padding(index) else None
-        codes[start : start + len(cells)] = np.frombuffer(bytes(map(index.__getitem__, cells)), dtype=np.uint8)
+            return None
+        codes[start : start + len(cells)] = np.frombuffer(bytes(map(code_of.__getitem__, cells)), dtype=np.uint8)
         start += len(cells)
     return tuple(index), codes
-
-
-def _has_padding(spellings: Mapping[str, int]) -> bool:
-    return len(set(map(str.strip, spellings))) <= MOST_SPELLINGS
-
-
-def _encode_trimmed(chunks: Sequence[str], rows: int, tick: Callable[[], None]) -> tuple[tuple[str, ...], Ints] | None:
-    def trimmed() -> Iterator[str]:
-        for chunk in chunks:
-            tick()
-            yield JOINER.join(map(str.strip, chunk.split(JOINER)))
-
-    return _encode(list(trimmed()), rows, tick)
 
 
 def _parse(chunks: Sequence[str], rows: int, decimal: str, tick: Callable[[], None]) -> tuple[Floats, dict[int, str]]:

@@ -11,6 +11,7 @@ from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.layout import COMMENT_MARKS, Layout, is_blank, is_comment
 from logreg_gui.files.tables.limits import Unreadable
 from logreg_gui.files.tables.separators import SPACES, Row, Separator
+from logreg_gui.i18n import _
 
 SAMPLE_ROWS = 120  # with digits in them: enough to tell the layout, and quick
 SAMPLE_CELLS = 20_000
@@ -31,7 +32,7 @@ class Grid:
     def __init__(self, layout: Layout, separator: Separator | None) -> None:
         self.layout, self.separator = layout, separator
         self.width = len(layout.names)
-        self.chunks: list[list[str]] = [[] for _ in range(self.width)]
+        self.chunks: list[list[str]] = [[] for name in layout.names]
         self.preview: list[tuple[str, ...]] = []
         self.rows = 0
         self._row_numbers: list[Ints] = []
@@ -58,7 +59,7 @@ class Grid:
         checkpoint()
         self.rows += len(row_numbers)
         if self.rows > MAX_POINTS:
-            raise Unreadable(f"it has more rows than the limit of {MAX_POINTS:,} points.")
+            raise Unreadable(_("it has more rows than the limit of {limit:,} points.").format(limit=MAX_POINTS))
         if wanted := PREVIEW_ROWS - len(self.preview):
             self.preview += zip(*([cell.strip() for cell in cells[:wanted]] for cells in columns), strict=True)
         for chunks, cells in zip(self.chunks, columns, strict=True):
@@ -95,6 +96,8 @@ class Grid:
         if len(filled) == self.width and self.separator is not None and self.separator.character == "\t":
             return filled  # tabs doubled to line the columns up
         raise Unreadable(
-            f"row {number:,} has {len(row)} values where the others have {self.width}. "
-            "A value that contains the separator needs quotes around it."
+            _(
+                "row {row:,} has {count} values where the others have {width}. "
+                "A value that contains the separator needs quotes around it."
+            ).format(row=number, count=len(row), width=self.width)
         )

@@ -9,6 +9,7 @@ from logreg_gui.files.tables.cells import column_name, is_missing, is_number, is
 from logreg_gui.files.tables.labels import is_label_name, loosely
 from logreg_gui.files.tables.limits import MAX_COLUMNS, Unreadable
 from logreg_gui.files.tables.separators import Row
+from logreg_gui.i18n import _
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 
@@ -45,7 +46,9 @@ def is_comment(row: Row, width: int, numeric: frozenset[int]) -> bool:
 def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
     """`spaced` says that spaces separate the cells, so that any line of prose falls into many."""
     if (widest := max(map(len, rows), default=0)) > MAX_COLUMNS:
-        raise Unreadable(f"its {widest:,} columns are more than the limit of {MAX_COLUMNS:,}.")
+        raise Unreadable(
+            _("its {count:,} columns are more than the limit of {limit:,}.").format(count=widest, limit=MAX_COLUMNS)
+        )
     body = _Body(rows, spaced)
     above = [index for index in range(body.first) if not is_blank(rows[index])]
     header = body.find_header(above)
@@ -102,7 +105,7 @@ class _Body:
         if with_one:
             return with_two if 4 * len(with_two) >= len(with_one) else with_one
         if all(map(is_blank, self.rows)):
-            raise Unreadable("it is empty.")
+            raise Unreadable(_("it is empty."))
         raise Unreadable("it has no rows of numbers. A table needs two columns of numbers and one of labels.")
 
     def _texts_among_numbers(self, row: Row) -> Row:
@@ -217,8 +220,10 @@ class _Body:
         single_words = all(len(cell.split()) == 1 and is_text(cell) for cell in row)
         if not self.spaced and 3 <= len(row) < self.used and single_words:
             raise Unreadable(
-                f"its header names {len(row)} columns, but its rows have {self.used} values. "
-                "A value that contains the separator needs quotes around it."
+                _(
+                    "its header names {count} columns, but its rows have {width} values. "
+                    "A value that contains the separator needs quotes around it."
+                ).format(count=len(row), width=self.used)
             )
 
 

@@ -16,10 +16,11 @@ from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.columns import Column, build_column
 from logreg_gui.files.tables.decimals import decimal_marks
 from logreg_gui.files.tables.grid import Grid
-from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_size
+from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_bytes, in_file
 from logreg_gui.files.tables.table import Table
 from logreg_gui.files.tables.text import detect_encoding, read_text
 from logreg_gui.files.tables.workbook import is_workbook, read_workbook
+from logreg_gui.i18n import _
 
 Source = Path | bytes | str  # a file, standard input, or pasted text
 Progress = Callable[[float], None]
@@ -48,7 +49,7 @@ def read_table(
     table = _read(source, name, encoding, sheet, progress or _ignore)
     if lack := _what_it_lacks(table):
         raise InputError(f"{table.name}: {lack}. A table needs two columns of numbers and one of labels.")
-    _ = table.guess  # worked out here, on the reading thread
+    table.guess  # noqa: B018  # worked out here, on the reading thread
     return table
 
 
@@ -79,7 +80,7 @@ def _read(
     source: Source, name: str | None, encoding: str | None, sheet: str | None, progress: Progress, ignored: str = ""
 ) -> Table:
     if name is None:
-        kind = "standard input" if isinstance(source, bytes) else "pasted text"
+        kind = _("standard input") if isinstance(source, bytes) else _("pasted text")
         name = (source.name or str(source)) if isinstance(source, Path) else kind
 
     def splitting(share: float) -> None:
@@ -96,12 +97,10 @@ def _read(
             else:
                 encoding, sheet = encoding or detect_encoding(file), None
                 grid = read_text(file, encoding, splitting, ignored)
-        if not grid.rows:
-            raise Unreadable("it has no rows of data.")
-        summary_rows = grid.summary_rows()
+        summary_rows = grid.summary_rows() if grid.rows else 0
         columns, preview = _convert(grid, lambda share: progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share))
     except Unreadable as cause:
-        raise InputError(f"{name}: {cause}") from cause.__cause__
+        raise type(cause)(in_file(name, cause)) from cause.__cause__
     progress(1.0)
     return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet, summary_rows)
 
@@ -116,11 +115,11 @@ def _pause() -> None:
 def _opened(source: Source) -> Iterator[BinaryIO]:
     """The source's bytes, as a file that can seek."""
     if not isinstance(source, Path):
-        check_size(len(source))
+        check_bytes(len(source))
         yield io.BytesIO(source.encode(errors="replace") if isinstance(source, str) else source)
         return
     try:
-        check_size(source.stat().st_size)
+        check_bytes(source.stat().st_size)
         with source.open("rb") as file:
             if source.is_file():
                 yield file
@@ -135,26 +134,17 @@ def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[
     """The grid's columns and preview, without the blank margins. It uses the grid up."""
     names = grid.layout.names
     used = [place for place, chunks in enumerate(grid.chunks) if names[place] or any(map(_has_content, chunks))]
-    if not used:
-        raise Unreadable("it has no rows of data.")
+    if not used or not grid.rows:
+        raise Unreadable(_("it has no rows of data."))
     inside = slice(used[0], used[-1] + 1)
     texts = grid.chunks[inside]
     for chunks in texts:
         chunks[:] = _merged(chunks, grid.rows)
     decimals = decimal_marks(texts, grid.separator.character if grid.separator else None)
     columns: list[Column] = []
-    ticks = 0
-
-    def tick() -> None:
-        nonlocal ticks
-        _pause()
-        ticks += 1
-        if ticks % 8 == 1:
-            progress((len(columns) + min(1, ticks / len(texts[len(columns)]))) / len(texts))
-
     for name, chunks, decimal in zip(names[inside], texts, decimals, strict=True):
-        ticks = 0
-        columns.append(build_column(name, len(columns) + 1, chunks, grid.rows, decimal, tick))
+        progress(len(columns) / len(texts))
+        columns.append(build_column(name, len(columns) + 1, chunks, grid.rows, decimal, _pause))
         chunks.clear()
     return tuple(columns), tuple(row[inside] for row in grid.preview)
 

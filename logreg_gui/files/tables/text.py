@@ -12,11 +12,12 @@ import numpy as np
 from logreg_gui.files.tables.cells import JOINER, is_number
 from logreg_gui.files.tables.grid import MOST_ROWS_ABOVE, SAMPLE_CELLS, SAMPLE_ROWS, Grid
 from logreg_gui.files.tables.layout import COMMENT_MARKS, find_layout
-from logreg_gui.files.tables.limits import MAX_LINE, Unreadable, quoted
+from logreg_gui.files.tables.limits import MAX_LINE, Unreadable, WrongEncoding, quoted
 from logreg_gui.files.tables.separators import SPACES, Row, Separator, find_separator
+from logreg_gui.i18n import N_, _
 
 _BLOCK = 1 << 17  # characters; a few milliseconds' work, after which another thread gets its turn
-_BINARY = "it is a binary file, not a text table or a workbook (xlsx, xls or ods)."
+_BINARY = N_("it is a binary file, in no format that can be read here.")
 _END_MARKS = "\x1a\ufeff"  # DOS's end of file, and the byte-order mark of a file that was appended
 
 
@@ -35,8 +36,13 @@ def detect_encoding(file: BinaryIO) -> str:
         "encoding"
     ]
     if found is None:
-        raise Unreadable(_BINARY)
+        raise Unreadable(_(_BINARY))
     return found.lower()
+
+
+def decoded(data: bytes) -> str:
+    """A file's text, in whichever encoding it has."""
+    return data.decode(detect_encoding(io.BytesIO(data)), errors="replace").removeprefix("\ufeff")
 
 
 def read_text(file: BinaryIO, encoding: str, progress: Callable[[float], None], ignored: str) -> Grid:
@@ -46,7 +52,7 @@ def read_text(file: BinaryIO, encoding: str, progress: Callable[[float], None], 
     try:
         stream = io.TextIOWrapper(file, encoding=encoding)
     except LookupError:
-        raise Unreadable(f"{quoted(encoding)} is not a known encoding.") from None
+        raise Unreadable(_("{name} is not a known encoding.").format(name=quoted(encoding))) from None
     try:
         lines = _Lines(stream, _END_MARKS + ignored)
         grid = _read_top(lines)
@@ -57,7 +63,9 @@ def read_text(file: BinaryIO, encoding: str, progress: Callable[[float], None], 
             first = lines.count + 1
             progress(file.tell() / size)
     except UnicodeError:
-        raise Unreadable(f"it is not all {encoding} text. Choose another encoding, or save it as UTF-8.") from None
+        raise WrongEncoding(
+            _("it is not all {encoding} text. Choose another encoding, or save it as UTF-8.").format(encoding=encoding)
+        ) from None
     finally:
         stream.detach()  # the file is its opener's to close
     return grid
@@ -77,9 +85,9 @@ class _Lines:
         start, rest = self.stream.read(size), self.stream.readline(MAX_LINE + 1)
         text = start + rest
         if JOINER in text:
-            raise Unreadable(_BINARY)
+            raise Unreadable(_(_BINARY))
         if len(rest) > MAX_LINE:
-            raise Unreadable(f"it has a line longer than the limit of {MAX_LINE:,} characters.")
+            raise Unreadable(_("it has a line longer than the limit of {limit:,} characters.").format(limit=MAX_LINE))
         if text and not text.endswith("\n"):
             text += "\n"
         for mark in self.ignored:
@@ -104,13 +112,13 @@ def _read_top(lines: _Lines) -> Grid:
     filled = [line for line in sample if line.strip()]
     if not filled:
         raise Unreadable(
-            "it is empty." if len(sample) < MOST_ROWS_ABOVE else "it starts with thousands of blank lines."
+            _("it is empty.") if len(sample) < MOST_ROWS_ABOVE else _("it starts with thousands of blank lines.")
         )
     if filled[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<!doctype", "<html", "{")):
         raise Unreadable("it holds HTML, XML or JSON, not a table. Save the table as CSV or xlsx.")
     separator = find_separator(filled)
     numbered = list(_split(sample, 1, separator, lines))
-    layout = find_layout([row for _, row in numbered], spaced=separator == SPACES)
+    layout = find_layout([row for number, row in numbered], spaced=separator == SPACES)
     grid = Grid(layout, separator)
     grid.add_rows(numbered[layout.start :])
     return grid
@@ -118,32 +126,26 @@ def _read_top(lines: _Lines) -> Grid:
 
 def _add_block(grid: Grid, block: str, first: int, lines: _Lines) -> None:
     assert grid.separator is not None
-    numbers, filled = np.arange(first, lines.count + 1), block
-    if "\n\n" in block or block.startswith("\n"):
-        each = block.split("\n")
-        numbers = first + np.flatnonzero(np.fromiter(map(bool, each), bool))
-        filled = "\n".join([*filter(None, each), ""])
-    if columns := _split_regular(filled, len(numbers), grid.separator, grid.width):
+    numbers, filled = np.arange(first, lines.count + 1), block[:-1].split("\n")
+    if "" in filled:
+        numbers, filled = first + np.flatnonzero(np.fromiter(map(bool, filled), bool)), [*filter(None, filled)]
+    has_plain_quotes = '"' not in block or (block.count('"') % 2 == 0 and ' "' not in block)
+    if has_plain_quotes and (columns := _split_regular(filled, grid.separator, grid.width)):
         grid.add_columns(columns, numbers)
     else:
         grid.add_rows(_split(io.StringIO(block).readlines(), first, grid.separator, lines))
 
 
-def _split_regular(block: str, count: int, separator: Separator, width: int) -> list[Row] | None:
+def _split_regular(lines: list[str], separator: Separator, width: int) -> list[Row] | None:
     """The columns of a block in which every line is a plain row. This is several times as fast as `csv`."""
-    between = separator.character
-    if '"' in block:
-        pieces = block.split('"')
-        inside = "".join(pieces[1::2])
-        openings = block.count(between + '"') + block.count('\n"') + block.startswith('"')
-        if len(pieces) != 2 * openings + 1 or between in inside or "\n" in inside:
-            return None
-        block = "".join(pieces)
-    with_ends = block.replace("\n", between + JOINER + between)
-    cells = with_ends.split() if separator.run else with_ends.split(between)[:-1]
-    if len(cells) != count * (width + 1) or cells[width :: width + 1].count(JOINER) != count:
+    try:
+        between = None if separator.run else separator.character
+        cells = np.loadtxt(lines, object, comments=None, delimiter=between, quotechar='"', ndmin=2)
+    except ValueError:
         return None
-    columns = [cells[column :: width + 1] for column in range(width)]
+    if cells.shape != (len(lines), width):
+        return None
+    columns: list[Row] = cells.T.tolist()
     starts = "".join(columns[0])
     if any(mark in starts for mark in COMMENT_MARKS):
         return None
@@ -169,9 +171,11 @@ def _split(own: list[str], first: int, separator: Separator, following: _Lines) 
         try:
             row = next(rows)
         except csv.Error:
-            raise Unreadable(f"row {first + before:,} has a huge cell, or a quote that is never closed.") from None
+            raise Unreadable(
+                _("row {row:,} has a huge cell, or a quote that is never closed.").format(row=first + before)
+            ) from None
         if taken > before + 1 and _swallowed_rows(row, separator):
-            raise Unreadable(f"row {first + before:,} has a quote that is never closed.")
+            raise Unreadable(_("row {row:,} has a quote that is never closed.").format(row=first + before))
         yield first + before, row
 
 

@@ -10,7 +10,8 @@ from logreg_gui.core.interrupt import Cancelled
 from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid
 from logreg_gui.files.tables.layout import find_layout, is_blank
-from logreg_gui.files.tables.limits import Unreadable, check_size, quoted
+from logreg_gui.files.tables.limits import Unreadable, check_bytes, quoted
+from logreg_gui.i18n import _
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -51,13 +52,13 @@ def read_workbook(data: bytes, wanted: str | None, progress: Callable[[float], N
                 cells = book.get_sheet_by_name(name, load_merged_cells=False)
             sheet = Sheet(name, names, _read_sheet(cells, progress))
         except Unreadable as problem:
-            problems.append(Unreadable(f"sheet {quoted(name)}: {problem}"))
+            problems.append(Unreadable(_("sheet {name}: {cause}").format(name=quoted(name), cause=problem)))
             continue
         if sheet.grid.width >= 3 and len(sheet.grid.layout.numeric) >= 2:
             return sheet
         too_narrow = too_narrow or sheet
     if too_narrow is None:
-        raise problems[0] if problems else Unreadable("it has no sheets.")
+        raise problems[0] if problems else Unreadable(_("it has no sheets."))
     return too_narrow
 
 
@@ -69,7 +70,7 @@ def _explained() -> Iterator[None]:
     except (Unreadable, Cancelled, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
-        raise Unreadable("it is damaged, protected by a password, or not an xlsx, xls or ods workbook.") from error
+        raise Unreadable(_("it is damaged, protected by a password, or not an xlsx, xls or ods workbook.")) from error
 
 
 def _surveyed(data: bytes) -> tuple[bytes, Callable[[str], "Extent"]]:
@@ -81,7 +82,7 @@ def _surveyed(data: bytes) -> tuple[bytes, Callable[[str], "Extent"]]:
     if data.startswith(_OLD_OFFICE):  # its grid is small enough
         return data, lambda sheet: Extent()
     archive = ZipFile(io.BytesIO(data))
-    check_size(sum(member.file_size for member in archive.infolist()), "unpacked, it")
+    check_bytes(sum(member.file_size for member in archive.infolist()))
     if "content.xml" not in archive.namelist():
         is_binary = "xl/workbook.bin" in archive.namelist()
         return data, lambda sheet: Extent() if is_binary else measure_xlsx(archive, sheet)
@@ -97,18 +98,22 @@ def _find(wanted: str, names: tuple[str, ...]) -> str:
     by_number = {str(number): name for number, name in enumerate(names, 1)}
     known = by_number | {name.casefold(): name for name in names}
     if wanted.casefold() not in known:
-        raise Unreadable(f"it has no sheet {quoted(wanted)}. Its sheets are {', '.join(map(quoted, names))}.")
+        raise Unreadable(
+            _("it has no sheet {name}. Its sheets are {names}.").format(
+                name=quoted(wanted), names=", ".join(map(quoted, names))
+            )
+        )
     return known[wanted.casefold()]
 
 
 def _read_sheet(sheet: "CalamineSheet", progress: Callable[[float], None]) -> Grid:
     if sheet.end is None:
-        raise Unreadable("it is empty.")
+        raise Unreadable(_("it is empty."))
     spelled = (list(map(_spell, row)) for row in sheet.iter_rows(preserve_errors=True))
     rows = ((number, row) for number, row in enumerate(spelled, 1) if not is_blank(row))
     at_a_time = max(10, SAMPLE_CELLS // sheet.width)
     top = list(islice(rows, min(at_a_time, 2 * SAMPLE_ROWS)))
-    layout = find_layout([row for _, row in top], spaced=False)
+    layout = find_layout([row for number, row in top], spaced=False)
     grid = Grid(layout, None)
     grid.add_rows(top[layout.start :])
     while block := list(islice(rows, at_a_time)):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
+from logreg_gui.files.tables.limits import WrongEncoding
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.undo import UndoHistory
@@ -145,9 +146,7 @@ def _read(reading: Reading, build: Build, progress: Progress) -> Opened | Draft:
     """A draft wherever the user's choice of columns, sheet or encoding could help."""
     try:
         draft = Draft.of(reading, progress)
-    except ValueError as error:
-        if "Choose another encoding" not in str(error):
-            raise
+    except WrongEncoding as error:
         return Draft(reading.source, reading, problem=str(error))
     table = draft.table
     assert table is not None
