@@ -47,7 +47,7 @@ class Driver:
 
     @property
     def messages(self):
-        return [banner.notice.text for banner in self.window.page.plane.banners.shown]
+        return [banner.notice.text for banner in self.window.page.banners.shown]
 
     def until(self, condition, seconds=60):
         end = time.monotonic() + seconds

@@ -202,7 +202,7 @@ class Monkey:
     def check(self):
         """The picture, θ, J and the points agree."""
         ui, snapshot = self.ui, self.ui.store.snapshot
-        faults = [banner.notice.details for banner in ui.window.page.plane.banners.shown if banner.notice.details]
+        faults = [banner.notice.details for banner in ui.window.page.banners.shown if banner.notice.details]
         assert not faults, faults[0]
         assert not any(NUMPY_WORDS.search(message) for message in ui.messages), ui.messages
         assert snapshot.document is ui.store.document

@@ -15,7 +15,9 @@ from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.cli.parser import flag_of
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
+from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress
+from logreg_gui.i18n import _
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.document import Document, Source
 
@@ -23,6 +25,7 @@ EXAMPLES = """
     logreg-gui
     logreg-gui penguins --solver adam
     logreg-gui marks.csv --x1 exam1 --x2 exam2 --label admitted
+    logreg-gui my-lesson.toml
     logreg-gui fit breast-cancer
 """
 
@@ -36,12 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Input is checked before Qt is imported, which is slow, unless reading it would keep the window waiting."""
+    # A thread busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
+    sys.setswitchinterval(0.0003)
     given = given_options(arguments)
+    if is_lesson(Path(arguments.data or "")):
+        return _run_lesson(Path(arguments.data), [*given, *given_columns(arguments)])
     coming: Callable[[Progress], Opened | Draft] | None = None
     found: Opened | Draft | None = None
     if arguments.data is None:
         if columns := given_columns(arguments):
-            raise InputError(f"{flag_of(next(iter(columns)))} needs DATA, the table to read.")
+            raise InputError(_("{flag} needs DATA, the table to read.").format(flag=flag_of(next(iter(columns)))))
         found = Opened(scenes.start_scene(given))
     elif _is_large(Path(arguments.data)):
         coming = partial(_read, arguments, given)
@@ -52,13 +59,20 @@ def run(arguments: argparse.Namespace) -> int:
     with collector_paused():
         from logreg_gui.ui.files.launch import run_window
 
-    # A thread busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
-    sys.setswitchinterval(0.0003)
-
     def build(points: Dataset, source: Source, own: bool) -> Document:
         return scenes.of_points(points, source, given, own=own)
 
     return 0 if run_window(first, coming, Path(arguments.data or "").name, build) else terminal.INTERRUPTED
+
+
+def _run_lesson(path: Path, given: list[str]) -> int:
+    if given:
+        refusal = _("A lesson sets its own points and options, so it takes no {flag}.")
+        raise InputError(refusal.format(flag=flag_of(given[0])))
+    with collector_paused():
+        from logreg_gui.ui.files.launch import run_lesson
+
+    return 0 if run_lesson(path) else terminal.INTERRUPTED
 
 
 def _is_large(path: Path) -> bool:

@@ -7,9 +7,10 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from threading import current_thread, main_thread
 from types import TracebackType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -18,18 +19,36 @@ from shiboken6 import isValid
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.errors import InputError
 from logreg_gui.files.arrays import as_points
+from logreg_gui.i18n import N_, _
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.session import Session
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.theme import LIGHT
-from logreg_gui.ui.window import Window
 
-_NO_DISPLAY = (
+if TYPE_CHECKING:
+    from logreg_gui.ui.window import Window
+
+_NO_DISPLAY = N_(
     "There is no display to open a window on. `logreg-gui fit` prints a result without one, "
     "and `logreg-gui render` draws it to a file."
 )
-_open_windows: list[Window] = []  # Python would otherwise collect a window that its caller does not keep
+_TRIAL = """
+import os, sys
+sys.path[:] = sys.argv[1:]
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QGuiApplication
+
+def report(kind, context, message):
+    if kind == QtMsgType.QtFatalMsg:
+        os._exit(1)
+    os.write(1, message.encode() + os.linesep.encode())
+
+qInstallMessageHandler(report)
+app = QGuiApplication([])
+os._exit(0)
+"""
+_open_windows: list["Window"] = []  # Python would otherwise collect a window that its caller does not keep
 
 
 @atexit.register
@@ -38,44 +57,68 @@ def _close_windows() -> None:
     for window in _open_windows:
         if not window.is_closed and isValid(window):
             window.close()
+            if not window.is_closed:  # a save has failed, and nobody is there to read the banner
+                print(*(banner.notice.text for banner in window.page.banners.shown), sep="\n", file=sys.stderr)
+                window.close()
 
 
-def application() -> QApplication:
-    """The running application, or a new one."""
+def application(*, may_exit: bool = False) -> QApplication:
+    """The running application, or a new one. Raises InputError where there can be none.
+
+    When Qt cannot start it ends the process, so it is first tried in another, unless this one `may_exit`.
+    """
     running = QApplication.instance()
+    if current_thread() is not main_thread() and not (running and running.thread().isCurrentThread()):
+        raise InputError(_("A window can only be opened from the program's main thread."))
     if isinstance(running, QApplication):
         return running
+    if running is not None:
+        raise InputError(_("This program has started Qt without widgets, so it cannot open a window."))
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not has_display:
-        raise InputError(_NO_DISPLAY)
+        raise InputError(_(_NO_DISPLAY))
+    if not may_exit and os.environ.get("QT_QPA_PLATFORM") != "offscreen" and not hasattr(sys, "frozen"):
+        _try_in_another_process()
     usual_handler = qInstallMessageHandler(_explain_failure_to_start)
     app = QApplication(["logreg-gui"])
     qInstallMessageHandler(usual_handler)
     app.setStyle("Fusion")
     app.setFont(LIGHT.font())
-    sys.excepthook = _report_in_window
     return app
 
 
-def _explain_failure_to_start(kind: QtMsgType, _: object, message: str) -> None:
+def _try_in_another_process() -> None:
+    from subprocess import DEVNULL, PIPE, Popen
+
+    command = [sys.executable, "-c", _TRIAL, *sys.path]
+    with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, encoding="utf-8", errors="replace") as trial:
+        import_module("logreg_gui.ui.window")  # which takes about as long
+        messages = trial.communicate()[0]
+    if trial.returncode:
+        raise InputError(f"{_(_NO_DISPLAY)}\n{messages}".strip())
+
+
+def _explain_failure_to_start(kind: QtMsgType, context: object, message: str) -> None:
     """Where a display is named but does not answer, Qt aborts the process. It can only be ended more kindly."""
     is_fatal = kind == QtMsgType.QtFatalMsg
-    print(_NO_DISPLAY if is_fatal else message, file=sys.stderr, flush=True)
+    print(_(_NO_DISPLAY) if is_fatal else message, file=sys.stderr, flush=True)
     if is_fatal:
         os._exit(2)
 
 
-def open_window(session: Session, result_type: type[StepResult] = StepResult) -> Window:
+def open_window(session: Session, result_type: type[StepResult] = StepResult) -> "Window":
     application()
+    from logreg_gui.ui.window import Window
+
     window = Window(session, result_type)
     _open_windows[:] = [*(other for other in _open_windows if not other.is_closed), window]
     window.show()
     return window
 
 
-def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], result_type: type[StepResult]) -> Window:
+def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], result_type: type[StepResult]) -> "Window":
     if (X is None) != (y is None):
-        raise InputError("Give both X and y, or neither.")
+        raise InputError(_("Give both X and y, or neither."))
     document = scenes.start_scene(options) if X is None else scenes.of_points(as_points(X, y), Source(), options)
     window = open_window(Session(document), result_type)
     if block or (block is None and not _has_event_loop()):
@@ -85,11 +128,11 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], res
     return window
 
 
-def wait_until_closed(window: Window) -> bool:
+def wait_until_closed(window: "Window") -> bool:
     """False if Ctrl-C in the terminal closed it."""
     loop = QEventLoop()
     window.closed.connect(loop.quit)
-    with _closing_on_interrupt(window) as interrupts:
+    with _closing_on_interrupt(window) as interrupts, _reporting_faults():
         if not window.is_closed:
             loop.exec()
     return not interrupts
@@ -104,7 +147,7 @@ def _has_event_loop() -> bool:
 
 
 @contextmanager
-def _closing_on_interrupt(window: Window) -> Iterator[list[int]]:
+def _closing_on_interrupt(window: "Window") -> Iterator[list[int]]:
     """Python handles a signal only when it runs, so the signal wakes Qt through a socket. An idle window stays idle."""
     interrupts: list[int] = []
     if current_thread() is not main_thread():
@@ -119,7 +162,7 @@ def _closing_on_interrupt(window: Window) -> Iterator[list[int]]:
             window.close()
 
     notifier.activated.connect(woken)
-    handler = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    handler = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
     wakeup = signal.set_wakeup_fd(writer.fileno())
     try:
         with reader, writer:
@@ -130,8 +173,19 @@ def _closing_on_interrupt(window: Window) -> Iterator[list[int]]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _report_in_window(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    sys.__excepthook__(kind, error, trace)
-    for window in [window for window in _open_windows if not window.is_closed][-1:]:
-        window.store.player.stop()
-        window.store.notify(Notice.of_fault(error, "Something went wrong, but your points are safe. "))
+@contextmanager
+def _reporting_faults() -> Iterator[None]:
+    """Qt hands an exception in a slot to `sys.excepthook`, which is borrowed only while the program waits."""
+    usual = sys.excepthook
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        usual(kind, error, trace)
+        for window in [window for window in _open_windows if not window.is_closed][-1:]:
+            window.store.player.stop()
+            window.store.notify(Notice.of_fault(error))
+
+    sys.excepthook = report
+    try:
+        yield
+    finally:
+        sys.excepthook = usual

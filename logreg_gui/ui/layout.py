@@ -60,10 +60,11 @@ class Page(Live):
         saved = settings().value("right-share", 0.365, float)
         self._shares = {"usual": saved if isinstance(saved, float) and 0.1 < saved < 0.9 else 0.365}
 
-        self._status = StatusLine(store)
+        status = StatusLine(store)
+        self.banners = status.banners
         self._middle = row(self._left_holder, self._splitter, spacing=0)
         self._middle.setStretch(1, 1)
-        page = column(self._transport, self._middle, self._status, spacing=0)
+        page = column(self._transport, self._middle, status, spacing=0)
         page.setStretch(1, 1)
         self.setLayout(page)
 
@@ -90,7 +91,6 @@ class Page(Live):
             return
         large = display.enlarged or concept
         self._left_holder.setVisible(not presenting and (self._side is not None or not display.enlarged))
-        self._status.setVisible(not presenting)
         self.tabs.setVisible(large or not presenting)
         self.diagnosis.setVisible(not large and not presenting)
         self._right.setStretch(0, 1 if large else 5)

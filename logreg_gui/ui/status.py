@@ -9,6 +9,7 @@ from logreg_gui.text.numbers import counted, percent
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.banner import Banners
 from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, on_paper, row
 
 
@@ -49,19 +50,31 @@ def tally(snapshot: Snapshot) -> str:
 
 
 class StatusLine(Live):
+    """Banners take the hint's place. While presenting they are all that it shows."""
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.setFixedHeight(29)
+        self._hint, self.banners = _Hint(store), Banners(store)
         self._tally = on_paper(Readout(store, "How many points are right", 12, anchor=1), "page")
         self._tally.setObjectName("tally")
-        layout = row(_Hint(store), self._tally, spacing=20)
-        layout.setContentsMargins(14, 2, 14, 0)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.banners.toggled.connect(self._arrange)
+        self._row = row(self._hint, self.banners, self._tally, spacing=20)
+        for place, stretch in enumerate((2, 3, 1)):
+            self._row.setStretch(place, stretch)
+        self.setLayout(self._row)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._tally.set_text(tally(snapshot), muted=True)
+        if self.is_new(snapshot.display.presenting):
+            self._arrange()
+
+    def _arrange(self) -> None:
+        presenting, has_banners = self.store.session.display.presenting, not self.banners.isHidden()
+        self._hint.setVisible(not presenting and not has_banners)
+        self._hint.setFixedHeight(round(24 * self.store.theme.scale))
+        self._tally.setVisible(not presenting)
+        margin = 0 if presenting and not has_banners else 3
+        self._row.setContentsMargins(8 if has_banners else 14, margin, 14, margin)
 
 
 class _Hint(Canvas):

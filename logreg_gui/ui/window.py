@@ -1,6 +1,7 @@
 """The main window, and the names that a script may use on it."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlide
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
+from logreg_gui.files.lessons import is_lesson
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
@@ -26,6 +28,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets.keys import claims
 
+_TYPING_KEYS = (*range(Qt.Key.Key_Space, Qt.Key.Key_Z + 1), Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
@@ -48,6 +51,7 @@ class Window(QMainWindow):
         self.page = Page(store, self.commands, self.files)
         self.lessons = LessonMenu(self, store, self.page)
         self.files.opener.interrupting.connect(self.lessons.leave)
+        self.files.opener.lesson_chosen.connect(self.lessons.open)
         self.setCentralWidget(self.page)
         self.commands.view_menu.addMenu(appearance.menu)
         menus = self.commands.edit_menu, self.commands.run_menu, self.commands.view_menu
@@ -76,8 +80,11 @@ class Window(QMainWindow):
         self.store.publish()
 
     def open(self, path: str | os.PathLike[str]) -> None:
-        """Open a table or a .logreg project. It blocks, and raises ValueError or OSError."""
-        self.files.open(path)
+        """Open a table, a .logreg project or a .toml lesson. It blocks, and raises ValueError or OSError."""
+        if is_lesson(Path(path)):
+            self.lessons.guide.start(self.lessons.guide.read(Path(path)))
+        else:
+            self.files.open(path)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Save the points as .csv, or everything as .logreg. It blocks, and raises ValueError or OSError."""
@@ -117,14 +124,30 @@ class Window(QMainWindow):
         # Space and the arrows run the solver, except on a control that was reached with Tab and needs them.
         if event.type() == QEvent.Type.ShortcutOverride:
             focused = self.focusWidget()
-            if isinstance(focused, QAbstractButton | QComboBox):
+            if isinstance(focused, QComboBox):
+                return claims(event, _TYPING_KEYS)
+            if isinstance(focused, QAbstractButton):
                 return claims(event, (Qt.Key.Key_Space,))
             if isinstance(focused, QAbstractSlider | QTabBar | QAbstractItemView):
                 return claims(event, _MOVING_KEYS)
         return super().event(event)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """When the focused control hides, Qt would focus its neighbour, which the next Space would then press."""
+        focused = self.focusWidget()
+        if focused is not None and not (focused.isVisible() and focused.isEnabled()):
+            self._focus_a_view()
+            return True
+        return super().focusNextPrevChild(forwards)
+
+    def _focus_a_view(self) -> None:
+        (self.page.plane.view if self.page.plane.isVisible() else self).setFocus()
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        """It never asks: unsaved points are offered back at the next start."""
+        """It never asks: unsaved work is offered back at the next start. A file that is being written is finished."""
+        if not self.is_closed and not self.store.finish_tasks():
+            event.ignore()  # so that the banner can say what was not saved
+            return
         if not self.is_closed:
             self.is_closed = True
             if self._before_presenting is None:

@@ -125,20 +125,25 @@ def test_help_lists_the_shortcuts_and_no_two_share_a_key(show):
     assert all(words in text for words in ("Space", "Play", "PgDown", "Ctrl+Z", "Shift-drag"))
 
 
-@pytest.mark.parametrize("fault", ["QTimer.singleShot(0, boom)", "overlay.draw_tool = boom"], ids=["slot", "painting"])
+@pytest.mark.parametrize(
+    "fault",
+    ["QTimer.singleShot(0, boom)", "basic.draw_text = boom"],
+    ids=["slot", "painting"],
+)
 def test_an_unexpected_exception_shows_a_message_and_leaves_the_window_working(fault):
     code = f"""
 import logreg_gui as lg
-from PySide6.QtCore import QEventLoop, QTimer
-from logreg_gui.ui.plane import overlay
-window, loop = lg.show(block=False), QEventLoop()
-def boom(*_):
-    QTimer.singleShot(50, loop.quit)
+from PySide6.QtCore import QTimer
+from logreg_gui.ui.app import wait_until_closed
+from logreg_gui.ui.widgets import basic
+window = lg.show(block=False)
+def boom(*_, **__):
+    QTimer.singleShot(50, window.closed.emit)
     return 1 / 0
 {fault}
-loop.exec()
+wait_until_closed(window)
 window.commands.step.trigger()
-[banner] = window.page.plane.banners.shown
+[banner] = window.page.banners.shown
 print(banner.notice.text, "Traceback" in banner.notice.details, len(window.points[0]), window.result.steps)
 """
     assert "ZeroDivisionError: division by zero True 80 1" in python(code).communicate(timeout=60)[0]
@@ -188,3 +193,42 @@ window = lg.show([[0, 0], [1, 1]], ["a", "b"])
 print(window.is_closed, window.result.classes)
 """
     assert python(code).communicate(timeout=60)[0] == "True ['a', 'b']\n"
+
+
+@pytest.mark.parametrize(
+    ("trouble", "cause"),
+    [
+        ("os.environ['QT_QPA_PLATFORM'] = 'no-such-platform'; attempt()", "no-such-platform"),
+        ("Thread(target=attempt).start()", "main thread"),
+        ("from PySide6.QtCore import QCoreApplication; app = QCoreApplication([]); attempt()", "without widgets"),
+    ],
+    ids=["no platform", "another thread", "no widgets"],
+)
+def test_a_window_that_cannot_open_raises_and_spares_its_host(trouble, cause):
+    code = f"""
+import os, logreg_gui as lg, logreg_gui.ui.app
+from threading import Thread
+def attempt():
+    try:
+        lg.show(block=False)
+    except ValueError as error:
+        print(error)
+{trouble}
+"""
+    program = python(code)
+    assert cause in program.communicate(timeout=60)[0] and program.returncode == 0
+
+
+def test_show_leaves_its_host_as_it_was():
+    code = """
+import gc, signal, sys, logreg_gui as lg
+from PySide6.QtCore import QTimer
+def state():
+    return sys.excepthook, sys.getswitchinterval(), gc.isenabled(), gc.get_threshold(), signal.getsignal(2)
+before, window = state(), lg.show(block=False)
+print(state() == before)
+QTimer.singleShot(50, lambda: sys.modules["PySide6.QtWidgets"].QApplication.closeAllWindows())
+lg.show()
+print(state() == before)
+"""
+    assert python(code, QT_QPA_PLATFORM="minimal").communicate(timeout=60)[0] == "True\nTrue\n"

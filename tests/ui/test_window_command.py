@@ -65,6 +65,13 @@ def test_every_kind_of_data_opens(start, monkeypatch, tmp_path):
     assert start("-")[1].store.document.points.feature_names == ("exam1", "exam2")
 
 
+def test_a_lesson_opens(start, tmp_path, capsys):
+    (tmp_path / "own.toml").write_text('title = "T"\n[[page]]\ntitle = "P"\ntext = "Hi"\nscene = { shape = "xor" }')
+    status, ui = start("own.toml")
+    assert (status, ui.window.lessons.card.sheet.text.text) == (0, "Hi")
+    assert start("own.toml --lr 1")[0] == 2 and "takes no --lr" in capsys.readouterr().err
+
+
 def test_ambiguous_columns_open_the_preview(start):
     status, ui = start("wide.csv --x1 c --degree 2")
     assert status == 0 and len(ui.X) == 0 and ui.widget("preview:x₁").currentText() == "c"

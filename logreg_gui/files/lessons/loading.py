@@ -1,6 +1,7 @@
 """Lesson files: those that ship with the program, and a teacher's own."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from functools import cache, partial
@@ -20,6 +21,8 @@ from logreg_gui.state.lessons.lesson import Lesson
 from logreg_gui.state.lessons.staging import rehearse
 
 MAX_BYTES = 256 * 1024
+# tomllib's time and memory grow with the square of a key's parts. A lesson's keys have at most five.
+_LONG_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 
 
 @cache
@@ -63,7 +66,10 @@ def _document(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise InputError(f"It is larger than the limit of {MAX_BYTES // 1024} KiB.")
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        text = data.decode("utf-8-sig")
+        if _LONG_DOTTED_KEY.search(text):
+            raise InputError("Its keys are nested too deeply.")
+        return tomllib.loads(text)
     except UnicodeDecodeError:
         raise InputError("It is not text in UTF-8. Save it with that encoding.") from None
     except RecursionError:

@@ -13,11 +13,16 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import N_, _
+from logreg_gui.text.numbers import clipped
 from logreg_gui.ui.drawing.paint import device_scale
 
 _EM = 16  # the type size in the SVG's own units
 _MOST_CHARACTERS = 600
 _LARGEST = (80, 30)  # width and height, in ems
+_MOST_WORK = 15_000  # about a second
+_LAID_OUT_ONCE = {"mfrac", "msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr"}
+_TOO_DEEP = N_("It is nested too deeply.")
 _MACROS = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 # Only bare shapes reach Qt, which would follow an <image> or a url() to a file.
 _SHAPES = {"path", "rect", "line", "ellipse"}
@@ -42,14 +47,18 @@ def typeset(latex: str, inline: bool = False) -> Formula:
         _check_source(latex)
         with _one_at_a_time:
             return _plain_shapes(_layout(latex, inline))
-    except Exception as error:  # the parser has an exception class of its own for each kind of slip
-        reason = str(error) if isinstance(error, InputError) else "it is incomplete, or not LaTeX"
-        shown = latex if len(latex) <= 60 else latex[:59] + "…"
-        raise InputError(f"The formula “{shown}” cannot be typeset: {reason}.") from None
+    except InputError as error:
+        reason = str(error)
+    except RecursionError:
+        reason = _(_TOO_DEEP)
+    except Exception:  # the parser has an exception class of its own for each kind of slip
+        reason = _("It is incomplete, or not LaTeX.")
+    refusal = _("The formula “{formula}” cannot be typeset.").format(formula=clipped(latex, 60))
+    raise InputError(f"{refusal} {reason}")
 
 
 def prepare(formulas: Iterable[str], inline: bool = False) -> None:
-    """Typeset these on a worker, so that drawing them later takes no time. Raises ValueError for a bad one."""
+    """Typeset these on a worker, so that drawing them later takes no time. Raises InputError for a bad one."""
     for latex in formulas:
         typeset(latex, inline)
 
@@ -67,14 +76,14 @@ def draw_formula(painter: QPainter, x: float, baseline: float, formula: Formula,
 
 def _check_source(latex: str) -> None:
     if not latex.strip():
-        raise InputError("it is empty")
+        raise InputError(_("It is empty."))
     if len(latex) > _MOST_CHARACTERS:
-        raise InputError(f"it is longer than {_MOST_CHARACTERS} characters")
+        raise InputError(_("It is longer than {limit} characters.").format(limit=_MOST_CHARACTERS))
     if macro := _MACROS.search(latex):
-        raise InputError(f"{macro[0]} is not supported")
+        raise InputError(_("{command} is not supported.").format(command=macro[0]))
     bare = re.sub(r"\\.", "", latex)
     if bare.count("{") != bare.count("}"):
-        raise InputError("its braces do not match")
+        raise InputError(_("Its braces do not match."))
 
 
 def _layout(latex: str, inline: bool) -> ElementTree.Element:
@@ -83,18 +92,26 @@ def _layout(latex: str, inline: bool) -> ElementTree.Element:
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
     # It would space the halves of := apart, and a sign after = as if it were a subtraction.
     latex = re.sub(r"=\s*-", "= {-}", latex).replace(":=", r"\coloneq ")
+    if _layout_work(ElementTree.fromstring(ziamath.zmath.tex2mml(latex, inline))) > _MOST_WORK:
+        raise InputError(_(_TOO_DEEP))
     math = ziamath.Latex(latex, size=_EM, inline=inline)
     if unknown := re.search(r"\\[a-zA-Z]+", " ".join(math.mathml.itertext())):
-        raise InputError(f"{unknown[0]} is not a known command")
+        raise InputError(_("{command} is not a known command.").format(command=unknown[0]))
     drawing: ElementTree.Element = math.svgxml()
     return drawing
 
 
+def _layout_work(element: ElementTree.Element) -> int:
+    """ziamath lays out all that is in a row twice, so its time doubles with each level of nesting."""
+    inside = sum(map(_layout_work, element))
+    return 1 + (inside if element.tag.rpartition("}")[2] in _LAID_OUT_ONCE else 2 * inside)
+
+
 def _plain_shapes(drawing: ElementTree.Element) -> Formula:
     box = drawing.attrib["viewBox"]
-    _, top, width, height = (float(value) / _EM for value in box.split())
+    top, width, height = (float(value) / _EM for value in box.split()[1:])
     if not (0 < width <= _LARGEST[0] and 0 < height <= _LARGEST[1]):
-        raise InputError("it is too large" if width > 0 and height > 0 else "it shows nothing")
+        raise InputError(_("It is too large.") if width > 0 and height > 0 else _("It shows nothing."))
     svg = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=box)
     for shape in drawing.iter():
         if shape.tag in _SHAPES:

@@ -1,13 +1,28 @@
 """The window that the command opens."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Draft, Opened, Progress
+from logreg_gui.i18n import _
+from logreg_gui.state import scenes
 from logreg_gui.state.session import Session
-from logreg_gui.ui.app import open_window, wait_until_closed
+from logreg_gui.ui.app import application, open_window, wait_until_closed
 from logreg_gui.ui.files.opener import Build
 from logreg_gui.ui.runtime.notice import Notice
+
+
+def run_lesson(path: Path) -> bool:
+    """Show a lesson, over the start scene. False if Ctrl-C closed the window."""
+    from logreg_gui.files.lessons.loading import read_lesson
+    from logreg_gui.ui.drawing.formula import typeset
+
+    lesson = read_lesson(path, typeset=typeset)
+    application(may_exit=True)
+    window = open_window(Session(scenes.start_scene({})))
+    window.lessons.guide.start(lesson)
+    return wait_until_closed(window)
 
 
 def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build) -> bool:
@@ -15,6 +30,7 @@ def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | Non
 
     Bad input closes the window and is raised, unless the user has started on something else in the meantime.
     """
+    application(may_exit=True)
     window = open_window(Session(first.document, first.display))
     opener, refusals = window.files.opener, list[InputError]()
 
@@ -39,7 +55,7 @@ def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | Non
 
     opener.announce(first)
     if coming is not None:
-        opener.run(f"Opening {name}", read, take)
+        opener.run(_("Opening {name}…").format(name=name), read, take)
     was_not_interrupted = wait_until_closed(window)
     if refusals:
         raise refusals[0]

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
 from logreg_gui.files.tables.limits import WrongEncoding
 from logreg_gui.state import scenes
@@ -30,6 +31,7 @@ Build = Callable[[Dataset, Source, bool], Document]  # the flag is `own_points`
 class Opener(QObject):
     arrived = Signal()  # the document on screen is now just what a file or a dataset holds
     interrupting = Signal()  # the user's own work is about to take a lesson's place
+    lesson_chosen = Signal(object)  # the Path of a lesson, which is not this class's to open
 
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
@@ -48,7 +50,9 @@ class Opener(QObject):
 
     def open_in_background(self, origin: Path | str) -> None:
         """A file, or pasted text."""
-        if isinstance(origin, Path) and is_project(origin):
+        if isinstance(origin, Path) and is_lesson(origin):
+            self.lesson_chosen.emit(origin)
+        elif isinstance(origin, Path) and is_project(origin):
             self.start("open", origin.name, lambda progress: Opened.of(open_project(origin, progress)))
         else:
             reading = Reading(origin)

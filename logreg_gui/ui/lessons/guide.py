@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Sig
 
 from logreg_gui.core.run.options import Options
 from logreg_gui.files.lessons.loading import bundled_lesson, bundled_titles, read_lesson
+from logreg_gui.files.opening import Progress
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Answer, Lesson, Page
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import prepare, typeset
-from logreg_gui.ui.runtime.store import Progress, Store
+from logreg_gui.ui.runtime.store import Store
 
 GLIDE_MS = 900
 _STAGING_SECONDS = 0.015  # a scene that takes longer is set on a worker
@@ -59,7 +61,14 @@ class Guide(QObject):
         self._load(load)
 
     def open(self, path: Path) -> None:
-        self._load(lambda progress: read_lesson(path, progress, typeset))
+        self._load(partial(self.read, path))
+
+    def read(self, path: Path, progress: Progress = lambda share: None) -> Lesson:
+        return read_lesson(path, progress, typeset)
+
+    def start(self, lesson: Lesson) -> None:
+        """Show the first page. It blocks until the scene is set."""
+        self._arrive(lesson, 0, staging.staged(lesson, 0))
 
     def _load(self, load: Callable[[Progress], Lesson]) -> None:
         self._store.run_task(_TASK, "Opening the lesson…", load, lambda lesson: self._stage(lesson, 0))

@@ -75,7 +75,7 @@ class LessonMenu(QObject):
     def _ask_and_open(self) -> None:
         from logreg_gui.ui.files.choosers import ask_for_file
 
-        ask_for_file(self._window, "Open a lesson", ["Lessons (*.toml)", "All files (*)"], self._open)
+        ask_for_file(self._window, "Open a lesson", ["Lessons (*.toml)", "All files (*)"], self.open)
 
-    def _open(self, path: Path) -> None:
+    def open(self, path: Path) -> None:
         self.guide.open(path)

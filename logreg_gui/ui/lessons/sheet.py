@@ -109,8 +109,6 @@ class _QuestionPart(QWidget):
     def show_attempt(self, attempt: Attempt, snapshot: Snapshot) -> None:
         theme, question, answer, asking = self._store.theme, self._question, attempt.answer, attempt.is_asking
         self._ask.show_text(question.ask, snapshot)
-        if not asking and (focused := self._inputs.focusWidget()):
-            focused.clearFocus()  # or it would pass to some button, which Space would then press
         self._inputs.setVisible(asking)
         self._box.header.setVisible(asking)
         # A task needs the room that the question had.

@@ -8,7 +8,6 @@ from logreg_gui.text.numbers import number, polynomial, steady
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.plane.view import PlaneView
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.banner import Banners
 from logreg_gui.ui.widgets.basic import (
     STRETCH,
     Card,
@@ -67,7 +66,6 @@ class PlaneCard(Card):
         self.body.addWidget(self._bar)
         self.body.addWidget(self.view, 1)
         self.body.addLayout(below)
-        self.banners = Banners(store, self, self.view)
         self._selected = label()
         self._selection = QFrame(self)
         self._selection.setProperty("role", "floating")
@@ -96,7 +94,6 @@ class PlaneCard(Card):
         self._arrange()
 
     def _arrange(self) -> None:
-        self.banners.arrange()
         area, size = self.view.geometry(), self._selection.sizeHint()
         self._selection.resize(size)
         self._selection.move(area.center().x() - size.width() // 2, area.bottom() - size.height() - 24)

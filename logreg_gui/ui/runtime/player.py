@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from logreg_gui.core.run.segment import Segment
+from logreg_gui.i18n import _
 from logreg_gui.state.pace import Pace
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.scheduler import QUICK_SECONDS
@@ -142,7 +143,7 @@ class Player(QObject):
                 lambda: segment.advance(goal, past_end=past_end, search=False), self._advanced, self._failed
             )
 
-    def _advanced(self, _: None) -> None:
+    def _advanced(self, nothing: None) -> None:
         self._working_on = None
         if self._asked or self.finishing:
             self._tick()
@@ -153,5 +154,5 @@ class Player(QObject):
         if store.document.run is not None:
             store.session.go_to(store.document.run.last_step)
         store.publish()
-        options = store.document.options
-        store.notify(Notice.of_fault(error, f"The run has paused, because {options.solver_name} raised "))
+        lead = _("The run has paused, because {solver} raised an error.")
+        store.notify(Notice.of_fault(error, lead.format(solver=store.document.options.solver_name)))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
 
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
+from logreg_gui.files.opening import Progress as Progress
 from logreg_gui.state import changes
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
@@ -17,10 +18,10 @@ from logreg_gui.ui.runtime.analyst import Analyst
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.player import Player
 from logreg_gui.ui.runtime.scheduler import Scheduler, Worker, right_of_way
+from logreg_gui.ui.runtime.tasks import Task
 from logreg_gui.ui.theme import LIGHT, Theme
 
 T = TypeVar("T")
-Progress = Callable[[float], None]
 
 
 class Store(QObject):
@@ -36,7 +37,7 @@ class Store(QObject):
         self.session = self.own_session = session
         self.theme = LIGHT
         self._scheduler = Scheduler(self)
-        self._tasks: dict[str, tuple[Worker, Notice]] = {}
+        self._tasks: dict[str, Task] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
         self.player, self._analyst = Player(self), Analyst(self)
@@ -133,33 +134,37 @@ class Store(QObject):
     def notify(self, notice: Notice | str) -> None:
         self.noticed.emit(Notice(notice) if isinstance(notice, str) else notice)
 
+    def withdraw(self, notice: Notice | None) -> None:
+        self.withdrawn.emit(notice)
+
     def worker(self) -> Worker:
         return Worker(self._scheduler)
 
-    def run_task(self, kind: str, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Long work with a progress bar and Cancel. It replaces a running task of the same `kind`."""
-        worker, old = self._tasks.get(kind) or (self.worker(), None)
-        shares: list[float | None] = [None]
-        notice = Notice(title, buttons=(("Cancel", worker.cancel),), progress=lambda: shares[0])
-        self._tasks[kind] = worker, notice
+    def run_task(
+        self,
+        kind: str,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        *,
+        must_finish: bool = False,
+    ) -> None:
+        """Long work with a progress bar and Cancel. It replaces a running task of the same `kind`.
 
-        def succeeded(result: T) -> None:
-            self.withdrawn.emit(notice)
-            done(result)
-
-        def failed(error: Exception) -> None:
-            self.withdrawn.emit(notice)
-            self.notify(Notice.of_error(error))
-
-        self.withdrawn.emit(old)
-        self.notify(notice)
-        worker.submit(lambda: work(lambda share: shares.__setitem__(0, share)), succeeded, failed)
+        Closing the window waits for one that `must_finish`, and the message of its failure stays.
+        """
+        self._tasks.setdefault(kind, Task(self, self.worker())).start(title, work, done, must_finish)
 
     def cancel_task(self, kind: str) -> None:
         if kind in self._tasks:
-            worker, notice = self._tasks[kind]
-            worker.cancel()
-            self.withdrawn.emit(notice)
+            self._tasks[kind].cancel()
+
+    def finish_tasks(self) -> bool:
+        """Wait for the tasks that must finish. False if one of them fails."""
+        under_way = [task for task in self._tasks.values() if task.must_finish and task.worker.busy]
+        while any(task.must_finish and task.worker.busy for task in self._tasks.values()):
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        return all(task.notice is None for task in under_way)
 
     @property
     def is_idle(self) -> bool:

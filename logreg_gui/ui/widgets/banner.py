@@ -1,19 +1,22 @@
-"""Messages that float over the plane, so that nothing moves under the pointer when one appears."""
+"""Messages along the bottom of the window, where they cover no point and a single one moves nothing."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from logreg_gui.i18n import _
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import clipped
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, button, column, icon_button, label, menu_text, row
+from logreg_gui.ui.widgets.basic import button, column, icon_button, label, menu_text, row
 
 _LONGEST = 700
 _FADE_MS = {"note": 6000, "problem": 20_000}
-_QUICK_MS = 250  # work that ends sooner shows no progress bar
+_DELAY_MS = 250  # work that ends sooner shows no progress bar
 
 
 class Banner(QFrame):
@@ -21,12 +24,10 @@ class Banner(QFrame):
         super().__init__(parent)
         self.notice = notice
         self.setObjectName("banner")
-        self.setProperty("role", "floating")
+        self.setProperty("tone", notice.tone)
         # A long word, such as a path, gets places at which it may break.
-        words = (word if len(word) < 40 else "\u200b".join(word) for word in notice.text[:_LONGEST].split(" "))
-        self.text = label(
-            " ".join(words) + "…" * (len(notice.text) > _LONGEST), "bad" * (notice.tone == "problem"), wrap=True
-        )
+        words = (word if len(word) < 40 else "\u200b".join(word) for word in clipped(notice.text, _LONGEST).split())
+        self.text = label(" ".join(words), "bad" if notice.tone == "problem" else "", wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -34,29 +35,28 @@ class Banner(QFrame):
             dismiss()
             run()
 
-        buttons = [
-            button(menu_text(text), text, partial(answer, run), "suggested" * (place == 0 and not notice.progress))
+        parts: list[QWidget] = [
+            button(menu_text(text), text, partial(answer, run), "" if place or notice.progress else "suggested")
             for place, (text, run) in enumerate(notice.buttons)
         ]
         if notice.details:
             copy = partial(QGuiApplication.clipboard().setText, notice.details)
-            buttons.append(button("Copy details", "Copy the traceback to the clipboard", copy))
+            parts.append(button(_("Copy details"), _("Copy the traceback to the clipboard"), copy))
         if notice.progress is None:
-            buttons.append(icon_button("close", "Close this message", dismiss))
-        words_and_bar = column(STRETCH, self.text, spacing=4)
-        if notice.progress is not None:
-            words_and_bar.addWidget(self._progress_bar(notice.progress))
-        words_and_bar.addStretch()
-        layout = row(words_and_bar, *buttons, spacing=8)
+            parts.append(icon_button("close", _("Close this message"), dismiss))
+        else:
+            parts.insert(0, self._progress_bar(notice.progress))
+        layout = row(self.text, *parts, spacing=8)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(12, 7, 8, 7)
+        layout.setContentsMargins(10, 1, 2, 1)
         self.setLayout(layout)
-        if not notice.buttons and not notice.details:
+        if not notice.stays and not notice.details:
             QTimer.singleShot(_FADE_MS[notice.tone], self, dismiss)
 
     def _progress_bar(self, progress: Callable[[], float | None]) -> QProgressBar:
         bar = QProgressBar(textVisible=False, maximum=0)
-        bar.setAccessibleName("Progress")
+        bar.setAccessibleName(_("Progress"))
+        bar.setFixedWidth(200)
 
         def poll() -> None:
             if (share := progress()) is not None:
@@ -69,42 +69,59 @@ class Banner(QFrame):
         return bar
 
 
-class Banners:
-    """A stack of them over `area`. A new plain message replaces the last one."""
+class Banners(QWidget):
+    """A stack of banners, hidden while it is empty. A new message replaces those that do not stay."""
 
-    def __init__(self, store: Store, parent: QWidget, area: QWidget) -> None:
-        self._parent, self._area = parent, area
+    toggled = Signal(bool)  # whether any is in sight
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
         self.shown: list[Banner] = []
+        self._work = store.document.points, store.document.options  # as they were at the newest notice
+        self._stack = column(spacing=3)
+        self.setLayout(self._stack)
+        self.hide()
         store.noticed.connect(self._add)
         store.withdrawn.connect(self._remove)
+        store.changed.connect(self._follow)
 
     def _add(self, notice: Notice) -> None:
         if notice.details and any(banner.notice.text == notice.text for banner in self.shown):
             return  # a fault in painting would otherwise repaint, and so repeat itself, for ever
         for old in [banner.notice for banner in self.shown]:
-            if not old.buttons or old.text == notice.text:
+            is_displaced = not old.stays and (notice.progress is None or old.tone == "problem")
+            if is_displaced or old.text == notice.text:
                 self._remove(old)
-        banner = Banner(notice, self._parent, partial(self._remove, notice))
+        self._work = self._store.document.points, self._store.document.options
+        banner = Banner(notice, self, partial(self._remove, notice))
         self.shown.append(banner)
-        self.arrange()
+        self._stack.addWidget(banner)
+        banner.hide()
         if notice.progress is None:
-            banner.show()
+            self._reveal(banner)
         else:
-            QTimer.singleShot(_QUICK_MS, banner, lambda: banner.setVisible(banner in self.shown))
+            QTimer.singleShot(_DELAY_MS, banner, partial(self._reveal, banner))
+
+    def _reveal(self, banner: Banner) -> None:
+        banner.setVisible(banner in self.shown)
+        self._toggle()
 
     def _remove(self, notice: Notice | None) -> None:
         for banner in [banner for banner in self.shown if banner.notice is notice]:
             self.shown.remove(banner)
             banner.hide()
             banner.deleteLater()
-        self.arrange()
+        self._toggle()
 
-    def arrange(self) -> None:
-        area = self._area.geometry()
-        width, top = min(area.width() - 24, 620), area.top() + 10
-        for banner in self.shown:
-            banner.ensurePolished()
-            height = max(banner.heightForWidth(width), 42)
-            banner.setGeometry(area.center().x() - width // 2, top, width, height)
-            banner.raise_()
-            top += height + 6
+    def _toggle(self) -> None:
+        self.setVisible(any(not banner.isHidden() for banner in self.shown))
+        self.toggled.emit(not self.isHidden())
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        """A refusal is over once another change has been accepted."""
+        if snapshot.points is not self._work[0] or snapshot.options is not self._work[1]:
+            self._work = snapshot.points, snapshot.options
+            for notice in [banner.notice for banner in self.shown]:
+                if notice.tone == "problem" and not notice.stays and not notice.details:
+                    self._remove(notice)

@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QListView,
     QMenu,
     QPushButton,
@@ -206,9 +208,16 @@ def button(text: str, tip: str, clicked: Callable[[], object] | None = None, rol
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAutoDefault(False)
     describe(made, text or tip, tip)
+    made.pressed.connect(_enter_typed_text)
     if clicked is not None:
         made.clicked.connect(lambda: clicked())
     return made
+
+
+def _enter_typed_text() -> None:
+    """A button takes no focus, so a field would otherwise show a value that the button's action does not use."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
 
 
 def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QPushButton:

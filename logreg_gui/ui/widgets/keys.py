@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
 
-def claims(event: QEvent, keys: Container[Qt.Key]) -> bool:
+def claims(event: QEvent, keys: Container[int]) -> bool:
     """For `event()`: whether this asks about one of the keys, which will then arrive as a key press."""
     if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
         return False

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from math import log10
 
-from PySide6.QtCore import QLineF, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QLineEdit, QSizePolicy
 
 from logreg_gui.ui.drawing.paint import draw_dot, pen
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import describe
+
+_ERASING_KEYS = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+_EDITING_SHORTCUTS = (QKeySequence.StandardKey.SelectAll, QKeySequence.StandardKey.Paste)
 
 
 @guarded
@@ -115,13 +118,18 @@ class LogSlider(Slider):
 
 @guarded
 class Field(QLineEdit):
-    """Typed text goes to `entered` on Enter or on leaving; Escape puts back what was there."""
+    """Typed text goes to `entered` on Enter or on leaving; Escape puts back what was there.
 
-    left = Signal()
+    It keeps the focus after Enter, so that a correction cannot reach the window's Select all and Delete. Until more
+    is typed, it lets the window have the other shortcuts, such as Space, the arrows and Undo.
+    """
+
+    left = Signal()  # by Enter too
 
     def __init__(self, name: str, tip: str, entered: Callable[[str], object], width: int = 74) -> None:
         super().__init__()
         self._entered, self._shown = entered, ""
+        self._is_entered = False
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         if width:
             self.setFixedWidth(width)
@@ -133,6 +141,8 @@ class Field(QLineEdit):
         if not self.isModified() and self.text() != text:
             self.setText(text)
             self.setCursorPosition(0)
+            if self._is_entered:
+                self.selectAll()
 
     def _commit(self) -> None:
         text = self.text().strip()
@@ -141,14 +151,33 @@ class Field(QLineEdit):
             self._entered(text)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._is_entered = False
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self.left.emit()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._is_entered and not self.isModified():
+            assert isinstance(event, QKeyEvent)
+            is_editing = event.text() in tuple("0123456789") or event.key() in _ERASING_KEYS
+            if not is_editing and not any(event.matches(keys) for keys in _EDITING_SHORTCUTS):
+                event.ignore()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
-        super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            event.accept()
-            self.clearFocus()  # so that Space plays again
+            self.clearFocus()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._commit()
+            self.selectAll()
+            self._is_entered = self.hasFocus()
+            self.left.emit()
+        else:
+            self._is_entered = self._is_entered and not event.text()
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._is_entered = False
+        super().mousePressEvent(event)

@@ -116,9 +116,11 @@ def test_a_mistake_is_named(read, old, new, message):
         (EXAMPLE.encode("utf-16"), "not text in UTF-8"),
         (b"#" * (MAX_BYTES + 1), "larger than the limit"),
         (b"title = " + b"[" * 5000, "nested too deeply"),
+        (b"a." * 30_000 + b"a = 1", "nested too deeply"),
+        (b"[" + b'\'a\' . "b\\"".c.' * 9000 + b"a]", "nested too deeply"),
         (b'title = "T"\n' + b'[[page]]\ntitle = "P"\n' * 41, "Key page: It must be a list of 1 to 40"),
     ],
-    ids=["empty", "utf-16", "large", "deep", "long"],
+    ids=["empty", "utf-16", "large", "deep", "dotted", "quoted", "long"],
 )
 def test_a_file_that_is_no_lesson_is_refused(read, content, message):
     with pytest.raises(ValueError, match=message):

@@ -93,7 +93,7 @@ def test_cancelling_an_animation_leaves_the_old_file(show, folder):
     app.press("Save…")
     answer_chooser(app, folder / "run.gif")
     (folder / "run.gif").write_text("old")
-    app.until(lambda: app.window.page.plane.banners.shown[-1].isVisible())
+    app.until(lambda: app.window.page.banners.shown[-1].isVisible())
     app.press("Cancel")
     app.settle()
     assert (folder / "run.gif").read_text() == "old"

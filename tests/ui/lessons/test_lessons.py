@@ -170,3 +170,16 @@ def test_the_window_starts_without_loading_the_lessons():
     code = "import sys, logreg_gui.ui.window; print([m for m in sys.modules if 'lessons.' in m or m == 'tomllib'])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "['logreg_gui.ui.lessons.menu']"
+
+
+def test_a_script_or_the_file_menu_opens_a_lesson(driver, student, tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text(OWN.replace("FORMULA", "x"))
+    driver.window.open(path)
+    assert student.guide.lesson.title == "Mine"
+    driver.trigger("leave-lesson")
+    driver.window.files.opener.open_in_background(path)
+    driver.until(lambda: student.guide.lesson is not None)
+    path.write_text(OWN.replace("FORMULA", "{" * 30 + "x" + "}" * 30))
+    with pytest.raises(ValueError, match=r"as a lesson.*nested too deeply"):
+        driver.window.open(path)

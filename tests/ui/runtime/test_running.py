@@ -152,7 +152,7 @@ def test_an_exception_in_your_solver_is_reported_and_the_window_goes_on(show):
     ui = show(*clouds(), solver=faulty)
     ui.finish()
     assert ui.result.steps == 1
-    assert "faulty raised KeyError: 'oops'" in ui.messages[0]
+    assert "faulty raised an error. KeyError: 'oops'" in ui.messages[0]
     ui.choose("solver", "Gradient descent")
     ui.finish()
     assert ui.result.status == "converged"

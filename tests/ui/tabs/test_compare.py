@@ -58,7 +58,7 @@ def test_a_race_is_what_fit_gives_and_one_undo(driver):
 
 def test_a_race_can_be_cancelled(driver):
     driver.button("Race solvers").click()
-    QTest.mouseClick(driver.window.page.plane.banners.shown[-1].findChild(QPushButton), LEFT)
+    QTest.mouseClick(driver.window.page.banners.shown[-1].findChild(QPushButton), LEFT)
     driver.settle()
     assert (driver.store.document.pins, driver.messages) == ((), [])
 
