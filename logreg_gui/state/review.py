@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.diagnoses import Diagnosis
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.record import Record
 from logreg_gui.core.run.result import StepResult
@@ -19,6 +18,7 @@ from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.trace_check import check_trace
 from logreg_gui.state import changes
 from logreg_gui.state.document import Document, Pin
+from logreg_gui.text.diagnoses import Diagnosis
 
 _LARGEST = 1e150
 _DEPARTURE = re.compile(r"^Step \S+ gives .*?, not \S+ ")

@@ -17,7 +17,8 @@ from logreg_gui.state.document import Document
 from logreg_gui.state.session import NOTHING
 
 if TYPE_CHECKING:
-    from logreg_gui.core.diagnoses import Diagnosis, LrBounds
+    from logreg_gui.core.diagnoses.bounds import LrBounds
+    from logreg_gui.text.diagnoses import Diagnosis
 
 _ABOUT_THE_DESCENT = ("lr_too_high", "lr_too_low", "ill_conditioned", "noise_floor")
 

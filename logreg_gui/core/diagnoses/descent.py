@@ -2,40 +2,43 @@
 
 from math import inf, sqrt
 
-from logreg_gui.core.diagnoses import descent_words as words
-from logreg_gui.core.diagnoses.bounds import condition_number, stability_factors, steepest_at_optimum
-from logreg_gui.core.diagnoses.diagnosis import Diagnosis, Fix, round_down
-from logreg_gui.core.diagnoses.forecast import extrapolated_steps, flow, preview, rehearsal_length, rehearsed_steps
+import numpy as np
+
+from logreg_gui.core.diagnoses.bounds import unstable_lr
+from logreg_gui.core.diagnoses.conditioning import condition_number
+from logreg_gui.core.diagnoses.finding import Finding, Fix
+from logreg_gui.core.diagnoses.forecast import GOAL, early_symptoms, flow, trial_length, trial_steps
+from logreg_gui.core.diagnoses.own_rule import first_step_ratio, is_own_rule, lr_scale
 from logreg_gui.core.diagnoses.remedies import (
-    USUAL,
+    DEFAULTS,
     best_plan,
-    curvature_solver,
+    default_lr,
+    effective_lr,
     fewest_steps,
-    forward_pace,
-    natural_lr,
-    own_pace,
-    speed,
+    second_order_solver,
     steady_options,
 )
 from logreg_gui.core.diagnoses.structure import gentle_penalty
 from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
 from logreg_gui.core.lazy import lazy, remembered
+from logreg_gui.core.rounding import round_down
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.segment import Segment
-from logreg_gui.core.solvers.descent import AdaptiveSolver, RateSolver
-from logreg_gui.core.subsample import is_sampled, subsample
+from logreg_gui.core.solvers.descent import RateSolver
+from logreg_gui.core.solvers.gradient import Adagrad
+from logreg_gui.core.subsample import subsample
 
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
-_BOLD, _OWN_CHOICE, _TIMID = 1.6, 1.2, 1 / 7  # as multiples of the α that the solver would choose for these points
-_NARROW = 100  # the condition number from which standardised terms are to blame
+_HIGH, _ABOVE_DEFAULT, _LOW = 1.6, 1.2, 1 / 7  # as multiples of the α that the solver would choose for these points
+_NARROW = 100  # the condition number from which standardized terms are to blame
 
 
-def descent_trouble(result: StepResult) -> Diagnosis | None:
-    if result.status in ("converged", "separable") or result.options.solver == "newton":
+def descent_trouble(result: StepResult) -> Finding | None:
+    if result.status in ("converged", "separable") or result.segment.solver.uses_hessian:
         return None
-    if result.index <= result.segment.first and result.status != "diverged":
+    if result.index == 0 and result.status != "diverged":
         return None
-    return _Case(result).diagnosis()
+    return _Examination(result).finding()
 
 
 @remembered
@@ -48,196 +51,171 @@ def _mean_share(solver: RateSolver, steps: float) -> float:
     return sum(solver.schedule(int(steps * part / 64), solver.options.steps) for part in range(1, 64, 2)) / 32
 
 
-class _Case:
-    """A run under way is judged by forecasts and at milestones, which do not change from step to step."""
+class _Examination:
+    """Judges one result. A run under way is judged by forecasts and at milestones, so that the verdict is steady."""
 
     def __init__(self, result: StepResult) -> None:
         self.result, self.segment, self.index = result, result.segment, result.index
         self.problem, self.options, self.solver = result.problem, result.options, result.segment.solver
-        self.running = result.status == "running"
-        self.own = callable(self.options.solver)
-        self.batches = isinstance(self.solver, RateSolver) and self.solver.uses_batches
+        self.running, self.own = result.status == "running", is_own_rule(result.segment)
+        self.batches = self.solver.uses_batches
 
-    def diagnosis(self) -> Diagnosis | None:
-        result, solver = self.result, self.solver
+    def finding(self) -> Finding | None:
+        solver = self.solver
         if self.running and self.index < (GRACE if self.own else GRACE // 4):
             return None
         if not isinstance(solver, RateSolver):
             return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
-        if self.own and self.index > self.segment.first and own_pace(self.segment) <= 0 and self._is_far():
-            fix = {"solver": "gd", "lr": round_down(1.5 * natural_lr(self.problem, self.options))}
-            return (words.uphill if own_pace(self.segment) else words.standing_still)(result, fix)
+        if self.own and self.index > 0 and first_step_ratio(self.segment) <= 0 and self._is_far():
+            fix = {"solver": "gd", "lr": round_down(1.5 * default_lr(self.problem, self.options))}
+            return Finding("wrong_update", fix, "uphill" if first_step_ratio(self.segment) else "still")
         if self._is_too_high(solver):
-            return self._ill_conditioned() or words.too_high(result, self._fix(), self.unstable)
+            rises = {"rises": float(count_rises(self.segment, self.index))}
+            return self._ill_conditioned() or Finding("lr_too_high", self._fix(), numbers=rises)
         if self.batches and self._is_noisy(solver):
-            fix = self._fix(keep_lr=True)
-            return self._ill_conditioned() or words.noise_floor(result, fix, self.seen.gap, solver.batch_size)
-        if not self._is_far() or (self.batches and self.seen.swings):
+            numbers = {"gap": self.seen.gap, "batch": solver.batch_size}
+            return self._ill_conditioned() or Finding("noise_floor", self._fix(keep_lr=solver.lr), numbers=numbers)
+        if not self._is_far() or (self.batches and self.seen.swings()):
             return None
         if self._is_too_low(solver):
-            return self._ill_conditioned() or words.too_low(result, self._fix())
+            return self._ill_conditioned() or Finding("lr_too_low", self._fix())
         return self._ill_conditioned() if self._will_not_arrive() else None
 
     @lazy
-    def sightings(self) -> list[Symptoms]:
-        """At the end of a finished run; else at each milestone so far, with a rehearsal standing in for the first."""
+    def observations(self) -> list[Symptoms]:
+        """The symptoms at the end of a finished run; else at each milestone so far, after those of a trial run."""
         if not self.running:
             return [_observed(self.segment, self.index)]
-        first = GRACE if self.own else rehearsal_length(self.problem)
-        passed = [first << doubling for doubling in range((self.index // first).bit_length())]
-        real = [_observed(self.segment, last) for last in passed]
-        return real if self.own else [preview(self.segment), *real]
+        first = GRACE if self.own else trial_length(self.problem)
+        real = [_observed(self.segment, first << doubling) for doubling in range((self.index // first).bit_length())]
+        return real if self.own else [early_symptoms(self.segment), *real]
 
     @property
     def seen(self) -> Symptoms:
-        return self.sightings[-1]
+        return self.observations[-1]
 
-    @lazy
-    def unstable(self) -> float | None:
-        """The α above which the optimum repels even steps that use all the points."""
-        factors = stability_factors(self.options)
-        if factors is None or not self.problem.optimum.exists:
-            return None
-        curvature = steepest_at_optimum(self.problem)[0]
-        return factors[1] / curvature if 0 < curvature < inf else None
+    @property
+    def lowest_gap(self) -> float:
+        return float(np.nanmin(self.segment.known_costs(self.index))) - self.problem.optimum.cost
 
     def _is_far(self) -> bool:
         if self.running and self.index < GRACE:
             return False
-        if self.running and self.batches:
-            return _observed(self.segment, milestone(self.index, GRACE)).gap > NEAR
-        if self.batches and self.seen.gap <= NEAR:
-            return False
-        lowest = self.segment.known_costs(self.index).min() if self.running else self.result.cost
-        return bool(lowest - self.problem.optimum.cost > NEAR)
+        if self.running:
+            return (
+                _observed(self.segment, milestone(self.index, GRACE)).gap if self.batches else self.lowest_gap
+            ) > NEAR
+        return self.result.cost - self.problem.optimum.cost > NEAR and not (self.batches and self.seen.gap <= NEAR)
 
-    def _boldness(self, solver: RateSolver) -> float:
-        """The run's speed as a multiple of what its solver would choose, at the usual β."""
-        steady = steady_options(self.options, self.problem, self.problem.standardize)
-        natural = natural_lr(self.problem, self.options if self.batches else steady) / forward_pace(self.segment)
-        return speed(self.segment, self.options, solver.lr) / speed(self.segment, steady, natural)
+    def _relative_lr(self, solver: RateSolver) -> float:
+        """The effective α as a multiple of what the solver would choose, at the default β."""
+        steady = steady_options(self.segment, self.problem.standardize)
+        default = default_lr(self.problem, self.options if self.batches else steady) / lr_scale(self.segment)
+        return effective_lr(self.segment, self.options, solver.lr) / effective_lr(self.segment, steady, default)
+
+    def _best_effective_lr(self) -> float:
+        plan = best_plan(self.segment, self.problem.standardize)
+        return effective_lr(self.segment, plan.options, plan.lr)
 
     def _is_too_high(self, solver: RateSolver) -> bool:
         if self.result.status == "diverged":
             return True
-        bold = self._boldness(solver) > _BOLD
-        if not bold and not isinstance(solver, AdaptiveSolver):  # an adaptive solver has no α that is always safe
+        high = self._relative_lr(solver) > _HIGH
+        if not high and not solver.is_adaptive:  # an adaptive solver has no α that is always safe
             return False
-        rises = count_rises(self.segment, self.index)
-        sampling_margin = 1.2 if is_sampled(self.problem) else 1.0
-        if self.options.schedule == "constant" and solver.lr > sampling_margin * (self.unstable or inf):
+        rises, seen = count_rises(self.segment, self.index), self.seen
+        if solver.lr > (unstable_lr(self.problem, self.options) or inf):
             return rises > 0 or self.index >= GRACE
-        seen = self.seen
-        if rises == 0 or not (seen.gap > NEAR or self._ends_on_a_spike()):
+        # Adam and RMSProp can rest at J* and then leap away again.
+        spike = not self.running and not self.batches and self._is_far() and self.lowest_gap < NEAR / 2
+        if rises == 0 or not (seen.gap > NEAR or spike):
             return False
-        if seen.overflowed:
-            return True
-        if self.batches:
-            return bold and self._is_wilder_than_noise()
-        if (self.running or not seen.swings) and self._boldness_pays(solver):
+        if seen.overflowed or self.batches:
+            return seen.overflowed or (high and self._is_wilder_than_noise())
+        if (self.running or not seen.swings()) and not solver.is_adaptive and self._keeps_up():
             return False
-        swings = (seen.swings or self._ends_on_a_spike()) and seen.steps >= self._overshoot_steps()
-        return swings or (bold and seen.thrown)
+        # A solver with a velocity may overshoot for a while before that means anything.
+        may_overshoot = seen.steps < 64 and (self.own or "v" in solver.slot_names)
+        return ((seen.swings() or spike) and not may_overshoot) or (high and seen.blew_up)
 
     def _is_wilder_than_noise(self) -> bool:
-        """Batches always make J jump. Here its jumps are of the size of the cost of guessing."""
+        """Whether J's jumps, which batches always cause, are of the size of the cost of guessing."""
         guessing = subsample(self.problem).objective.cost(0 * self.segment.init.theta)
-        wild = any(then.gap > guessing / 2 and (then.thrown or then.swings) for then in self.sightings)
+        wild = any(then.gap > guessing / 2 and (then.blew_up or then.swings()) for then in self.observations)
         return wild and self.seen.gap > guessing / 8  # easier to stay than to arrive, so that it does not flicker
 
-    def _boldness_pays(self, solver: RateSolver) -> bool:
-        """J flattens towards its minimum, so a run that bounces at first may still keep up with a safe α."""
-        if isinstance(solver, AdaptiveSolver):
-            return False
-        plan = best_plan(self.segment, self.problem.standardize).options
-        assert plan.lr is not None
-        safe_progress = self.seen.steps * speed(self.segment, plan, plan.lr)
-        return flow(self.segment, self.problem.standardize).time_to(max(self.seen.gap, NEAR)) > safe_progress / 2
-
-    def _ends_on_a_spike(self) -> bool:
-        """Adam and RMSProp can rest at J* and then leap away again."""
-        if self.running or self.batches or not self._is_far():
-            return False
-        return bool(self.segment.known_costs(self.index).min() - self.problem.optimum.cost < NEAR / 2)
-
-    def _overshoot_steps(self) -> int:
-        """How long a solver with a velocity may swing before that means anything."""
-        return 64 if self.own or self.options.solver in ("momentum", "nesterov", "adam") else 0
+    def _keeps_up(self) -> bool:
+        """Whether a run that bounces has still come half as far as a safe α would. J flattens towards its minimum."""
+        covered = flow(self.segment, self.problem.standardize).time_to(max(self.seen.gap, NEAR))
+        return covered > self.seen.steps * self._best_effective_lr() / 2
 
     def _is_noisy(self, solver: RateSolver) -> bool:
-        # The solver's own α accepts a little jitter for the sake of speed; a bolder one gets less benefit of the doubt.
-        boldness = self._boldness(solver)
-        least = NEAR / 2 if boldness > 2 * _BOLD else NEAR if boldness > _OWN_CHOICE else 2 * NEAR
+        # The solver's own α accepts a little jitter for the sake of speed; a higher one gets less benefit of the doubt.
+        relative, limit = self._relative_lr(solver), self.options.steps
+        least = NEAR / 2 if relative > 2 * _HIGH else NEAR if relative > _ABOVE_DEFAULT else 2 * NEAR
         if not self.running:
             # The cosine schedule is quiet only at its very end, so there the last step is what counts.
-            return self.seen.swings_above(least) and (self.options.schedule != "cosine" or self._is_far())
+            return self.seen.swings(least) and (self.options.schedule != "cosine" or self._is_far())
 
         def floor_at_end(then: Symptoms) -> float:
             """The noise floor is proportional to α, and AdaGrad shrinks its own."""
-            limit = self.options.steps
-            own_shrinking = sqrt(then.steps / limit) if self.options.solver == "adagrad" else 1
+            own_shrinking = sqrt(then.steps / limit) if isinstance(solver, Adagrad) else 1
             return then.jitter * solver.lr_at(limit - 1) / solver.lr_at(then.steps) * own_shrinking
 
-        lasting = any(then.swings_above(least) and floor_at_end(then) > least for then in self.sightings)
+        lasting = any(then.swings(least) and floor_at_end(then) > least for then in self.observations)
         return self.index >= GRACE and lasting and self.seen.gap > least / 2
 
     @lazy
     def steps_needed(self) -> float:
-        """By this run, at the pace it has."""
+        """The steps that this run needs in all, with the options that it has."""
         solver, path = self.solver, flow(self.segment, self.problem.standardize)
-        if not isinstance(solver, RateSolver):
-            return rehearsed_steps(self.segment, self.options)
-        if not isinstance(solver, AdaptiveSolver):
-            at_full_rate = path.duration / speed(self.segment, self.options, solver.lr)
-            steps = at_full_rate / _mean_share(solver, min(at_full_rate, self.options.steps))
+        if isinstance(solver, RateSolver) and not solver.is_adaptive:
+            at_full_lr = path.time_to(GOAL) / effective_lr(self.segment, self.options, solver.lr)
+            steps = at_full_lr / _mean_share(solver, min(at_full_lr, self.options.steps))
             # A user's function may gather speed in ways that its first step does not show.
-            return min(steps, extrapolated_steps(path, self.sightings[0])) if self.own else steps
-        if self.batches or self.options.schedule != "constant":
-            return extrapolated_steps(path, self.sightings[0])
-        return rehearsed_steps(self.segment, self.options)
+            return min(steps, path.extrapolate(self.observations[0], GOAL)) if self.own else steps
+        if solver.has_lr and (self.batches or self.options.schedule != "constant"):
+            return path.extrapolate(self.observations[0], GOAL)
+        return trial_steps(self.segment, self.options)
 
     def _will_not_arrive(self) -> bool:
         return not self.running or self.steps_needed > max(1.5 * self.options.steps, _PATIENCE)
 
     def _is_too_low(self, solver: RateSolver) -> bool:
-        present = speed(self.segment, self.options, solver.lr)
-        timid = solver.lr * forward_pace(self.segment) < _TIMID * natural_lr(self.problem, self.options)
-        if timid and (not self.running or self.steps_needed > _PATIENCE):
+        low = solver.lr * lr_scale(self.segment) < _LOW * default_lr(self.problem, self.options)
+        if low and (not self.running or self.steps_needed > _PATIENCE):
             return True
-        # A smaller shortfall matters only if it costs the run its arrival.
-        if not self._will_not_arrive():
+        # A smaller shortfall matters only if it costs the run its arrival. An adaptive solver may yet speed up.
+        if not self._will_not_arrive() or (self.running and solver.is_adaptive):
             return False
-        if self.running and isinstance(solver, AdaptiveSolver):
-            return False  # it may yet speed up, as it scales its steps to a fading gradient
-        plan = best_plan(self.segment, self.problem.standardize).options
-        assert plan.lr is not None
-        return speed(self.segment, plan, plan.lr) >= 3 * present * _mean_share(solver, self.options.steps)
+        present = effective_lr(self.segment, self.options, solver.lr) * _mean_share(solver, self.options.steps)
+        return self._best_effective_lr() >= 3 * present
 
-    def _ill_conditioned(self) -> Diagnosis | None:
+    def _ill_conditioned(self) -> Finding | None:
         problem, limit = self.problem, self.options.steps
         narrowness, scaled = condition_number(problem, problem.standardize), condition_number(problem, True)
         # Under separation even a round bowl is slow, so it takes more to blame the scales.
         scaling_helps = narrowness > max(5 * scaled, _NARROW if problem.optimum.separable else 20)
         if not scaling_helps and narrowness < _NARROW:
             return None
-        fewest = fewest_steps(self.segment)
-        plan = best_plan(self.segment, True)
-        if scaling_helps and fewest > limit and (fewest > 2 * plan.steps or plan.steps == inf):
+        fewest, when_scaled = fewest_steps(self.segment), best_plan(self.segment, True).steps
+        if scaling_helps and fewest > limit and (fewest > 2 * when_scaled or when_scaled == inf):
             fix = self._fix(standardize=True)
-            return (words.badly_scaled if "standardize" in fix else words.narrow_valley)(self.result, fix, narrowness)
-        if fewest > max(limit, USUAL.steps) and not problem.optimum.separable and curvature_solver(self.segment):
-            return words.narrow_valley(self.result, curvature_solver(self.segment), narrowness)
-        return None
+        elif fewest > max(limit, DEFAULTS.steps) and not problem.optimum.separable:
+            fix = second_order_solver(self.segment)
+        else:
+            return None
+        case = "scales" if "standardize" in fix else "valley"
+        return Finding("ill_conditioned", fix, case, {"condition": narrowness}) if fix else None
 
-    def _fix(self, standardize: bool = False, keep_lr: bool = False) -> Fix:
+    def _fix(self, standardize: bool = False, keep_lr: float = inf) -> Fix:
         """The gentlest change that gets there."""
-        limit = max(self.options.steps, USUAL.steps)
         plans = []
         for scaled in dict.fromkeys([standardize or self.problem.standardize, True]):
             plans.append(best_plan(self.segment, scaled))
-            if plans[-1].arrives_within(limit):
-                return (plans[-1].at_present_lr(self.segment) if keep_lr else plans[-1]).fix(self.segment)
+            if plans[-1].steps <= max(self.options.steps, DEFAULTS.steps):
+                return plans[-1].at_lr(keep_lr).fix(self.segment)
         if self.problem.optimum.separable:  # the limit is out of reach at any α, but a penalty brings the end near
             round_enough = condition_number(self.problem, self.problem.standardize) < _NARROW
             return plans[0 if round_enough else -1].fix(self.segment) | {"l2": gentle_penalty(self.problem)}
-        return curvature_solver(self.segment)
+        return second_order_solver(self.segment)

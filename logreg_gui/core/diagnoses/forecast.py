@@ -1,10 +1,11 @@
-"""How a run would go, without waiting for it: from the gradient flow, or from a short rehearsal on a sample."""
+"""How a run would go, without waiting for it: from the gradient flow, or from a short trial run on a subsample."""
 
 from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
 
+from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, observe
 from logreg_gui.core.interrupt import checkpoint
@@ -27,20 +28,20 @@ class Flow:
     times: Floats
     gaps: Floats
 
-    @property
-    def duration(self) -> float:
-        return self.time_to(GOAL)
-
     def time_to(self, gap: float) -> float:
         return float(np.interp(-gap, -self.gaps, self.times, right=inf))
 
+    def extrapolate(self, seen: Symptoms, goal: float) -> float:
+        """The steps that a run needs in all, if it goes on along the flow as fast as it has so far."""
+        covered = self.time_to(max(seen.gap, goal))
+        return seen.steps * self.time_to(goal) / covered if 0 < covered < inf else inf
+
 
 @remembered
-def best_cost(problem: Problem, standardize: bool) -> float:
-    """J* as the miniature sees it."""
-    small = subsample(problem, standardize=standardize)
+def _best_cost(problem: Problem, standardize: bool) -> float:
+    """J* of the subsample."""
     if standardize != problem.standardize and problem.penalised and is_quick_to_fit(problem, problem.degree):
-        return small.optimum.cost  # scaling the terms changes what a penalty means
+        return subsample(problem, standardize=standardize).optimum.cost  # scaling changes what a penalty means
     if not is_sampled(problem):
         return problem.optimum.cost
     return subsample(problem).objective_in(problem.frame).cost(problem.optimum.classifier.theta)
@@ -48,10 +49,12 @@ def best_cost(problem: Problem, standardize: bool) -> float:
 
 @remembered
 def flow(segment: Segment, standardize: bool) -> Flow:
-    """Implicit steps are stable at any length, so a few dozen of growing length cover millions of explicit ones."""
+    """The flow from the segment's start, by implicit steps: these are stable at any length, so a few dozen suffice."""
     problem = segment.problem
-    small, best = subsample(problem, standardize=standardize), best_cost(problem, standardize)
+    small, best = subsample(problem, standardize=standardize), _best_cost(problem, standardize)
     objective, theta = small.objective, segment.init.theta_in(small.basis)
+    if not has_small_hessian(problem):
+        return Flow(np.zeros(1), np.array([objective.cost(theta) - best]))
     growth, tries = (1.5, 120) if is_quick_to_fit(problem, problem.degree) else (8, 5)
     value = objective.evaluate(theta, 2)
     times, gaps, length = [0.0], [value.cost - best], growth / objective.curvature_bound
@@ -59,7 +62,7 @@ def flow(segment: Segment, standardize: bool) -> Flow:
         checkpoint()
         if not GOAL < gaps[-1] < inf or times[-1] * objective.curvature_bound > _LONGEST_FLOW:
             break
-        moved = theta - _implicit_step(objective, theta, value, length)
+        moved = theta - _implicit_step(objective, theta, value, length).reshape(theta.shape)
         after = objective.evaluate(moved, 2)
         if after.cost < value.cost:
             theta, value = moved, after
@@ -75,49 +78,39 @@ def _implicit_step(objective: Objective, theta: Floats, value: Value, length: fl
     damped = value.hessian + np.eye(theta.size) / length
     lasso = objective.penalty.lasso if objective.penalty else None
     if lasso is None:
-        step: Floats = np.linalg.solve(damped, value.gradient.ravel()).astype(float)
-    else:
-        step, _ = minimise_with_lasso(theta.ravel(), value.gradient.ravel(), damped, np.tile(lasso, len(theta)))
-    return step.reshape(theta.shape)
+        return np.asarray(np.linalg.solve(damped, value.gradient.ravel()))
+    return minimise_with_lasso(theta.ravel(), value.gradient.ravel(), damped, np.tile(lasso, len(theta)))[0]
 
 
-def rehearsal_length(problem: Problem) -> int:
+def trial_length(problem: Problem) -> int:
     return int(np.clip(6e7 / subsample(problem).work, 32, 512))
 
 
-def _rehearsal(segment: Segment, options: Options) -> Segment:
-    """Never for a user's own function, which may keep a state of its own."""
+def _trial_run(segment: Segment, options: Options) -> Segment:
+    """A run on the subsample. A user's own function never gets one, as it may keep a state of its own."""
     small = subsample(segment.problem, standardize=options.standardize)
     memory, age = (segment.memory, segment.age) if options == segment.options else ((), 0)
     return Segment(small, replace(options, tol=0), segment.init, memory, age)
 
 
 @remembered
-def preview(segment: Segment) -> Symptoms:
+def early_symptoms(segment: Segment) -> Symptoms:
     """What the segment's own first few hundred steps will show."""
-    problem, rehearsal = segment.problem, _rehearsal(segment, segment.options)
-    rehearsal.advance(rehearsal_length(problem))
-    return observe(problem, rehearsal, rehearsal.steps, best_cost(problem, problem.standardize))
+    problem, trial = segment.problem, _trial_run(segment, segment.options)
+    trial.advance(trial_length(problem))
+    return observe(problem, trial, trial.steps, _best_cost(problem, problem.standardize))
 
 
 @remembered
-def rehearsed_steps(segment: Segment, options: Options) -> float:
-    """The steps that these options need to bring J near J* and keep it there."""
-    problem, rehearsal = segment.problem, _rehearsal(segment, replace(options, steps=10**6))
-    best, length = best_cost(problem, options.standardize), rehearsal_length(problem)
-    for goal in (length // 8, length // 4, length // 2, length):
-        rehearsal.advance(goal)
-        far = np.flatnonzero(~(rehearsal.known_costs(rehearsal.steps) - best < GOAL))
+def trial_steps(segment: Segment, options: Options, goal: float = GOAL) -> float:
+    """The steps that these options need to bring J within `goal` of J* and keep it there."""
+    problem, trial = segment.problem, _trial_run(segment, replace(options, steps=10**6))
+    best, length = _best_cost(problem, options.standardize), trial_length(problem)
+    for steps in (length // 8, length // 4, length // 2, length):
+        trial.advance(steps)
+        far = np.flatnonzero(~(trial.known_costs(trial.steps) - best < goal))
         arrival = int(far.max(initial=-1)) + 1
-        if arrival < 0.75 * rehearsal.steps:
+        if arrival < 0.75 * trial.steps:
             return arrival
-    seen = observe(problem, rehearsal, rehearsal.steps, best)
-    if seen.overflowed or seen.jitter > GOAL:
-        return inf
-    return extrapolated_steps(flow(segment, options.standardize), seen)
-
-
-def extrapolated_steps(path: Flow, seen: Symptoms) -> float:
-    """The steps that a run needs in all, if it keeps the pace along the flow that it has had so far."""
-    covered = path.time_to(max(seen.gap, GOAL))
-    return seen.steps * path.duration / covered if 0 < covered < inf else inf
+    seen = observe(problem, trial, trial.steps, best)
+    return inf if seen.overflowed or seen.jitter > goal else flow(segment, options.standardize).extrapolate(seen, goal)

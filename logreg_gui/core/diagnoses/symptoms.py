@@ -11,7 +11,7 @@ from logreg_gui.core.subsample import subsample
 
 NEAR = 0.005  # a J this close to J* has arrived, for every practical purpose
 GRACE = 16  # steps before which a run has merely just begun
-_LOOKS = 24
+_THETAS_AVERAGED = 24
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,16 @@ class Symptoms:
     steps: int
     gap: float  # J − J*
     jitter: float  # how much lower J is at the mean θ: the part of the gap that steadier steps would close
-    thrown: bool  # J has been far above where it began
+    blew_up: bool  # J has been far above where it began
     overflowed: bool
 
-    @property
-    def swings(self) -> bool:
-        return self.swings_above(NEAR)
-
-    def swings_above(self, least: float) -> bool:
+    def swings(self, least: float = NEAR) -> bool:
         """Whether jitter makes up much of the gap, or a good part of it that would matter on its own."""
         return self.gap > least and self.jitter > min(0.4 * self.gap, max(least, 0.15 * self.gap))
 
 
 def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> Symptoms:
-    """The segment may be a rehearsal of `problem`. Its steps up to `last` are judged."""
+    """The symptoms of the steps up to `last`. The segment may be a trial run on a subsample of `problem`."""
     costs = segment.known_costs(last)
     start = len(costs) - max(len(costs) // 4, min(len(costs), 2))
     recent = costs[start:][~np.isnan(costs[start:])]
@@ -42,16 +38,15 @@ def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> 
 
     recorded = segment.recorded(last)
     late = recorded[min(recorded.searchsorted(start), max(len(recorded) - 2, 0)) :]
-    stride = len(late) // _LOOKS | 1  # odd, to see both sides of a zigzag
-    thetas = segment.thetas(late[::-stride][: 2 * _LOOKS][::-1])
+    stride = len(late) // _THETAS_AVERAGED | 1  # odd, to see both sides of a zigzag
+    thetas = segment.thetas(late[::-stride][: 2 * _THETAS_AVERAGED][::-1])
     small = subsample(problem)
-    looks = Classifier(problem.model, segment.solver.basis, thetas).theta_in(small.basis)
-    jitter = np.mean([small.objective.cost(theta) for theta in looks]) - small.objective.cost(looks.mean(axis=0))
+    thetas = Classifier(problem.model, segment.solver.basis, thetas).theta_in(small.basis)
+    jitter = np.mean([small.objective.cost(theta) for theta in thetas]) - small.objective.cost(thetas.mean(axis=0))
 
-    first_cost = segment.cost(0)
-    thrown = bool(np.nanmax(costs) > 1.5 * first_cost + 0.1)
+    blew_up = bool(np.nanmax(costs) > 1.5 * segment.cost(0) + 0.1)
     overflowed = segment.diverged_at is not None and segment.diverged_at <= last
-    return Symptoms(last, gap, float(jitter), thrown, overflowed)
+    return Symptoms(last, gap, float(jitter), blew_up, overflowed)
 
 
 def count_rises(segment: Segment, last: int) -> int:

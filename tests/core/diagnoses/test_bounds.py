@@ -3,7 +3,7 @@ import pytest
 from samples import clouds, terms_of
 
 import logreg_gui as lg
-from logreg_gui.core.diagnoses import lr_bounds
+from logreg_gui.core.diagnoses.bounds import lr_bounds
 
 
 def bounds_of(X, y, **options):

@@ -7,7 +7,6 @@ import pytest
 from samples import clouds, rings, sklearn_cost
 
 import logreg_gui as lg
-from logreg_gui.core.diagnoses.diagnosis import name_classes, round_down
 from logreg_gui.core.interrupt import Cancelled, cancellable
 from logreg_gui.core.solvers import SOLVERS
 
@@ -114,13 +113,13 @@ def test_a_fix_respects_l1():
 
 
 def test_a_function_that_climbs_is_told_so():
-    diagnosis, after = named(*clouds(), "lr_too_high", solver=lambda theta, g, lr: theta + lr * g, lr=0.1, steps=100)
+    diagnosis, after = named(*clouds(), "wrong_update", solver=lambda theta, g, lr: theta + lr * g, lr=0.1, steps=100)
     assert "uphill" in diagnosis.title
     assert after.cost < sklearn_cost("binary", *clouds()) + 0.005
 
 
 def test_a_function_that_returns_theta_as_it_was_is_told_so():
-    assert "does not move" in named(*clouds(), "lr_too_low", solver=lambda theta, g, lr: theta, steps=100)[0].title
+    assert "does not move" in named(*clouds(), "wrong_update", solver=lambda theta, g, lr: theta, steps=100)[0].title
 
 
 def test_a_function_is_never_called_to_diagnose_and_keeps_its_own_scale():
@@ -159,7 +158,7 @@ def test_the_class_that_stands_apart_is_named(model):
 
 def test_dependent_terms():
     X, y = clouds()
-    assert "one line" in named(*on_a_line(), "collinear")[0].message
+    assert "x₂" in named(*on_a_line(), "collinear")[0].message
     assert "x₂ is the same" in named(X * [1, 0] + 0.1, y, "collinear")[0].message
     assert named(np.column_stack([X[:, 0], X[:, 1] > 0]), y, "collinear", degree=2)[0].fix == {"degree": 1}
 
@@ -229,12 +228,3 @@ def test_the_caches_do_not_keep_a_run_alive():
     del result
     gc.collect()
     assert problem() is None
-
-
-def test_rates_are_rounded_down_to_readable_values():
-    assert [round_down(value) for value in (1, 1.99, 0.003, 4.9e-7, 99, 1000)] == [1, 1, 0.003, 3e-7, 50, 1000]
-
-
-def test_class_names_stay_short():
-    assert name_classes(["a\nb", "c"]) == "“a b” and “c”"
-    assert name_classes(["x" * 99, "b", "c"]) == f"“{'x' * 15}…” and 2 other classes"

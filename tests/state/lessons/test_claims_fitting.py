@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
 import logreg_gui as lg
-from logreg_gui.core.diagnoses import lr_bounds
+from logreg_gui.core.diagnoses.bounds import lr_bounds
 
 claims = Claims()
 

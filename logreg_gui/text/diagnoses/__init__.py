@@ -1,0 +1,36 @@
+"""The debugger's findings in words."""
+
+from dataclasses import dataclass
+
+from logreg_gui.core.diagnoses.examine import examine
+from logreg_gui.core.diagnoses.finding import Finding, Fix
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.text.diagnoses import descent, model
+from logreg_gui.text.diagnoses.fixes import fix_label
+from logreg_gui.text.diagnoses.wording import Tone
+
+_WORDINGS = descent.WORDINGS | model.WORDINGS
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A finding in plain text. `fix` holds the options to change; where it is empty, so is `fix_label`."""
+
+    code: str
+    title: str
+    message: str
+    fix: Fix
+    fix_label: str
+    why: str
+    tone: Tone
+
+
+def diagnose(result: StepResult) -> list[Diagnosis]:
+    """The diagnoses, most important first. A healthy run has none."""
+    return [_in_words(finding, result) for finding in examine(result)]
+
+
+def _in_words(finding: Finding, result: StepResult) -> Diagnosis:
+    tone, title, sentences, why = _WORDINGS[finding.code](finding, result)
+    message = " ".join(sentence for sentence in sentences if sentence)
+    return Diagnosis(finding.code, title, message, finding.fix, fix_label(finding), why, tone)

@@ -1,0 +1,147 @@
+"""What the debugger says about a descent that does not reach J*."""
+
+from logreg_gui.core.diagnoses.bounds import lr_bounds
+from logreg_gui.core.diagnoses.finding import Finding
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.text.diagnoses.wording import Wording
+from logreg_gui.text.numbers import number
+
+
+def _distance(result: StepResult) -> str:
+    best = number(round(result.problem.optimum.cost, 6), 3)
+    return _("J is {cost} and could be {best}.").format(cost=number(result.cost, 3), best=best)
+
+
+def _guarantee(result: StepResult) -> str:
+    bounds = lr_bounds(result.problem, result.options)
+    if bounds is None or bounds.safe is None:
+        return ""
+    if result.options.uses("momentum"):
+        return _("Any α below {safe} is certain to settle.").format(safe=number(bounds.safe, 3))
+    return _("Any α below {safe} is certain to lower J at every step.").format(safe=number(bounds.safe, 3))
+
+
+def _too_high(finding: Finding, result: StepResult) -> Wording:
+    rises, lr, bounds = int(finding.numbers["rises"]), result.lr or 0, lr_bounds(result.problem, result.options)
+    if result.status == "diverged":
+        seen = _("With α = {lr} the numbers overflowed after step {step:,}.")
+    elif rises:
+        seen = ngettext(
+            "With α = {lr} the cost has gone up {rises:,} time by step {step:,}.",
+            "With α = {lr} the cost has gone up {rises:,} times by step {step:,}.",
+            rises,
+        )
+    else:
+        seen = _("With α = {lr} θ jumps across the minimum.")
+    unstable = bounds.unstable if bounds else None
+    return Wording(
+        "problem",
+        _("The learning rate is too high"),
+        [
+            seen.format(lr=number(lr, 3), rises=rises, step=result.index),
+            _("Above {lr} it cannot settle.").format(lr=number(unstable, 3)) if unstable and lr > unstable else "",
+            _guarantee(result) or _distance(result),
+        ],
+        _(
+            "The gradient tells which way is downhill only close to where θ is. A long step crosses the valley and "
+            "lands on the far side, often higher than it began, so J swings or blows up. The more sharply J curves, "
+            "the shorter the step has to be: for gradient descent, α times the curvature must stay below 2."
+        ),
+    )
+
+
+def _too_low(finding: Finding, result: StepResult) -> Wording:
+    constant = result.options.schedule == "constant"
+    seen = _("With α = {lr} the cost falls slowly.") if constant else _("With α = {lr} and shrinking, J falls slowly.")
+    return Wording(
+        "advice",
+        _("The learning rate is small for these points"),
+        [seen.format(lr=number(result.lr or 0, 3)), _distance(result), _guarantee(result)],
+        _(
+            "Every step is proportional to α, so a tenth of the α needs about ten times the steps. How large α may be "
+            "depends on how sharply J curves, and these points allow much more. The run is heading the right way; it "
+            "is only slow."
+        ),
+    )
+
+
+def _noise_floor(finding: Finding, result: StepResult) -> Wording:
+    batch = int(finding.numbers["batch"])
+    seen = ngettext(
+        "Each step sees only {batch:,} point, so with α = {lr} the cost jitters about {gap} above its minimum.",
+        "Each step sees only {batch:,} points, so with α = {lr} the cost jitters about {gap} above its minimum.",
+        batch,
+    )
+    return Wording(
+        "advice",
+        _("The batches keep the cost jittering"),
+        [
+            seen.format(batch=batch, lr=number(result.lr or 0, 3), gap=number(finding.numbers["gap"], 2)),
+            _("Smaller steps or bigger batches calm it."),
+        ],
+        _(
+            "A batch gives only an estimate of the gradient. At the minimum the true gradient is 0 but the estimate "
+            "is not, so θ keeps being knocked about. The jitter grows with α and falls with the batch size. An α that "
+            "shrinks during the run is quick at first and quiet at the end."
+        ),
+    )
+
+
+def _wrong_update(finding: Finding, result: StepResult) -> Wording:
+    if finding.case == "uphill":
+        return Wording(
+            "problem",
+            _("Your function steps uphill"),
+            [_("Its first step went along the gradient, not against it, so no α will do."), _distance(result)],
+            _(
+                "The gradient points the way in which J rises fastest. To lower J, subtract it: return theta - lr * "
+                "gradient. A plus sign belongs to the version that maximises the likelihood, whose gradient has the "
+                "opposite sign."
+            ),
+        )
+    return Wording(
+        "problem",
+        _("Your function does not move θ"),
+        [_("Its first step took θ no further downhill."), _distance(result)],
+        _(
+            "The function has to return the new θ, as in: return theta - lr * gradient. If it works the step out but "
+            "returns the θ that it was given, or if the step is too small to change a digit of θ, the run never moves."
+        ),
+    )
+
+
+def _ill_conditioned(finding: Finding, result: StepResult) -> Wording:
+    ratio = finding.numbers["condition"]
+    times = f"{float(f'{ratio:.2g}'):,.0f}" if ratio < 1e10 else number(ratio, 1)
+    narrowness = _("J curves {times} times more one way than another.").format(times=times)
+    if finding.case == "scales":
+        return Wording(
+            "problem",
+            _("The features' scales make J a ravine"),
+            [narrowness, _("No α suits both.") if result.lr else _("The solver crawls.")],
+            _(
+                "Features of very different sizes, or far from 0, turn J into a long, narrow ravine. A step short "
+                "enough not to bounce off its walls barely moves along its floor. Standardizing centres and scales "
+                "each feature, which makes the ravine a bowl; the same boundaries are still possible."
+            ),
+        )
+    return Wording(
+        "problem",
+        _("Similar terms make J a narrow valley"),
+        [narrowness, _distance(result)],
+        _(
+            "Terms that rise and fall together, such as x₁² and x₁⁴, can stand in for one another, which makes J a "
+            "long, narrow valley. Scaling each term does not widen it. Newton's method measures the curvature and "
+            "takes a step of the right length in every direction; a penalty, or leaving a term out, helps too."
+        ),
+    )
+
+
+WORDINGS = {
+    "lr_too_high": _too_high,
+    "lr_too_low": _too_low,
+    "noise_floor": _noise_floor,
+    "wrong_update": _wrong_update,
+    "ill_conditioned": _ill_conditioned,
+}

@@ -1,0 +1,37 @@
+"""What the words of every diagnosis are made of."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.text.numbers import clipped
+
+Tone = Literal["problem", "advice", "note"]
+
+
+class Wording(NamedTuple):
+    """`sentences` say what was seen, and an empty one is left out. `why` explains it to a student."""
+
+    tone: Tone
+    title: str
+    sentences: Sequence[str]
+    why: str
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and c", or past `most` names "a, b and 7 others"."""
+    separator = _(", ")
+    if len(names) > most:
+        others = len(names) - most + 1
+        message = ngettext("{names} and {count:,} other", "{names} and {count:,} others", others)
+        return message.format(names=separator.join(names[: most - 1]), count=others)
+    return (
+        names[0]
+        if len(names) == 1
+        else _("{names} and {last}").format(names=separator.join(names[:-1]), last=names[-1])
+    )
+
+
+def class_list(names: Sequence[str], codes: Sequence[int]) -> str:
+    """The classes with these codes, short enough for the card however many and long their names are."""
+    return listed([_("“{name}”").format(name=clipped(names[code], 16)) for code in codes], 2)
