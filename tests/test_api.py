@@ -75,7 +75,7 @@ def test_a_data_frame_is_read_and_left_alone(dtype):
     before, labels = frame.copy(), pd.Series(np.array(["no", "yes"])[y], dtype=dtype)
     result = lg.fit(frame, labels)
     assert_array_equal(result.theta, lg.fit(X, y).theta)
-    assert result.classes == ["no", "yes"] and "x₂ = age" in repr(result) and frame.equals(before)
+    assert result.classes == ["no", "yes"] and " age)" in repr(result) and frame.equals(before)
 
 
 def test_held_out_points_take_no_part():

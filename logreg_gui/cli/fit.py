@@ -7,10 +7,10 @@ from typing import Any
 from logreg_gui.api import Result
 from logreg_gui.cli import terminal
 from logreg_gui.cli.data import Data, add_data_arguments, load_data
+from logreg_gui.cli.fitting import check_destination, finish, start
 from logreg_gui.cli.flags import add_option_flags, as_flags, given_options
-from logreg_gui.core.run.run import Run
-from logreg_gui.errors import InputError
-from logreg_gui.text.numbers import counted, number, printable
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.text.numbers import printable
 
 EXAMPLES = """
     logreg-gui fit breast-cancer
@@ -20,11 +20,14 @@ EXAMPLES = """
     cat marks.csv | logreg-gui fit - --json
 """
 
+_DIAGNOSIS_KEYS = ("code", "message", "fix")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object instead of the summary")
-    parser.add_argument("--history", metavar="OUT.csv", type=Path, help="write each step's cost and θ to this file")
+    parser.add_argument("--json", action="store_true", help=_("Print one JSON object instead of the summary."))
+    about = _("Write each step's cost and θ to this file.")
+    parser.add_argument("--history", metavar="OUT.csv", type=Path, help=about)
     add_option_flags(parser)
 
 
@@ -32,55 +35,36 @@ def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if arguments.history is not None:
         check_destination("--history", arguments.history, Path(arguments.data))
-    with terminal.progress(lambda: f"Reading {arguments.data} …"):
+    with terminal.progress(lambda: _("Reading {file} …").format(file=arguments.data)):
         data = load_data(arguments)
-    steps = Run.fresh(*data.prepared(given))
+    started = start(data, given)
     try:
-        with terminal.progress(lambda: progress_of(steps)):
-            steps.last.advance()
+        result = finish(started)
     except KeyboardInterrupt:
-        terminal.complain(f"Interrupted at step {steps.last_step:,}.")
-        if steps.last_step and not arguments.json:
-            terminal.say(_summary(Result(steps, steps.last_step), data, with_diagnoses=False))
+        step = started.run.last_step
+        terminal.complain(_("Interrupted at step {step:,}.").format(step=step))
+        if step and not arguments.json:
+            terminal.say(_summary(started.at(step), data, with_diagnoses=False))
         return terminal.INTERRUPTED
-    result = Result(steps, steps.last_step)
     if arguments.history is not None:
         from logreg_gui.files.export.history import write_history
 
-        with terminal.progress(lambda: f"Writing {counted(result.steps, 'step')} to {arguments.history} …"):
+        with terminal.progress(lambda: _("Writing {file} …").format(file=arguments.history)):
             write_history(arguments.history, result)
-    with terminal.progress(lambda: "Checking the fit …"):
+    with terminal.progress(lambda: _("Checking the fit …")):
         report = _json(result, data) if arguments.json else _summary(result, data)
     terminal.say(report)
     return 0
 
 
-def check_destination(flag: str, path: Path, source: Path) -> None:
-    """Before the run, which may be long."""
-    if path.is_dir():
-        raise InputError(f"{flag} needs a file's name, and {path} is a folder.")
-    if not path.parent.is_dir():
-        raise InputError(f"{flag} cannot write {path}: there is no folder {path.parent}.")
-    if path.is_file() and source.is_file() and path.samefile(source):
-        raise InputError(f"{flag} would overwrite the data in {path}. Choose another name.")
-
-
-def progress_of(steps: Run) -> str:
-    segment = steps.last
-    if segment.steps == 0:
-        return "Finding the minimum …"
-    measured = next(index for index in range(segment.steps, -1, -1) if segment.known_cost(index) is not None)
-    cost = number(segment.cost(measured), 8)
-    return f"Step {segment.steps:,} of at most {segment.options.steps:,}: J = {cost}. Ctrl-C stops."
-
-
 def _summary(result: Result, data: Data, with_diagnoses: bool = True) -> str:
     from logreg_gui.text.summary import summarise
 
-    left_out = f", and {data.dropped:,} left out for a missing value" if data.dropped else ""
-    heading = f"{printable(data.name)}: {counted(len(data.points), 'row')}{left_out}."
-    diagnoses = result.diagnoses if with_diagnoses else []
-    return f"{heading}\n{summarise(result, diagnoses, fix_as=as_flags, spell=terminal.spell)}"
+    heading = ngettext("{name}: {rows:,} row.", "{name}: {rows:,} rows.", len(data.points))
+    if data.dropped:  # GOING
+        heading += f" {data.dropped} left out."
+    summary = summarise(result, result.diagnoses if with_diagnoses else [], result.path, as_flags)
+    return "\n".join([heading.format(name=printable(data.name), rows=len(data.points)), summary.text(terminal.spell)])
 
 
 def _json(result: Result, data: Data) -> str:
@@ -93,13 +77,17 @@ def _json(result: Result, data: Data) -> str:
         "accuracy": result.accuracy,
         "theta": result.theta.tolist(),
         "terms": result.terms,
+        "names": result.names,
+        "l2": result.l2,
+        "l1": result.l1,
         "classes": result.class_names,
         "rows": len(data.points),
         "dropped": data.dropped,
-        "diagnoses": [{"code": d.code, "message": d.message, "fix": dict(d.fix)} for d in result.diagnoses],
+        "diagnoses": [{key: getattr(found, key) for key in _DIAGNOSIS_KEYS} for found in result.diagnoses],
     }
-    if result.stderr is not None:
-        report["stderr"] = result.stderr.tolist()
+    if result.stderr is not None and result.pvalues is not None:
+        report |= {"stderr": result.stderr.tolist(), "pvalues": result.pvalues.tolist()}
+        report |= {"deviance": result.deviance, "aic": result.aic}
     if result.test_cost is not None:
         report |= {"test_cost": result.test_cost, "test_accuracy": result.test_accuracy}
     return json.dumps(report, allow_nan=False)

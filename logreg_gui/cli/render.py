@@ -8,10 +8,9 @@ from typing import Any
 
 from logreg_gui.cli import terminal
 from logreg_gui.cli.data import Data, add_data_arguments, load_data
-from logreg_gui.cli.fit import check_destination, progress_of
+from logreg_gui.cli.fitting import check_destination, finish, start
 from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.core.run.options import nearest
-from logreg_gui.core.run.run import Run
 from logreg_gui.errors import InputError
 from logreg_gui.state.display import CHARTS, COST_SCALES, LAYERS
 from logreg_gui.state.document import Document
@@ -53,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     if design.format == "gif" and document.step == 0:
         raise InputError("This run has no steps to animate. Give a --solver or another --init, or draw a .png.")
     session = Session(document, data.project.display if data.project else None)
-    session.set_display(**looks)
+    session.set_display(**looks, threshold=given.get("threshold", session.display.threshold))
 
     from logreg_gui.ui.export.figure import Figure  # only now, as Qt is slow to import
     from logreg_gui.ui.export.saving import save_figure, start_without_display
@@ -72,11 +71,8 @@ def _document(data: Data, given: Mapping[str, Any]) -> Document:
     """A project as it was saved. Anything else, and a project with other options, is run to its end as by `fit`."""
     if data.project is not None and not given:
         return data.project.document
-    points, options = data.prepared(given)
-    steps = Run.fresh(points, options)
-    with terminal.progress(lambda: progress_of(steps)):
-        steps.last.advance()
-    document = Document(points, options, steps, steps.last_step, source=data.source)
+    result = finish(start(data, given))
+    document = Document(result.problem.points, result.options, result.run, result.steps, source=data.source)
     return replace(document, pins=data.project.document.pins) if data.project else document
 
 

@@ -6,6 +6,7 @@ from math import floor, isfinite, log10
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import subscript as subscript
+from logreg_gui.i18n import _
 
 _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -13,7 +14,7 @@ _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 def number(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, without trailing zeros, and with a true minus sign."""
     if value == 0 or not isfinite(value):
-        return "0" if value == 0 else {"inf": "∞", "-inf": "−∞"}.get(str(value), "undefined")
+        return "0" if value == 0 else {"inf": "∞", "-inf": "−∞"}.get(str(value), _("undefined"))
     size = floor(log10(abs(value)))
     if -4 <= size < max(digits, 6):
         text = f"{value:.{max(digits - 1 - size, 0)}f}"
@@ -31,6 +32,11 @@ def steady(value: float, decimals: int = 3) -> str:
     return number(value, 3)
 
 
+def amount(weight: float) -> str:
+    """A count of points, which weights can make a fraction."""
+    return f"{weight:,.0f}" if weight >= 1e4 or weight == int(weight) else number(weight, 5)
+
+
 def percent(share: float) -> str:
     """Never rounds to 100% while a point is wrong."""
     return "100%" if share == 1 else f"{min(100 * share, 99.9):.1f}%"
@@ -45,7 +51,7 @@ def polynomial(row: Floats, terms: Sequence[str], most_terms: int | None = None)
     text = _coefficient(row[0])
     for value, term in list(zip(row.tolist(), terms, strict=True))[1:most_terms]:
         text += f" {'−' if value < 0 else '+'} {_coefficient(abs(value))} {term}"
-    return text + " + …" * (most_terms is not None and most_terms < len(row))
+    return f"{text} + …" if most_terms is not None and most_terms < len(row) else text
 
 
 def _coefficient(value: float) -> str:

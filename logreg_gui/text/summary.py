@@ -1,140 +1,111 @@
-"""A result in words: why it ended, its equations and its coefficients."""
+"""All that a person wants to know of a fit, as plain text for a terminal or as HTML for a notebook."""
 
-from collections.abc import Callable, Mapping, Sequence
-from math import floor, log10
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import combining, east_asian_width
 
-from logreg_gui.core.analysis.inference import Coefficient, coefficients, why_no_errors
-from logreg_gui.core.model.models import MODEL_TITLES
-from logreg_gui.text.numbers import counted, number, percent, polynomial, printable
+from logreg_gui.core.analysis.penalty_path import PenaltyPath
+from logreg_gui.core.diagnoses import Diagnosis
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.text.coefficients import CoefficientTable, coefficient_table, no_errors_sentence
+from logreg_gui.text.ending import ending
+from logreg_gui.text.numbers import clipped, polynomial, printable
+from logreg_gui.text.scores import score_lines, setting_sentences, solver_sentence
 
-if TYPE_CHECKING:
-    from logreg_gui.core.diagnoses import Diagnosis
-    from logreg_gui.core.run.result import StepResult
-
-Spelling = Callable[[str], str]
-FixWording = Callable[[Mapping[str, Any]], str]
-
-_WIDTH = 100
-_TERMS_IN_AN_EQUATION = 6  # the table below it has them all
-
-
-def ending(result: "StepResult") -> tuple[str, str]:
-    """A headline, and one sentence on why the run ended or how it stands."""
-    status, steps = result.status, counted(result.steps, "step")
-    if status == "converged":
-        tolerance = number(result.options.tol)
-        return f"Converged in {steps}", f"J is within {tolerance} of its minimum, so more steps would change little."
-    if status == "diverged":
-        return f"Diverged after {steps}", "θ or J grew too large for a number to hold, so this is the last finite step."
-    if status == "separable":
-        return f"Separable, stopped after {steps}", f"{_separation(result)}, so θ would grow for ever: no θ is best."
-    if status == "max_steps":
-        return f"Stopped at the limit of {steps}", _standing(result)
-    return f"At step {result.steps:,}" if result.steps else "At the start", _standing(result)
-
-
-def _separation(result: "StepResult") -> str:
-    if all(descent.kind == "complete" for descent in result.problem.optimum.descents):
-        return "Every point is on its right side"
-    if result.correct == result.problem.count:
-        return "Every point is predicted rightly, and some stand apart from all rivals"
-    apart = "Some class, or part of one," if result.problem.model.classes > 2 else "Part of a class"
-    return f"{apart} stands apart, though only {percent(result.accuracy)} of the points are right"
-
-
-def _standing(result: "StepResult") -> str:
-    cost, optimum = f"J is {number(result.cost)}", result.problem.known_optimum
-    if optimum is None:
-        return f"{cost}, and {percent(result.accuracy)} of the points are right."
-    if not (optimum.exists or optimum.separable):
-        return f"{cost}. Rounding hides its minimum: try a lower degree, or a penalty on standardized features."
-    gap, best = result.cost - optimum.cost, number(optimum.cost)
-    if optimum.separable:
-        return f"{cost}. The points are separable, so it only ever tends to {best} while θ grows."
-    if gap < 1e-12:
-        return f"{cost}, which is its minimum."
-    return f"{cost}, which is {number(gap, 2)} above its minimum" + (f" of {best}." if gap > 1e-3 else ".")
-
-
-def equations(result: "StepResult", most_terms: int | None = None) -> list[str]:
-    """The model with its numbers, in the data's units: a line for each class that has a score."""
-    model, names = result.problem.model, [printable(name) for name in result.class_names]
-    form = {"binary": "P({}) = g({})", "ovr": "h({}) = g({})"}.get(model.name, "score({}) = {}")
-    lines = [
-        form.format(names[owner], polynomial(row, result.problem.terms.symbols, most_terms))
-        for owner, row in zip(model.row_classes, result.theta, strict=True)
-    ]
-    return [*lines, form.format(names[-1], 0)] if model.name == "reference" else lines
+WIDTH = 100
+_TERMS_IN_AN_EQUATION = 5  # the table below it has them all
+_MOST_ROWS = 101
 
 
 def as_keywords(options: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
+@dataclass(frozen=True)
+class Summary:
+    """The parts of a summary, in order. Each entry of `advice` is a finding, and what to do about it if anything."""
+
+    opening: list[str]
+    equations: list[str]
+    table: CoefficientTable
+    table_notes: list[str]
+    scores: list[str]
+    advice: list[tuple[str, str]]
+
+    def text(self, spell: Callable[[str], str] = str) -> str:
+        """`spell` replaces the signs that a terminal lacks, before the table's columns are lined up."""
+        cells = [[spell(cell) for cell in row] for row in (self.table.header, *self.table.rows)]
+        sections = [
+            [fill(paragraph, WIDTH) for paragraph in self.opening],
+            [f"  {line}" for line in self.equations],
+            [f"  {line}" for line in (*_aligned(cells, self.table.word_columns), *self.table_notes)],
+            [fill(line, WIDTH, subsequent_indent="  ") for line in self.scores],
+        ]
+        for finding, remedy in self.advice:
+            lines = [fill(printable(finding), WIDTH, subsequent_indent="  ")]
+            sections.append([*lines, f"  {remedy}"] if remedy else lines)
+        return spell("\n\n".join("\n".join(lines) for lines in sections))
+
+    def html(self) -> str:
+        rows = [_tags("th", self.table.header), *(_tags("td", row) for row in self.table.rows)]
+        table = "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+        closing = [*self.table_notes, " ".join(self.scores), *(" ".join(entry) for entry in self.advice)]
+        return _tags("p", self.opening) + _tags("pre", ["\n".join(self.equations)]) + table + _tags("p", closing)
+
+
 def summarise(
-    result: "StepResult", diagnoses: Sequence["Diagnosis"], *, fix_as: FixWording = as_keywords, spell: Spelling = str
-) -> str:
-    """All that a person wants to know of a fit.
-
-    `fix_as` words the options that cure a diagnosis. `spell` replaces the signs
-    that a terminal lacks, before the table's columns are lined up.
-    """
+    result: StepResult,
+    diagnoses: Sequence[Diagnosis] = (),
+    path: PenaltyPath | None = None,
+    fix_as: Callable[[Mapping[str, Any]], str] = as_keywords,
+) -> Summary:
+    """`fix_as` writes the options that cure a diagnosis as the reader would type them."""
     headline, sentence = ending(result)
-    sections = [
-        [fill(f"{headline}. {sentence}", _WIDTH), *_setting(result)],
-        [f"  {line}" for line in (*equations(result, _TERMS_IN_AN_EQUATION), *_legend(result))],
-        _coefficient_table(result, spell),
-        _scores(result),
+    opening = [
+        _("{headline}. {explanation}").format(headline=headline, explanation=sentence),
+        " ".join([*setting_sentences(result, path), solver_sentence(result)]),
     ]
-    for found in diagnoses:
-        message = fill(printable(f"{found.title}: {found.message}"), _WIDTH, subsequent_indent="  ")
-        sections.append([message, *([f"  Try: {fix_as(found.fix)}"] if found.fix else [])])
-    return spell("\n\n".join("\n".join(lines) for lines in sections))
-
-
-def _setting(result: "StepResult") -> list[str]:
-    problem, options = result.problem, result.options
-    model = [
-        f"{MODEL_TITLES[result.model]} model",
-        *([f"degree {problem.degree}"] if problem.degree > 1 else []),
-        *(f"{name} λ = {number(value)}" for name, value in (("L2", problem.l2), ("L1", problem.l1)) if value),
-        f"{counted(problem.count, 'point')} in {counted(problem.model.classes, 'class')}",
+    table, notes = coefficient_table(result, _MOST_ROWS), []
+    if table.left_out:
+        message = ngettext(
+            "{count:,} coefficient with less effect is not shown; theta has them all.",
+            "{count:,} coefficients with less effect are not shown; theta has them all.",
+            table.left_out,
+        )
+        notes.append(message.format(count=table.left_out))
+    if reason := no_errors_sentence(result):
+        notes.append(reason)
+    advice = [
+        (
+            _("{title}: {message}").format(title=found.title, message=found.message),
+            _("Try: {options}").format(options=fix_as(found.fix)) if found.fix else "",
+        )
+        for found in diagnoses
     ]
-    solver = options.solver_name + ("" if result.lr is None else f" with α = {number(result.lr)}")
-    features = "standardized" if problem.standardize else "unscaled"
-    return [f"{', '.join(model)}. Solver: {solver}, on {features} features."]
-
-
-def _legend(result: "StepResult") -> list[str]:
     link = "g(z) = 1 / (1 + exp(−z))" if result.problem.model.uses_sigmoid else "P = exp(score) / Σ exp(score)"
-    axes = zip(("x₁", "x₂"), result.problem.points.feature_names, strict=True)
-    return ["where " + ", ".join([link, *(f"{sign} = {printable(name)}" for sign, name in axes if name != sign)])]
+    formulas = [*equations(result, _TERMS_IN_AN_EQUATION), _("where {definition}").format(definition=link)]
+    return Summary(opening, formulas, table, notes, score_lines(result), advice)
 
 
-def _coefficient_table(result: "StepResult", spell: Spelling) -> list[str]:
-    rows = [coefficient_cells(entry) for entry in coefficients(result)]
-    header = ["class", "term", "θ", "std. error", "95% interval", "odds ratio"]
-    shown = [place for place in range(result.model == "binary", len(header)) if any(row[place] for row in rows)]
-    table = [[spell(row[place]) for place in shown] for row in (header, *rows)]
-    reason = why_no_errors(result)
-    return _aligned(table, left=1 + (0 in shown)) + ([] if reason is None else [f"  {reason}"])
-
-
-def coefficient_cells(entry: Coefficient) -> list[str]:
-    odds = entry.odds_ratio
-    # The odds ratio of one more second is 1.000002: show the digits in which it differs from 1.
-    digits = 4 if odds is None or odds == 1 else min(max(4, 2 - floor(log10(abs(odds - 1)))), 15)
-    return [
-        printable(entry.class_name),
-        entry.term,
-        number(entry.estimate, 6),
-        "" if entry.stderr is None else number(entry.stderr),
-        "" if entry.interval is None else " to ".join(map(number, entry.interval)),
-        "" if odds is None else number(odds, digits),
+def equations(result: StepResult, most_terms: int | None = None) -> list[str]:
+    """The model with its numbers, in the data's units: a line for each class that has a score."""
+    model, names = result.problem.model, [printable(name) for name in result.class_names]
+    terms = [printable(clipped(name, 32)) for name in result.names]
+    form = "P({}) = g({})" if model.is_binary else "h({}) = g({})" if model.uses_sigmoid else "score({}) = {}"
+    lines = [
+        form.format(names[owner], polynomial(row, terms, most_terms))
+        for owner, row in zip(model.row_classes, result.theta, strict=True)
     ]
+    return [*lines, form.format(names[-1], 0)] if model.has_reference else lines
+
+
+def _tags(name: str, texts: Iterable[str]) -> str:
+    # A notebook would typeset the text between two dollar signs, unless each stands in an element of its own.
+    return "".join(f"<{name}>{escape(text).replace('$', '<span>$</span>')}</{name}>" for text in texts)
 
 
 def _aligned(rows: Sequence[Sequence[str]], left: int) -> list[str]:
@@ -145,18 +116,8 @@ def _aligned(rows: Sequence[Sequence[str]], left: int) -> list[str]:
         gap = " " * (widths[place] - _width(cell))
         return cell + gap if place < left else gap + cell
 
-    return [("  " + "   ".join(padded(*entry) for entry in enumerate(row))).rstrip() for row in rows]
+    return ["   ".join(padded(*entry) for entry in enumerate(row)).rstrip() for row in rows]
 
 
 def _width(text: str) -> int:
     return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
-def _scores(result: "StepResult") -> list[str]:
-    problem = result.problem
-    cost = f"Cost J = {number(result.cost, 6)}{' with the penalty' * problem.penalised}"
-    lines = [f"{cost}, accuracy {percent(result.accuracy)} ({result.correct:,} of {problem.count:,})."]
-    if problem.test is not None and result.test_cost is not None and result.test_accuracy is not None:
-        held_out = counted(len(problem.test[1]), "held-out point")
-        lines.append(f"On {held_out}: cost {number(result.test_cost, 6)}, accuracy {percent(result.test_accuracy)}.")
-    return lines

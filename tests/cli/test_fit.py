@@ -8,6 +8,7 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from samples import clouds, write_csv
@@ -15,6 +16,7 @@ from samples import clouds, write_csv
 import logreg_gui as lg
 from logreg_gui.cli import COMMANDS, main
 from logreg_gui.cli.data import Data
+from logreg_gui.cli.fitting import start
 from logreg_gui.cli.flags import as_flags
 from logreg_gui.cli.parser import flag_of
 from logreg_gui.core.data.shapes import SHAPES
@@ -49,17 +51,24 @@ def test_json_is_what_fit_returns(output, table):
         "accuracy": result.accuracy,
         "theta": result.theta.tolist(),
         "terms": ["1", "x₁", "x₂"],
+        "names": ["1", "height", "age"],
+        "l2": 0,
+        "l1": 0,
         "classes": ["0", "1"],
         "rows": 200,
         "dropped": 1,
         "diagnoses": [],
         "stderr": result.stderr.tolist(),
+        "pvalues": result.pvalues.tolist(),
+        "deviance": result.deviance,
+        "aic": result.aic,
     }
     assert "1 left out" in output("fit points.csv")
 
 
 def test_the_summary_is_the_one_python_prints(output):
-    assert output("fit points.csv").replace(", x₁ = height, x₂ = age", "").endswith(f"{lg.fit(*clouds())!r}\n")
+    X, y = clouds()
+    assert output("fit points.csv").endswith(f"{lg.fit(pd.DataFrame(X, columns=['height', 'age']), y)!r}\n")
 
 
 def test_every_option_is_a_flag(output):
@@ -105,9 +114,10 @@ def test_a_file_hides_a_dataset_but_a_folder_does_not(output, table):
 
 def test_flags_override_a_project_and_only_then_split_it_anew():
     points, saved = as_points(*clouds()).split(0.5, 99), Options().changed(solver="adam", test_fraction=0.5)
-    data = Data("class.logreg", points, project=SimpleNamespace(options=saved))
-    assert data.prepared({"l2": 1}) == (points, saved.changed(l2=1))
-    assert data.prepared({"test_fraction": 0.1})[0].held_out.sum() == 20
+    data = Data("class.logreg", points, project=SimpleNamespace(options=saved, display=SimpleNamespace(threshold=0.3)))
+    started = start(data, {"l2": 1})
+    assert (started.problem.points, started.options, started.threshold) == (points, saved.changed(l2=1), 0.3)
+    assert start(data, {"test_fraction": 0.1}).problem.points.held_out.sum() == 20
 
 
 @pytest.mark.parametrize(

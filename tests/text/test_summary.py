@@ -1,12 +1,17 @@
 """A result in words."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from samples import clouds
+from samples import clouds, terms_of
+from sklearn.metrics import recall_score, roc_auc_score
+from statsmodels.discrete.discrete_model import Logit
 
 import logreg_gui as lg
+from logreg_gui.text.coefficients import coefficient_table
+from logreg_gui.text.ending import ending
 from logreg_gui.text.numbers import number, percent, polynomial
-from logreg_gui.text.summary import ending, equations
+from logreg_gui.text.summary import equations
 
 
 @pytest.mark.parametrize(
@@ -52,6 +57,32 @@ def test_a_result_prints_its_numbers_and_its_fix():
     text = repr(result)
     assert all(part in text for part in (number(result.cost, 6), number(result.stderr[0, 1]), "40 held-out points"))
     assert "Try: lr=" in repr(lg.fit(*clouds(), solver="gd", lr=500, steps=50))
+
+
+@pytest.mark.parametrize("solver", ["gd", "adam", "line-search", "newton", "bfgs"])
+def test_every_printed_digit_of_a_converged_theta_is_the_optimums(solver):
+    X, y = clouds()
+    best = Logit(y, terms_of(X)).fit(disp=0, tol=1e-14).params
+    for row, value in zip(coefficient_table(lg.fit(X, y, solver=solver)).rows, best, strict=True):
+        assert row[1].replace("−", "-") == f"{value:.{len(row[1].partition('.')[2])}f}"
+
+
+def test_the_summary_speaks_in_the_datas_words_and_gives_the_baseline():
+    X, y = clouds()
+    frame, labels = pd.DataFrame({"age": X[:, 0], "<b>$x$": X[:, 1] > 0}), np.where(y & (X[:, 1] > -1), "ill", "well")
+    result = lg.fit(frame, labels, threshold=0.4)
+    chances, text = result.predict_proba(frame)[:, 1], repr(result)
+    assert f"“well” would give an accuracy of {percent(np.mean(labels == 'well'))}" in text
+    assert f"{percent(recall_score(labels, result.predict(frame), pos_label='ill'))} of “ill”" in text
+    assert f"(AUC) is {number(roc_auc_score(labels == 'well', chances))}" in text and "<b>$x$=True" in text
+    assert "<table>" in result._repr_html_() and "<b>" not in result._repr_html_()
+
+
+def test_a_wide_table_lists_the_coefficients_that_matter_most():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 150))
+    text = repr(lg.fit(X, X[:, -1] > 0, l2=10))
+    assert "x₁₅₀" in text and "50 coefficients with less effect" in text
 
 
 def test_labels_cannot_break_the_lines():

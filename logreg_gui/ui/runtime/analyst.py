@@ -101,7 +101,7 @@ def _findings(document: Document) -> tuple[Findings, float]:
     """And the seconds that they took."""
     from logreg_gui.core.diagnoses import diagnose, lr_bounds
     from logreg_gui.state.review import verdicts
-    from logreg_gui.text.summary import ending
+    from logreg_gui.text.ending import ending
 
     result = document.result
     assert result is not None

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from samples import clouds
 
 import logreg_gui as lg
-from logreg_gui.api import fit_points
+from logreg_gui.api import start_fit
 from logreg_gui.core.data.dataset import Feature
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
@@ -88,7 +88,7 @@ def test_names_stay_text():
     X, y = clouds(0, 30)
     labels, axes = ('"""\nraise SystemExit', "\\'); 1 / 0 # lg.fit"), ("a\rraise SystemExit", "{b}\x00\n\n\n\n")
     names = reproduce(
-        fit_points(replace(as_points(X, y), classes=labels, features=tuple(map(Feature, axes))), Options())
+        start_fit(replace(as_points(X, y), classes=labels, features=tuple(map(Feature, axes))), {}).finished()
     )
     assert (names["classes"], names["features"]) == (list(labels), list(axes))
 
@@ -105,5 +105,5 @@ def test_many_points_are_read_from_their_export(split, tmp_path, monkeypatch):
     points = points.split(options.test_fraction, options.seed + (split == "edited"))
     write_points(tmp_path / "points.csv", points)
     monkeypatch.chdir(tmp_path)
-    result = fit_points(points, options)
+    result = start_fit(points, {}, options).finished()
     assert np.array_equal(reproduce(result)["y"], result.problem.y) and len(as_python(result)) < 4000

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QSize
 
-from logreg_gui.core.analysis.inference import coefficients, standard_errors, why_no_errors
+from logreg_gui.core.analysis.inference import coefficients, standard_errors
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.coefficients import coefficient_cells, no_errors_sentence
 from logreg_gui.text.numbers import printable
-from logreg_gui.text.summary import coefficient_cells
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.runtime.store import Store
@@ -36,8 +36,10 @@ class Listing:
     @classmethod
     def of(cls, result: StepResult) -> "Listing":
         """It may block."""
-        rows = [coefficient_cells(entry) for entry in coefficients(result)]
-        notes = [why_no_errors(result) or "", _about_odds(result) if any(row[-1] for row in rows) else ""]
+        rows = [
+            [*cells[:4], *cells[5:]] for cells in (coefficient_cells(result, entry) for entry in coefficients(result))
+        ]
+        notes = [no_errors_sentence(result) or "", _about_odds(result) if any(row[-1] for row in rows) else ""]
         if standard_errors(result) is not None and result.problem.degree > 1:
             notes.append("No odds ratios: above degree 1, no term can grow alone.")
         return cls(result, rows, " ".join(filter(None, notes)))
@@ -80,12 +82,11 @@ class CoefficientTable(CellTable):
         assert self._listing is not None
         place, result = self._shown[column], self._listing.result
         text, problem = self._listing.rows[row][place], result.problem
-        owner, term = divmod(row, problem.shape[1])
+        owner = row // problem.shape[1]
         if place == 0:
             style = problem.points.styles[problem.active[problem.model.row_classes[owner]]]
             return Cell([text], text, look=class_look(self.store.theme, style, size=10))
-        axis = printable(problem.points.feature_names[term - 1]) if place == 1 and term in (1, 2) else text
-        return Cell([text] if axis == text else [f"{text}  {axis}", text], axis)
+        return Cell([text], text)
 
 
 class CoefficientsView(Live):
