@@ -40,6 +40,10 @@ class Frame:
         return QRectF(self.left, self.top, self.width, self.height)
 
     @property
+    def area(self) -> tuple[Pair, Pair]:
+        return self.centre, self.half
+
+    @property
     def right(self) -> float:
         return self.left + self.width
 

@@ -6,13 +6,12 @@ from functools import cache, lru_cache
 from math import ceil, cos, pi, sin
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import device_scale, is_raster, pen
+from logreg_gui.ui.drawing.paint import as_qt_array, device_scale, is_raster, pen
 from logreg_gui.ui.theme import Theme
 
 SMOOTH_UP_TO = 2500
@@ -109,14 +108,10 @@ def _draw_smooth(painter: QPainter, pixels: Floats, kinds: Ints, looks: Sequence
     scale = device_scale(painter)
     atlas = _atlas(tuple(look.resized(scale) for look in looks))
     cell = atlas.height()
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
-    table[:] = 0, 0, 0, 0, cell, cell, 1 / scale, 1 / scale, 0, 1
+    table = np.tile((0, 0, 0, 0, cell, cell, 1 / scale, 1 / scale, 0, 1), (len(pixels), 1))
     table[:, :2] = np.round(pixels * scale) / scale  # on whole device pixels, a sprite is copied and stays sharp
     table[:, 2] = kinds.astype(float) * cell
-    first, count = fragments.drawargs()
-    painter.drawPixmapFragments(first, count, atlas)
+    painter.drawPixmapFragments(*as_qt_array(table, QPainter.PixmapFragment), atlas)
 
 
 @lru_cache(64)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from math import ceil, hypot
+from typing import Any
 
 import numpy as np
-from pyqtgraph import functions as pg_functions
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
+from shiboken6 import wrapInstance
 
 from logreg_gui.core.arrays import Floats
 
@@ -58,9 +58,15 @@ def clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
 
 
 def polygon(pixels: Floats) -> QPolygonF:
-    shape: QPolygonF = pg_functions.create_qpolygonf(len(pixels))
-    pg_functions.ndarray_from_qpolygonf(shape)[:] = pixels
-    return shape
+    return QPolygonF([QPointF(x, y) for x, y in pixels.tolist()])
+
+
+def as_qt_array(table: Floats, kind: type) -> tuple[Any, int]:
+    """The pointer and count with which Qt takes the rows of a C-ordered table as objects of this kind.
+
+    It spares making a Python object for each. The table has to outlive the call.
+    """
+    return wrapInstance(table.ctypes.data, kind), len(table)
 
 
 def draw_lines(painter: QPainter, lines: Iterable[Floats], stroke: QPen) -> None:
@@ -80,14 +86,12 @@ def draw_lines(painter: QPainter, lines: Iterable[Floats], stroke: QPen) -> None
 def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
     """`ends` is (n, 4): x and y of each segment's start, then of its end."""
     if len(ends):
-        segments = PrimitiveArray(QLineF, 4)
-        segments.resize(len(ends))
-        segments.ndarray()[:] = ends
+        table = np.ascontiguousarray(ends, float)
         # Round caps would be stroked as paths, ten times as slowly. Square ones close the joints, but overlap.
         quick, is_solid = QPen(stroke), stroke.color().alpha() == 255 and stroke.style() == Qt.PenStyle.SolidLine
         quick.setCapStyle(Qt.PenCapStyle.SquareCap if is_solid else Qt.PenCapStyle.FlatCap)
         painter.setPen(quick)
-        painter.drawLines(*segments.drawargs())
+        painter.drawLines(*as_qt_array(table, QLineF))
 
 
 def draw_arrows(painter: QPainter, starts: Floats, ends: Floats, stroke: QPen, head: float = 6) -> None:
@@ -141,8 +145,7 @@ def distance(a: QPointF, b: QPointF) -> float:
 def as_image(pixels: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], *, opaque: bool) -> QImage:
     """An image on the memory of a (rows, columns) array of 0xAARRGGBB."""
     layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
-    image: QImage = pg_functions.ndarray_to_qimage(pixels, layout)
-    return image
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], layout)
 
 
 class CachedLayer:

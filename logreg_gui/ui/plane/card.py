@@ -3,9 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import number, polynomial, steady
 from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.plane.captions import equation
 from logreg_gui.ui.plane.view import PlaneView
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import (
@@ -21,27 +22,7 @@ from logreg_gui.ui.widgets.basic import (
     row,
 )
 
-_TERMS_SHOWN = 6
 _NARROWEST, _ROOMY = 280, 480
-
-
-def equation(snapshot: Snapshot) -> str:
-    """The boundary in the data's units. With many classes it is the score of the chosen class."""
-    result, display = snapshot.result, snapshot.display
-    if result is None:
-        return "θᵀx = θ₀ + θ₁ x₁ + θ₂ x₂ = 0"
-    problem, theta = result.problem, result.classifier.data_theta
-    if result.model == "binary":
-        right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
-        return f"θᵀx = {polynomial(theta[0], problem.terms.symbols, _TERMS_SHOWN)} = {right}"
-    place = snapshot.chosen_code
-    name = result.class_names[place]
-    name = f"Class {name}" if len(name) <= 2 else name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
-    if place == len(theta):
-        return f"{name}:  θᵀx = 0 everywhere, as it is the reference class"
-    return f"{name}:  θᵀx = {polynomial(theta[place], problem.terms.symbols, _TERMS_SHOWN)}" + " = 0" * (
-        result.model == "ovr"
-    )
 
 
 class PlaneCard(Card):
@@ -49,7 +30,7 @@ class PlaneCard(Card):
         super().__init__(store)
         self.view = PlaneView(store)
         self._tools = {name: action_button(action) for name, action in actions.tools.items()}
-        layers = menu_button("Layers", "Choose what the plane shows", actions.layers_menu)
+        layers = menu_button(_("Layers"), _("Choose what the plane shows"), actions.layers_menu)
         fit = action_button(actions.fit)
         bar = row(*self._tools.values(), STRETCH, layers, fit)
         bar.setContentsMargins(9, 7, 9, 7)
@@ -57,7 +38,7 @@ class PlaneCard(Card):
         # Beside a lesson and the controls there is no room for these, and the menus have them too.
         self._extras = self._tools["spray"], self._tools["erase"], fit
         self._bar.setMinimumWidth(_NARROWEST)
-        self.equation = on_paper(Readout(store, "The equation of the boundary", 17, anchor=0.5))
+        self.equation = on_paper(Readout(store, _("The equation of the boundary"), 17, anchor=0.5))
         self.equation.setObjectName("equation")
         below = row(self.equation)
         below.setContentsMargins(12, 12, 12, 12)
@@ -69,8 +50,8 @@ class PlaneCard(Card):
         self._selected = label()
         self._selection = QFrame(self)
         self._selection.setProperty("role", "floating")
-        relabel = menu_button("Relabel", "Give the selected points another class", actions.relabel, "quiet")
-        deselect = icon_button("close", "Select nothing  (Esc)", store.select)
+        relabel = menu_button(_("Relabel"), _("Give the selected points another class"), actions.relabel, "quiet")
+        deselect = icon_button("close", _("Select nothing  (Esc)"), store.select)
         selection = row(self._selected, relabel, action_button(actions.delete, "quiet"), deselect, spacing=4)
         selection.setContentsMargins(12, 4, 5, 4)
         self._selection.setLayout(selection)
@@ -82,9 +63,9 @@ class PlaneCard(Card):
         is_lessons_point = count == 1 and self.store.session is not self.store.own_session
         if self.is_new(count, presenting, snapshot.options.degree, is_lessons_point):
             self._bar.setVisible(not presenting)
-            self.body.setContentsMargins(0, 7 * presenting, 0, 0)
+            self.body.setContentsMargins(0, 7 if presenting else 0, 0, 0)
             self._tools["line"].setVisible(snapshot.options.degree == 1)
-            self._selected.setText(f"{count:,} selected")
+            self._selected.setText(ngettext("{count:,} selected", "{count:,} selected", count).format(count=count))
             self._selection.setVisible(count > 0 and not presenting and not is_lessons_point)
             self._arrange()
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import draw_segments, draw_text, elided, faded, pen, text_width
 from logreg_gui.ui.drawing.ticks import Ticks, linear_ticks
+from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.theme import Theme
 
 
@@ -18,7 +19,9 @@ def _ticks(frame: Frame, theme: Theme) -> tuple[Ticks, Ticks]:
     return across, linear_ticks(*frame.span(1), frame.height / gap)
 
 
-def draw_grid(painter: QPainter, frame: Frame, theme: Theme, axes: tuple[str, ...]) -> None:
+def draw_grid(painter: QPainter, scene: Scene) -> None:
+    frame, theme = scene.frame, scene.theme
+    axes = [own or name for own, name in zip(scene.names, scene.snapshot.points.feature_names, strict=False)]
     across, up = _ticks(frame, theme)
     lines = [(value, (x := round(frame.px(value)) + 0.5), frame.top, x, frame.bottom) for value, _ in across]
     lines += [(value, frame.left, (y := round(frame.py(value)) + 0.5), frame.right, y) for value, _ in up]

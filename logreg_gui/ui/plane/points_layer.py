@@ -10,6 +10,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers
 from logreg_gui.ui.drawing.paint import CachedLayer, is_raster
+from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.theme import Theme
 
 _MOST_PATCHED = 200
@@ -21,16 +22,15 @@ class PointsLayer:
         self._drawn: tuple[Dataset, object] | None = None
         self.crowd = 0  # about how many points are in view
 
-    def draw(self, painter: QPainter, frame: Frame, points: Dataset, theme: Theme, solo: int | None) -> None:
+    def paint(self, painter: QPainter, scene: Scene) -> None:
+        frame, points, theme, solo = scene.frame, scene.snapshot.points, scene.theme, scene.snapshot.display.solo
         setting = (frame, theme, solo, points.styles)
 
         def paint(painter: QPainter, part: Frame = frame, crowd: int = 0) -> int:
             kinds = points.y
             if points.held_out is not None:
                 kinds = kinds + points.held_out.view(np.uint8) * np.uint8(len(points.styles))
-            return draw_markers(
-                painter, part, points.X[:, 0], points.X[:, 1], kinds, _looks(points, theme, solo), crowd
-            )
+            return draw_markers(painter, part, scene.x, scene.y, kinds, _looks(points, theme, solo), crowd)
 
         def paint_all(painter: QPainter) -> None:
             self.crowd = paint(painter)

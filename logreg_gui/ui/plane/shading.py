@@ -1,35 +1,72 @@
-"""The areas of the plane: probability shading, and the hatching of one-vs-rest's disputes."""
+"""The areas of the plane: probability shading and contours, and the hatching of one-vs-rest's disputes."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from math import log
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
+from logreg_gui.core.analysis.projection.score_map import ScoreMap, areas_above, contours
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import softplus
-from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.paint import as_image, device_scale, draw_segments, faded, is_raster, pen, polygon
-from logreg_gui.ui.plane.geometry import areas_above, cells_for, frame_theta, grid_scores, top_two
-from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.drawing.paint import (
+    CachedLayer,
+    as_image,
+    device_scale,
+    draw_lines,
+    draw_segments,
+    draw_text,
+    faded,
+    is_raster,
+    pen,
+    polygon,
+)
+from logreg_gui.ui.plane.lines import shown
+from logreg_gui.ui.plane.scene import Scene
 
 UNCLAIMED, DISPUTED = Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.DiagCrossPattern
 _HATCH_GAP = 8  # as in the two patterns
 
 
-def draw_shading(
-    painter: QPainter, frame: Frame, classifier: Classifier, colours: tuple[str, ...], theme: Theme
-) -> None:
+class ShadingLayer:
+    def __init__(self) -> None:
+        self._image = CachedLayer(opaque=True)
+
+    def paint(self, painter: QPainter, scene: Scene) -> None:
+        display = scene.snapshot.display
+        key = (
+            scene.snapshot.classifier,
+            scene.projection,
+            scene.frame,
+            scene.theme,
+            display.layers,
+            display.solo,
+            scene.colours,
+        )
+        self._image.draw(painter, scene.frame.rect, key, partial(_draw_areas, scene))
+
+
+def _draw_areas(scene: Scene, painter: QPainter) -> None:
+    snapshot = scene.snapshot
+    # At a scale such as 125% the layer's last row and column of pixels reach past the frame.
+    painter.fillRect(scene.frame.rect.adjusted(0, 0, 1, 1), QColor(scene.theme.card))
+    if snapshot.classifier is None:
+        return
+    scores = scene.score_map(shown(snapshot.classifier, snapshot))
+    if scene.shows("shading"):
+        _draw_shading(painter, scene, scores)
+    if shows_claims(scene):
+        _draw_claims(painter, scene, scores)
+    if scene.shows("contours"):
+        _draw_contours(painter, scene, scores)
+
+
+def _draw_shading(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
     """The likeliest class's colour, as strong as its lead in probability: blank where it is a toss-up."""
-    scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
-    if classifier.model.name == "binary":
-        winner, log_ratio = (scores[0] >= 0).view(np.uint8), np.abs(scores[0])
-    else:
-        winner, best, second = top_two(classifier.model.class_scores(scores))
-        log_ratio = softplus(-second) - softplus(-best) if classifier.model.name == "ovr" else best - second
-    lead = np.tanh(np.abs(log_ratio) / 2)  # (P₁ − P₂) / (P₁ + P₂) for the two likeliest classes
+    frame, theme, snapshot = scene.frame, scene.theme, scene.snapshot
+    colours = scene.colours if snapshot.display.solo is None else (theme.faint, scene.colours[snapshot.chosen_code])
+    winner, lead = scores.leads()
     pixels = _ramps(colours, theme.card, theme.dark).take(winner.astype(np.intp) * 256 + (lead * 255).astype(np.intp))
     image = as_image(pixels, opaque=True)
     if not is_raster(painter):
@@ -57,19 +94,43 @@ def _ramps(colours: tuple[str, ...], paper: str, dark: bool) -> np.ndarray[Any, 
     return (packed | np.uint32(0xFF000000)).ravel()
 
 
-def draw_claims(painter: QPainter, frame: Frame, classifier: Classifier, theme: Theme) -> None:
-    """Hatch where no one-vs-rest classifier says yes, and cross-hatch where several do."""
-    scores = grid_scores(frame_theta(classifier, frame), classifier.basis.degree, frame, cells_for(classifier))
-    _, best, second = top_two(scores)
+def _draw_contours(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
+    """Lines of equal h, or with many classes of the likeliest one's probability."""
+    theme, model = scene.theme, scores.classifier.model
+    if model.is_binary:
+        levels = {h: scores.level_lines(0, log(h / (1 - h))) for h in (0.1, 0.25, 0.75, 0.9)}
+    else:
+        levels = {h: contours(model.probabilities(scores.grid).max(axis=0), h) for h in (0.6, 0.9)}
+    labelled: list[tuple[float, float]] = []
+    for place, (level, lines) in enumerate(levels.items()):
+        draw_lines(painter, scene.in_pixels(lines), pen(faded(theme.ink, 0.4), theme.scale))
+        for line in scene.in_pixels(sorted(lines, key=len)[-model.classes :]):
+            at = (0.14 + 0.06 * place) * (len(line) - 1)
+            x, y = (float(np.interp(at, np.arange(len(line)), column)) for column in line.T)
+            is_free = all(abs(x - a) > 30 * theme.scale or abs(y - b) > 13 * theme.scale for a, b in labelled)
+            if is_free and scene.frame.rect.adjusted(30, 14, -36, -26).contains(x, y):
+                labelled.append((x, y))
+                draw_text(painter, x + 4, y - 5, f"{level:g}", theme.font(11), theme.muted)
+
+
+def shows_claims(scene: Scene) -> bool:
+    problem, solo = scene.snapshot.problem, scene.snapshot.display.solo
+    return problem is not None and problem.model.has_independent_rows and solo is None and scene.shows("classifiers")
+
+
+def _draw_claims(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
+    """Each one-vs-rest line, with hatching where no classifier says yes, and cross-hatching where several do."""
+    best, second = scores.ranking[1:]
     for field, pattern in ((-best, UNCLAIMED), (second, DISPUTED)):
-        draw_hatched(painter, areas_above(field, 0, frame), theme, pattern)
+        draw_hatched(painter, scene.in_pixels(areas_above(field, 0)), faded(scene.theme.ink, 0.16), pattern)
+    for row, colour in enumerate(scene.colours):
+        draw_lines(painter, scene.in_pixels(scores.level_lines(row)), pen(colour, 1.6 * scene.theme.scale))
 
 
-def draw_hatched(painter: QPainter, outlines: list[Floats], theme: Theme, pattern: Qt.BrushStyle) -> None:
+def draw_hatched(painter: QPainter, outlines: list[Floats], ink: QColor, pattern: Qt.BrushStyle) -> None:
     """A brush's pattern is made of pixels, so on a finer device, and in a vector file, lines are ruled instead."""
-    ink = faded(theme.ink, 0.16)
-    if device_scale(painter) != 1:
-        for slope in ((-1, 1) if pattern == DISPUTED else (-1,)) * bool(outlines):
+    if outlines and device_scale(painter) != 1:
+        for slope in (-1, 1) if pattern == DISPUTED else (-1,):
             draw_segments(painter, _rules(outlines, slope), pen(ink, 0.75))
         return
     area = QPainterPath()

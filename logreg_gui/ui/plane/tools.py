@@ -7,50 +7,49 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits
 from logreg_gui.state.limits import Limits
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import distance, draw_box, faded
-from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.plane.scene import Scene
+from logreg_gui.ui.plane.stage import Stage
 
 BRUSH_RADIUS = {"spray": 30.0, "erase": 20.0}
 _CLICK_SLACK = 4  # pixels that the pointer may wander in a click
 _HANDLE_REACH = 130
 
 
-def inside(points: Dataset, frame: Frame, box: QRectF) -> Ints:
-    (left, top), (right, bottom) = frame.value_at(box.topLeft()), frame.value_at(box.bottomRight())
-    x, y = points.X.T
-    column = np.flatnonzero((x >= left) & (x <= right))
-    heights = y.take(column)
+def inside(scene: Scene, box: QRectF) -> Ints:
+    (left, top), (right, bottom) = scene.frame.value_at(box.topLeft()), scene.frame.value_at(box.bottomRight())
+    column = np.flatnonzero((scene.x >= left) & (scene.x <= right))
+    heights = scene.y.take(column)
     return column.compress((heights >= bottom) & (heights <= top))
 
 
-def near(points: Dataset, frame: Frame, start: QPointF, end: QPointF, radius: float) -> tuple[Ints, Floats]:
+def near(scene: Scene, start: QPointF, end: QPointF, radius: float) -> tuple[Ints, Floats]:
     """The points within `radius` pixels of the stroke from `start` to `end`, with their distances."""
-    box = QRectF(start, end).normalized().adjusted(-radius, -radius, radius, radius)
-    found = inside(points, frame, box)
-    offsets = frame.pixels(points.X[found, 0], points.X[found, 1]) - np.array([start.x(), start.y()])
+    found = inside(scene, QRectF(start, end).normalized().adjusted(-radius, -radius, radius, radius))
+    offsets = scene.pixels(found) - np.array([start.x(), start.y()])
     stroke = np.array([end.x() - start.x(), end.y() - start.y()])
     along = (offsets @ stroke / max(stroke @ stroke, 1e-9)).clip(0, 1)
     distances = np.hypot(*(offsets - along[:, None] * stroke).T)
     return found[distances <= radius], distances[distances <= radius]
 
 
-def point_under(points: Dataset, frame: Frame, at: QPointF, radius: float) -> int | None:
+def point_under(scene: Scene, at: QPointF, radius: float) -> int | None:
     """In a dense crowd nobody can aim at one point, so there a click adds and a drag pans."""
-    found, distances = near(points, frame, at, at, radius)
-    if len(found) == 0 or (len(found) > 5 and len(points) > 1000):
+    found, distances = near(scene, at, at, radius)
+    if len(found) == 0 or (len(found) > 5 and len(scene.x) > 1000):
         return None
     return int(found[::-1][distances[::-1].argmin()])
 
 
 class Gesture:
-    def __init__(self, store: Store, frame: Frame, start: QPointF) -> None:
-        self.store, self.frame, self.start, self.position = store, frame, start, start
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        self.stage, self.store, self.start, self.position = stage, stage.store, start, start
+        self.scene, self.frame = stage.scene, stage.scene.frame  # as they were at the press
         self.dragged = False
 
     def move(self, position: QPointF) -> None:
@@ -79,15 +78,15 @@ class Gesture:
 
     def add(self, X: Floats, index: int) -> None:
         fraction = self.store.document.options.test_fraction
-        self.store.edit_points("adding points", lambda points: edits.add(points, X, index, fraction), self)
+        self.store.edit_points(_("adding points"), lambda points: edits.add(points, X, index, fraction), self)
 
 
 class PanOrAdd(Gesture):
     """A click adds a point of the class `adds`, if there is one; a drag pans."""
 
-    def __init__(self, store: Store, frame: Frame, start: QPointF, adds: int | None) -> None:
-        super().__init__(store, frame, start)
-        self.adds, self.limits = adds, Limits(frame.centre, frame.half, store.session.display.limits.equal)
+    def __init__(self, stage: Stage, start: QPointF, adds: int | None) -> None:
+        super().__init__(stage, start)
+        self.adds, self.limits = adds, Limits(*self.frame.area, self.store.session.display.limits.equal)
 
     def drag(self, previous: QPointF) -> None:
         self.store.set_display(limits=self.limits.panned(*(-self.shift).tolist()))
@@ -100,9 +99,9 @@ class PanOrAdd(Gesture):
 class MovePoints(Gesture):
     """A drag moves the point, with the rest of the selection if it is selected. A click selects it."""
 
-    def __init__(self, store: Store, frame: Frame, start: QPointF, index: int) -> None:
-        super().__init__(store, frame, start)
-        selection, points = store.session.selection, store.document.points
+    def __init__(self, stage: Stage, start: QPointF, index: int) -> None:
+        super().__init__(stage, start)
+        selection, points = self.store.session.selection, self.store.document.points
         self.index, self.count = index, len(points)
         self.chosen = selection if index in selection else np.array([index])
         self.origins = points.X[self.chosen]
@@ -110,7 +109,7 @@ class MovePoints(Gesture):
     def drag(self, previous: QPointF) -> None:
         if len(self.store.document.points) == self.count:  # unless a key has changed the points in mid-drag
             self.store.edit_points(
-                "move", lambda points: edits.move(points, self.chosen, self.origins + self.shift), self
+                _("move"), lambda points: edits.move(points, self.chosen, self.origins + self.shift), self
             )
 
     def release(self) -> None:
@@ -123,10 +122,10 @@ class Select(Gesture):
     """A box selects what it holds. A click adds a point to the selection, or takes it out."""
 
     def drag(self, previous: QPointF) -> None:
-        self.store.select(inside(self.store.document.points, self.frame, self._box))
+        self.store.select(inside(self.stage.scene, self._box))
 
     def release(self) -> None:
-        index = point_under(self.store.document.points, self.frame, self.start, 8)
+        index = point_under(self.stage.scene, self.start, 8)
         if not self.dragged and index is not None:
             self.store.select(np.setxor1d(self.store.session.selection, [index]))
 
@@ -140,9 +139,9 @@ class Select(Gesture):
 
 
 class Spray(Gesture):
-    def __init__(self, store: Store, frame: Frame, start: QPointF, index: int) -> None:
-        super().__init__(store, frame, start)
-        self.index, self.random, self.sprayed_at = index, np.random.default_rng(len(store.document.points)), start
+    def __init__(self, stage: Stage, start: QPointF, index: int) -> None:
+        super().__init__(stage, start)
+        self.index, self.random, self.sprayed_at = index, np.random.default_rng(len(self.scene.x)), start
         self._puff(5)
 
     def drag(self, previous: QPointF) -> None:
@@ -160,27 +159,33 @@ class Spray(Gesture):
 
 
 class Erase(Gesture):
-    def __init__(self, store: Store, frame: Frame, start: QPointF) -> None:
-        super().__init__(store, frame, start)
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        super().__init__(stage, start)
         self.dragged = True
         self.drag(start)
 
     def drag(self, previous: QPointF) -> None:
         radius = BRUSH_RADIUS["erase"] * self.store.theme.scale
-        found, _ = near(self.store.document.points, self.frame, previous, self.position, radius)
+        found = near(self.stage.scene, previous, self.position, radius)[0]
         if len(found):
-            self.store.edit_points("erase", lambda points: edits.remove(points, found), self)
+            self.store.edit_points(_("erase"), lambda points: edits.remove(points, found), self)
 
 
-def _pixel_basis(frame: Frame) -> Basis:
-    """Pixels from the middle of the frame, rightwards and downwards."""
-    return Basis(two(1), frame.centre, (2 * frame.half[0] / frame.width, -2 * frame.half[1] / frame.height))
+def _half_in_pixels(frame: Frame) -> Floats:
+    return np.array([1, frame.width / 2, -frame.height / 2])
 
 
-def line_handles(classifier: Classifier, frame: Frame) -> tuple[QPointF, list[QPointF]]:
+def _pixel_theta(scene: Scene, classifier: Classifier) -> Floats:
+    """A linear classifier's scores in the middle of the frame, and their rise for a pixel rightwards and downwards."""
+    plane = scene.score_map(classifier).plane
+    assert plane is not None
+    return plane / _half_in_pixels(scene.frame)
+
+
+def line_handles(scene: Scene, classifier: Classifier) -> tuple[QPointF, list[QPointF]]:
     """The pivot, and the two handles that turn the line about it. With θ = 0 there is no line to turn."""
-    theta = classifier.model.class_scores(classifier.theta_in(_pixel_basis(frame)))
-    middle, (offset, across, down) = frame.rect.center(), (theta[1] - theta[0]).tolist()
+    theta = classifier.model.class_scores(_pixel_theta(scene, classifier))
+    middle, (offset, across, down) = scene.frame.rect.center(), (theta[1] - theta[0]).tolist()
     size = float(np.hypot(across, down))
     if not 0 < size < np.inf:
         return middle, []
@@ -193,21 +198,21 @@ def line_handles(classifier: Classifier, frame: Frame) -> tuple[QPointF, list[QP
 class MoveLine(Gesture):
     """A handle turns the boundary and anywhere else slides it, keeping its steepness. From θ = 0 it draws one."""
 
-    def __init__(self, store: Store, frame: Frame, start: QPointF, classifier: Classifier) -> None:
-        super().__init__(store, frame, start)
-        self.basis, self.model = _pixel_basis(frame), classifier.model
-        self.theta = classifier.theta_in(self.basis)
-        self.pivot, self.handles = line_handles(classifier, frame)
+    def __init__(self, stage: Stage, start: QPointF, classifier: Classifier) -> None:
+        super().__init__(stage, start)
+        self.classifier, self.theta = classifier, _pixel_theta(self.scene, classifier)
+        self.pivot, self.handles = line_handles(self.scene, self.scene.snapshot.deciding(classifier))
         self.turning = any(distance(handle, start) < 18 for handle in self.handles)
         self.marked = True
-        store.player.hold(True)
+        self.store.player.hold(True)
 
     def drag(self, previous: QPointF) -> None:
         problem = self.store.document.problem
-        if problem is not None and problem.model == self.model and problem.degree == 1:
-            classifier = Classifier(self.model, self.basis, self._moved_theta())
+        if problem and (problem.model, problem.terms) == (self.classifier.model, self.classifier.basis.terms):
+            plane = self._moved_theta() * _half_in_pixels(self.frame)
+            classifier = self.scene.projection.classifier_of(self.classifier, plane, self.frame.area)
             marked, self.marked = self.marked, False
-            self.store.edit("moving the line", lambda now: changes.placed(now, classifier, marked=marked), self)
+            self.store.edit(_("moving the line"), lambda now: changes.placed(now, classifier, marked=marked), self)
 
     def release(self) -> None:
         self.store.player.hold(False)

@@ -1,13 +1,12 @@
 """The plane on screen: it shows the picture, and turns the mouse and the keys into gestures."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
+from logreg_gui.i18n import _
 from logreg_gui.state import edits
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.snapshot import Snapshot
@@ -15,7 +14,10 @@ from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import shrinkage
 from logreg_gui.ui.drawing.paint import pen
 from logreg_gui.ui.plane import overlay, tools
+from logreg_gui.ui.plane.box import plane_box
 from logreg_gui.ui.plane.picture import PlanePicture
+from logreg_gui.ui.plane.scene import Scene
+from logreg_gui.ui.plane.stage import Stage
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.store import Store
@@ -25,22 +27,10 @@ _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
 @guarded
-class _Canvas(pg.GraphicsWidget):  # type: ignore[misc]
-    """The scene's one item. Its coordinates are pixels: a QTransform cannot hold a deep zoom on timestamps."""
-
-    def __init__(self, draw: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._draw = draw
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        self._draw(painter)
-
-
-@guarded
 class PlaneView(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, store: Store) -> None:
         super().__init__(background=None)
-        self._store, self._picture = store, PlanePicture()
+        self._store, self._picture, self.stage = store, PlanePicture(), Stage(store, self.viewport())
         self._gesture: tools.Gesture | None = None
         self._button = Qt.MouseButton.NoButton
         self._pointer: QPointF | None = None
@@ -49,19 +39,19 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         self._dwell = QTimer(self, interval=45)
         self._dwell.timeout.connect(lambda: self._gesture and self._gesture.dwell())
         self.setObjectName("plane")
-        self.setAccessibleName("The plane of points")
-        self.setAccessibleDescription("Enter adds a point in the middle. Shift and an arrow pans, + and − zoom.")
+        self.setAccessibleName(_("The plane of points"))
+        self.setAccessibleDescription(_("Enter adds a point in the middle. Shift and an arrow pans, + and − zoom."))
         self.setMinimumSize(280, 260)
         self.setAcceptDrops(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
-        self.setCentralItem(_Canvas(self._draw))
+        self.setCentralItem(plane_box([*self._picture.layers, self._draw_overlay], lambda: self.stage.scene))
         self.viewport().setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         store.changed.connect(self._follow)
 
     @property
     def frame(self) -> Frame:
-        return Frame.showing(QRectF(self.viewport().rect()), self._store.session.display.limits)
+        return self.stage.scene.frame
 
     def _follow(self, snapshot: Snapshot) -> None:
         shown = (snapshot.document, snapshot.display, id(snapshot.selection), snapshot.measured, snapshot.optimum)
@@ -69,47 +59,43 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             self._shown = (shown, self._store.theme)
             self.viewport().update()
 
-    def _draw(self, painter: QPainter) -> None:
-        snapshot, theme = self._store.snapshot, self._store.theme
-        frame = self._picture.paint(painter, QRectF(self.viewport().rect()), snapshot, theme)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        overlay.draw_stand_in(painter, frame, snapshot, theme)
-        overlay.draw_claims_key(painter, frame, snapshot, theme)
-        overlay.draw_invitation(painter, frame, snapshot, theme)
-        overlay.draw_tool(painter, frame, snapshot, theme, self._pointer)
+    def _draw_overlay(self, painter: QPainter, scene: Scene) -> None:
+        overlay.draw_stand_in(painter, scene)
+        overlay.draw_invitation(painter, scene)
+        overlay.draw_tool(painter, scene, self._pointer)
         if self._gesture is not None:
             self._gesture.paint(painter)
         if self._pointer is not None:
-            overlay.draw_readout(painter, frame, snapshot, theme, self._pointer)
+            overlay.draw_readout(painter, scene, self._pointer)
         elif self._by_keyboard and self.hasFocus():
-            middle = frame.rect.center()
-            painter.setPen(pen(theme.accent_ink, 1.5))
+            middle = scene.frame.rect.center()
+            painter.setPen(pen(scene.theme.accent_ink, 1.5))
             for arm in (QPointF(9, 0), QPointF(0, 9)):
                 painter.drawLine(middle - arm, middle + arm)
-            overlay.draw_readout(painter, frame, snapshot, theme, middle)
+            overlay.draw_readout(painter, scene, middle)
 
     def _point_under(self, at: QPointF) -> int | None:
         radius = max(4.0, 7.5 * self._store.theme.scale * shrinkage(self._picture.points.crowd))
-        return tools.point_under(self._store.document.points, self.frame, at, radius)
+        return tools.point_under(self.stage.scene, at, radius)
 
     def _begin(self, event: QMouseEvent) -> tools.Gesture:
-        store, frame, at = self._store, self.frame, event.position()
+        store, stage, at = self._store, self.stage, event.position()
         display, result = store.session.display, store.document.result
         is_right = event.button() == Qt.MouseButton.RightButton
         index = (display.chosen_class + is_right) % len(store.document.points.classes)
         if not is_right and event.button() != Qt.MouseButton.LeftButton:
-            return tools.PanOrAdd(store, frame, at, None)
+            return tools.PanOrAdd(stage, at, None)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            return tools.Select(store, frame, at)
+            return tools.Select(stage, at)
         if display.tool == "spray":
-            return tools.Spray(store, frame, at, index)
+            return tools.Spray(stage, at, index)
         if display.tool == "erase":
-            return tools.Erase(store, frame, at)
+            return tools.Erase(stage, at)
         if display.tool == "line" and result is not None and not is_right:
-            return tools.MoveLine(store, frame, at, result.classifier)
+            return tools.MoveLine(stage, at, result.classifier)
         if not is_right and (under := self._point_under(at)) is not None:
-            return tools.MovePoints(store, frame, at, under)
-        return tools.PanOrAdd(store, frame, at, index if display.tool == "point" else None)
+            return tools.MovePoints(stage, at, under)
+        return tools.PanOrAdd(stage, at, index if display.tool == "point" else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture is not None and event.buttons() & self._button & ~event.button():
@@ -170,7 +156,7 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         if key in _ARROWS:
             stride = np.array(_ARROWS[key]) * frame.half / 25
             if len(chosen := store.session.selection):
-                store.edit_points("move", lambda points: edits.move(points, chosen, points.X[chosen] + stride))
+                store.edit_points(_("move"), lambda points: edits.move(points, chosen, points.X[chosen] + stride))
             else:
                 store.set_display(limits=self._limits.panned(*stride.tolist()))
         elif key in _ZOOMS:
@@ -178,9 +164,9 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             middle = frame.rect.center()
             if (under := self._point_under(middle)) is None:
-                tools.PanOrAdd(store, frame, middle, store.session.display.chosen_class).release()
+                tools.PanOrAdd(self.stage, middle, store.session.display.chosen_class).release()
             else:
-                tools.MovePoints(store, frame, middle, under).release()
+                tools.MovePoints(self.stage, middle, under).release()
         else:
             event.ignore()
             return

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from samples import clouds, plain_cost, rings, terms_of
 
-from logreg_gui.ui.plane import geometry, overlay
+from logreg_gui.ui.plane import overlay
+from logreg_gui.ui.plane.captions import invitation
 from logreg_gui.ui.plane.picture import PlanePicture
 
 FEW = np.array([[-2.0, -1.0], [-1.0, -2.0], [2.0, 1.0], [1.0, 2.0]]), [0, 0, 1, 1]
@@ -24,7 +25,7 @@ def test_clicks_add_points_where_the_pointer_is(show):
     assert ui.result is None
     frame = ui.view.frame
     ui.click(ui.over((-1, 2)))
-    assert "second class" in overlay.invitation(ui.store.snapshot)
+    assert "second class" in invitation(ui.store.snapshot)
     ui.click(ui.over((1.5, -0.5)), RIGHT)
     assert_allclose(ui.X, [[-1, 2], [1.5, -0.5]], atol=0.02)
     assert ui.y.tolist() == ["A", "B"]
@@ -136,9 +137,7 @@ def test_the_readout_stays_true_while_the_run_moves(show):
     at = QPointF(ui.over((0.5, 1)))
     for _ in range(2):
         ui.step(3)
-        shown = [
-            float(value.split()[-1]) for index, _, value in overlay.readout(ui.store.snapshot, ui.view.frame, at)[1:]
-        ]
+        shown = [float(value.split()[-1]) for index, _, value in overlay.readout(ui.view.stage.scene, at)[1:]]
         assert_allclose(shown, ui.result.predict_proba([ui.view.frame.value_at(at)])[0], atol=6e-4)
 
 
@@ -150,12 +149,12 @@ def test_borders_lie_where_the_prediction_changes(show, classes, degree, model, 
     X, y = clouds(classes=classes, radius=2)
     ui = show(X * [3600, 1] + [1.8e9, 0], y, solver="newton", degree=degree, model=model, l2=0.1)
     ui.finish()
-    on_border = geometry.borders(ui.result.classifier, ui.view.frame)[0]
+    on_border = ui.view.stage.scene.borders(ui.result.classifier)[0]
     middle = (on_border[len(on_border) // 2 - 1] + on_border[len(on_border) // 2]) / 2
     for _ in range(zoom // 5 if degree == 1 else 0):
         ui.wheel(QPointF(*middle), 5)
     frame = ui.view.frame
-    lines = geometry.borders(ui.result.classifier, frame)
+    lines = ui.view.stage.scene.borders(ui.result.classifier)
     assert lines
     for line in lines:
         centre = (line[len(line) // 2 - 1] + line[len(line) // 2]) / 2

@@ -1,17 +1,58 @@
-"""The boundaries drawn beside the current one: its trail, pinned runs and the optimum."""
+"""The boundary, and the lines behind it: the grid, its trail, pinned runs and the optimum."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QPainter, QPen
 
+from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import Binary
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.drawing.paint import faded, mixed, pen
+from logreg_gui.ui.drawing.paint import CachedLayer, draw_lines, faded, mixed, pen
+from logreg_gui.ui.plane.grid import draw_grid
+from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.theme import Theme
+
+_CROWD = 1000  # more points than this would bury the boundary, so it is drawn over them
+
+
+class BoundaryLayer:
+    def __init__(self) -> None:
+        self._key: object = None
+        self._lines: list[Floats] = []
+
+    def paint(self, painter: QPainter, scene: Scene, *, on_top: bool) -> None:
+        snapshot, theme, classifier = scene.snapshot, scene.theme, scene.snapshot.classifier
+        if classifier is None or not scene.shows("boundary") or on_top != (len(scene.x) > _CROWD):
+            return
+        if (key := (classifier, snapshot.display.solo, snapshot.cutoff, scene.projection, scene.frame)) != self._key:
+            self._key, self._lines = key, scene.borders(shown(snapshot.deciding(classifier), snapshot))
+        width = (2.4 if classifier.model.classes == 2 else 2) * theme.scale
+        if on_top and scene.projection.is_linear(classifier):
+            draw_lines(painter, self._lines, pen(theme.card, width + 2 * theme.scale))
+        draw_lines(painter, self._lines, pen(theme.ink, width))
+
+
+class GuideLayer:
+    def __init__(self) -> None:
+        self._image = CachedLayer()
+        self._lines: dict[object, list[Floats]] = {}
+
+    def paint(self, painter: QPainter, scene: Scene) -> None:
+        others = list(other_lines(scene.snapshot, scene.theme))
+        key = (others, scene.projection, scene.frame, scene.theme, scene.snapshot.points.features, scene.names)
+        self._image.draw(painter, scene.frame.rect, key, partial(self._draw, scene, others))
+
+    def _draw(self, scene: Scene, others: list["OtherLine"], painter: QPainter) -> None:
+        draw_grid(painter, scene)
+        known, self._lines = self._lines, {}
+        for other in others:
+            key = other.key, scene.projection, scene.frame
+            self._lines[key] = known[key] if key in known else scene.borders(other.classifier(), other.detail)
+            draw_lines(painter, self._lines[key], other.stroke())
 
 
 @dataclass(frozen=True)

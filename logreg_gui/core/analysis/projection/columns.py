@@ -1,0 +1,53 @@
+"""The plane whose axes are the data's own columns."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from logreg_gui.core.analysis.projection.base import Area, Projection, grid_nodes
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.classifier import Classifier
+
+
+@dataclass(frozen=True)
+class Slice(Projection):
+    """The columns `axes` vary over the plane, and any others keep the values that they have in the row `through`."""
+
+    axes: tuple[int, ...] = (0, 1)
+    through: tuple[float, ...] = (0.0, 0.0)
+
+    def place(self, X: Floats) -> tuple[Floats, Floats]:
+        return X[:, self.axes[0]], X[:, self.axes[1]]
+
+    def rows(self, x: Floats, y: Floats) -> Floats:
+        """The whole rows at places on the plane."""
+        X = np.empty((len(x), len(self.through)), order="F")
+        X[:] = self.through
+        for axis, values in zip(self.axes, (x, y), strict=False):
+            X[:, axis] = values
+        return X
+
+    def scores(self, classifier: Classifier, x: Floats, y: Floats) -> Floats:
+        return classifier.scores(self.rows(x, y))
+
+    def is_linear(self, classifier: Classifier) -> bool:
+        return classifier.basis.terms.is_linear
+
+    @np.errstate(all="ignore")
+    def grid_scores(self, classifier: Classifier, area: Area, shape: tuple[int, int]) -> Floats:
+        """NaN where a term is undefined, as a logarithm is below 0."""
+        scores: Floats = classifier.theta @ _grid_terms(self, classifier.basis, area, shape)
+        return scores
+
+    def classifier_of(self, like: Classifier, plane: Floats, area: Area) -> Classifier:
+        """The linear classifier whose scores are a + bu + cv, where u and v run from −1 to 1 over the area."""
+        count = len(self.axes)
+        basis = Basis(like.basis.terms, area[0][:count], area[1][:count])
+        return Classifier(like.model, basis, plane[:, : 1 + count])
+
+
+@lru_cache(4)
+def _grid_terms(projection: Slice, basis: Basis, area: Area, shape: tuple[int, int]) -> Floats:
+    return basis.expand(projection.rows(*grid_nodes(area, shape)))

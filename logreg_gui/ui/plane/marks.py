@@ -1,0 +1,58 @@
+"""What is drawn on the points: rings for the wrong, the batch and the selection, and each point's pull."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from logreg_gui.core.analysis.projection.pull import pulls
+from logreg_gui.core.arrays import Ints
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.ui.drawing.markers import Look, draw_markers, ring_look, selection_look
+from logreg_gui.ui.drawing.paint import CachedLayer, draw_arrows, pen
+from logreg_gui.ui.plane.points_layer import PointsLayer
+from logreg_gui.ui.plane.scene import Scene
+
+_MOST_ARROWS = 400
+_MOST_RINGED = 100_000  # of a larger selection, an even share marks the same area
+
+
+class MarksLayer:
+    def __init__(self, points: PointsLayer) -> None:
+        self._points = points
+        self._wrong, self._selected = CachedLayer(), CachedLayer()
+
+    def paint(self, painter: QPainter, scene: Scene) -> None:
+        snapshot, frame, theme, crowd = scene.snapshot, scene.frame, scene.theme, self._points.crowd
+        measured = snapshot.measured
+        if scene.shows("rings") and (wrong := snapshot.wrong) is not None:
+            key, look = (measured, snapshot.cutoff, frame, theme), ring_look(theme, theme.bad)
+            self._wrong.draw(painter, frame.rect, key, lambda own: _ring(own, scene, wrong.nonzero()[0], look, crowd))
+        if scene.shows("batch") and measured and measured.index and (batch := _last_batch(measured)) is not None:
+            _ring(painter, scene, batch, ring_look(theme, theme.ink, 17, 2), crowd)
+        if scene.shows("pull") and snapshot.result:
+            _draw_pulls(painter, scene, snapshot.result)
+        if len(chosen := snapshot.selection[:: len(snapshot.selection) // _MOST_RINGED + 1]):
+            # A few selected points among many keep their large rings, so that they can be found.
+            shown = (snapshot.points, frame, theme, chosen.tobytes())
+            self._selected.draw(
+                painter, frame.rect, shown, lambda own: _ring(own, scene, chosen, selection_look(theme))
+            )
+
+
+def _ring(painter: QPainter, scene: Scene, chosen: Ints, look: Look, crowd: int = 0) -> None:
+    draw_markers(painter, scene.frame, scene.x[chosen], scene.y[chosen], None, [look], crowd)
+
+
+def _last_batch(result: StepResult) -> Ints | None:
+    """The points that the step to this result was taken on."""
+    batch = result.segment.solver.batch(result.segment.age + result.index - 1)
+    return None if batch is None else result.problem.rows[batch]
+
+
+def _draw_pulls(painter: QPainter, scene: Scene, result: StepResult) -> None:
+    problem, scale = result.problem, scene.theme.scale
+    every = problem.count // _MOST_ARROWS + 1
+    X, row = problem.X[::every], None if scene.snapshot.display.solo is None else scene.snapshot.chosen_code
+    starts = scene.frame.pixels(*scene.projection.place(X))
+    shafts = pulls(result.classifier, problem.basis, X, problem.y[::every], row) * np.array([110, -110]) * scale
+    long = np.hypot(*shafts.T) > 4
+    draw_arrows(painter, starts[long], (starts + shafts)[long], pen(scene.theme.accent_ink, 1.4 * scale), 6 * scale)
