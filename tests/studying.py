@@ -118,7 +118,7 @@ class Student:
     def place_line(self, theta):
         """Turn the line by a handle until it is parallel to this θ's, and then slide it there."""
         driver, now = self.driver, self.driver.result.classifier
-        goal, goal_handles = line_handles(Classifier(now.model, Basis(two(1)), theta), driver.view.frame)
-        pivot, handles = line_handles(now, driver.view.frame)
+        goal, goal_handles = line_handles(driver.view.stage.scene, Classifier(now.model, Basis(two(1)), theta))
+        pivot, handles = line_handles(driver.view.stage.scene, now)
         driver.drag(handles[0].toPoint(), (pivot + goal_handles[0] - goal).toPoint())
         driver.drag(pivot.toPoint(), goal.toPoint())

@@ -9,7 +9,7 @@ from samples import clouds
 from logreg_gui.state.subject import Subject
 from logreg_gui.ui.charts.run_chart import legend_room
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.plane.overlay import invitation
+from logreg_gui.ui.plane.captions import invitation
 
 MORE = "More: start, stopping, test split"
 

@@ -17,8 +17,7 @@ from logreg_gui.ui.charts.run_chart import draw_run_chart
 from logreg_gui.ui.drawing.paint import draw_text, elided, pen, text_width
 from logreg_gui.ui.export.design import Design
 from logreg_gui.ui.export.legend import draw_key, plane_entries
-from logreg_gui.ui.plane.card import equation
-from logreg_gui.ui.plane.overlay import draw_claims_key
+from logreg_gui.ui.plane.captions import equation
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.theme import Theme
 
@@ -81,8 +80,7 @@ class Figure:
         if result is not None:
             step = _step_text(result) * (self.design.part == "plane")
             rect = self._draw_heading(painter, rect, printable(equation(snapshot)), step)
-        frame = self._plane.paint(painter, rect, snapshot, theme)
-        draw_claims_key(painter, frame, snapshot, theme)
+        self._plane.paint(painter, rect, snapshot, theme)
         painter.setPen(pen(theme.edge))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
