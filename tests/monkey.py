@@ -28,8 +28,7 @@ from PySide6.QtWidgets import (
 from samples import clouds, write_csv
 
 from logreg_gui.text.numbers import steady
-from logreg_gui.ui.plane import geometry
-from logreg_gui.ui.plane.card import equation
+from logreg_gui.ui.plane.captions import equation
 from logreg_gui.ui.widgets.basic import Canvas
 
 TYPED = ["0", "1", "2", "7", "0.3", "0,5", "1e-9", "1e9", "-1", "", "x", "40", "nan", "1e400", "<b>&", "1, 2, 3", "300"]
@@ -242,7 +241,7 @@ class Monkey:
         frame, classifier = self.ui.view.frame, self.ui.store.snapshot.deciding(result.classifier)
         if any(half < 1e-9 * abs(middle) for half, middle in zip(frame.half, frame.centre, strict=True)):
             return  # a pixel is then near the rounding of x itself
-        for start, end in geometry.borders(classifier, frame):
+        for start, end in self.ui.view.stage.scene.borders(classifier):
             normal = (end - start)[::-1] * [3, -3] / np.hypot(*(end - start))
             sides = [frame.value_at(QPointF(*((start + end) / 2 + side))) for side in (normal, -normal)]
             scores = classifier.scores(np.array(sides))[0]

@@ -10,10 +10,11 @@ from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state.lessons.knobs import KNOBS, turned
 from logreg_gui.state.lessons.quantities import hundredths
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.options import option_help
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
-from logreg_gui.ui.sidebar.model import DEGREE_TITLES, SoloChoice, strength_slider
+from logreg_gui.ui.sidebar.model import SoloChoice, degree_titles, strength_slider
 from logreg_gui.ui.sidebar.more import SCHEDULE_TITLES
 from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row
 from logreg_gui.ui.widgets.sliders import Slider
@@ -43,7 +44,7 @@ class PageControls(Live):
             "batch_size": lambda: [form.field(name, blank="auto")],
             "schedule": lambda: [form.choice(name, SCHEDULE_TITLES)],
             "model": lambda: [form.choice(name, models)],
-            "degree": lambda: [form.choice(name, DEGREE_TITLES)],
+            "degree": lambda: [form.choice(name, degree_titles())],
             "l2": lambda: [form.field(name), self._strength(name)],
             "l1": lambda: [form.field(name), self._strength(name)],
             "standardize": lambda: [form.check_box(name)],
@@ -66,7 +67,7 @@ class PageControls(Live):
             slider.show_value(round(100 * snapshot.options.momentum), 0, 99)
             slider.setVisible(snapshot.options.uses("momentum"))
 
-        slider = Slider(store, SPECS["momentum"].title, option_tip("momentum"), moved)
+        slider = Slider(store, SPECS["momentum"].title, option_help("momentum"), moved)
         self._followers.append(follow)
         return slider
 

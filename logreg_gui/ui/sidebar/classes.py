@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import edits
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import Actions, fill_menu
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
@@ -29,6 +29,13 @@ def _short(count: int) -> str:
 def _count_beside(name: str, count: int) -> str:
     """In brackets after a name that ends in a digit, or class 1 with 60 points would read as 160."""
     return f"({_short(count)})" if name[-1:].isdigit() else _short(count)
+
+
+def _size_of(points: Dataset, index: int) -> str:
+    count = int(points.counts[index])
+    return ngettext("{name}: {count:,} point", "{name}: {count:,} points", count).format(
+        name=points.names[index], count=count
+    )
 
 
 @guarded
@@ -56,7 +63,7 @@ class Chip(QPushButton):
             return
         font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
         has_words = len(points.classes) <= _MOST_NAMED
-        count = _count_beside(points.names[self._index], int(points.counts[self._index])) * has_words
+        count = _count_beside(points.names[self._index], int(points.counts[self._index])) if has_words else ""
         name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
         words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
         x, y = (rect.width() - 10 - words) / 2, rect.center().y()
@@ -83,17 +90,17 @@ class ClassChips(Live):
         super().__init__(store)
         self._actions = actions
         self._chips: list[Chip] = []
-        self._add = action_button(actions.add_class, text="+ Class")
+        self._add = action_button(actions.add_class, text=_("+ Class"))
         self._add.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._add.setStyleSheet("padding: 0")
         self._renaming = 0
-        self._name = Field("The class's name", "Type a name, then press Enter", self._rename, width=0)
+        self._name = Field(_("The class's name"), _("Type a name, then press Enter"), self._rename, width=0)
         self._name.setObjectName("class-name")
         self._name.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self._name.setParent(self)
         self._name.hide()
         self._name.left.connect(self._name.hide)
-        self._chosen = Readout(store, "The chosen class", 12)
+        self._chosen = Readout(store, _("The chosen class"), 12)
         self._grid = QGridLayout()
         self.setLayout(column(self._grid, self._chosen, spacing=4))
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -112,7 +119,7 @@ class ClassChips(Live):
 
     def _rename(self, name: str) -> None:
         if self._renaming < len(self.store.document.points.classes):
-            self.store.edit_points("rename", lambda points: edits.rename_class(points, self._renaming, name))
+            self.store.edit_points(_("rename"), lambda points: edits.rename_class(points, self._renaming, name))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         points, chosen = snapshot.points, snapshot.display.chosen_class
@@ -121,12 +128,11 @@ class ClassChips(Live):
         columns = self._columns(points)
         if self.is_new(len(points.classes), columns, slot="layout"):
             self._lay_out(len(points.classes), columns)
-        self._chosen.set_text(f"{counted(int(points.counts[chosen]), 'point')} of {points.names[chosen]}")
+        self._chosen.set_text(_size_of(points, chosen))
         for index, (chip, name) in enumerate(zip(self._chips, points.names, strict=False)):
-            key = f"  (key {index + 1})" * (index < 9)
-            tip = f"{name}: {counted(int(points.counts[index]), 'point')}{key}"
-            tip += "\nDouble-click to rename, right-click to remove."
-            describe(chip, f"Class {name}", tip)
+            tip = [_size_of(points, index), _("Double-click to rename, right-click to remove.")]
+            key = [_("The key {key} chooses it.").format(key=index + 1)] if index < 9 else []
+            describe(chip, _("Class {name}").format(name=name), "\n".join(tip + key))
             chip.setChecked(index == chosen)
             chip.update()
 
@@ -142,7 +148,7 @@ class ClassChips(Live):
     def _lay_out(self, count: int, columns: int) -> None:
         self._chips += [Chip(self.store, self._actions, index) for index in range(len(self._chips), count)]
         self._chosen.setVisible(count > _MOST_NAMED)
-        self._add.setText("+" if count > _MOST_NAMED else "+ Class")
+        self._add.setText("+" if count > _MOST_NAMED else _("+ Class"))
         self._grid.setSpacing(3 if count > _MOST_NAMED else 6)
         while self._grid.takeAt(0) is not None:
             pass

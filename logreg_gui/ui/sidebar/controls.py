@@ -1,6 +1,7 @@
 """A control for any option, made from its declaration, and a form that shows only those that apply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from logreg_gui.core.run.options import SPECS, Options
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
+from logreg_gui.i18n import _
+from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, describe, holder, label, row
@@ -16,11 +19,6 @@ from logreg_gui.ui.widgets.sliders import Field
 
 LABEL_WIDTH = 62
 _FIELD_WIDTH = 88  # room for a rate such as 0.0004422
-
-
-def option_tip(name: str) -> str:
-    text = SPECS[name].help
-    return text[0].upper() + text[1:]
 
 
 def exact(value: float) -> str:
@@ -40,12 +38,13 @@ def labelled(title: str, control: QWidget) -> QWidget:
     return holder(row(name, control))
 
 
-def set_shown(widget: QWidget, shown: bool) -> None:
-    """Qt would pass a hidden control's focus to the next one, and Space would then work that instead of Play."""
-    focused = widget.window().focusWidget()
-    if not shown and focused is not None and widget.isAncestorOf(focused):
-        focused.clearFocus()
-    widget.setVisible(shown)
+@contextmanager
+def refusals_shown(store: Store) -> Iterator[None]:
+    """Typed text that cannot be read gets a banner."""
+    try:
+        yield
+    except InputError as error:
+        store.notify(Notice.of_error(error))
 
 
 class OptionForm:
@@ -57,11 +56,10 @@ class OptionForm:
 
     def field(self, name: str, blank: str = "") -> QWidget:
         """`blank` is what an empty field stands for, if the option may be left out."""
-        spec = SPECS[name]
 
         def read(text: str) -> float | None:
             is_blank = blank and text.lower() in ("", blank)
-            return None if is_blank else parse_number(text, whole=spec.kind is int)
+            return None if is_blank else parse_number(text, whole=SPECS[name].kind is int)
 
         return self._field(name, read, lambda value: "" if value is None else exact(value), blank)
 
@@ -76,28 +74,27 @@ class OptionForm:
 
     def _field(self, name: str, read: Callable[[str], object], text: Callable[[Any], str], blank: str = "") -> QWidget:
         def entered(typed: str) -> None:
-            try:
+            with refusals_shown(self._store):
                 self._store.configure(**{name: read(typed)})
-            except InputError as error:
-                self._store.notify(Notice.of_error(error))
 
-        field = Field(SPECS[name].title, option_tip(name), entered, _FIELD_WIDTH)
+        field = Field(option_title(name), option_help(name), entered, _FIELD_WIDTH)
         field.setObjectName(name)
         field.setPlaceholderText(blank)
-        return self._add(name, labelled(SPECS[name].title, field), lambda value: field.show_text(text(value)))
+        return self._add(name, labelled(option_title(name), field), lambda value: field.show_text(text(value)))
 
-    def choice(self, name: str, entries: Mapping[Any, str] | None = None) -> QWidget:
-        spec = SPECS[name]
-        shown = dict(entries or {value: value.title() for value in spec.choices})
-        choice = Choice(spec.title, option_tip(name), shown, lambda value: self._store.configure(**{name: value}))
+    def choice(self, name: str, entries: Mapping[Any, str]) -> QWidget:
+        shown = {value: _(title) for value, title in entries.items()}
+        choice = Choice(
+            option_title(name), option_help(name), shown, lambda value: self._store.configure(**{name: value})
+        )
         choice.setObjectName(name)
-        return self._add(name, labelled(spec.title, choice), choice.show_value)
+        return self._add(name, labelled(option_title(name), choice), choice.show_value)
 
     def check_box(self, name: str) -> QWidget:
-        box = QCheckBox(SPECS[name].title)
+        box = QCheckBox(option_title(name))
         box.setObjectName(name)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(box, SPECS[name].title, option_tip(name))
+        describe(box, option_title(name), option_help(name))
         box.clicked.connect(lambda on: self._store.configure(**{name: on}))
         return self._add(name, box, box.setChecked)
 
@@ -107,5 +104,5 @@ class OptionForm:
 
     def show(self, options: Options) -> None:
         for name, widget, show in self._rows:
-            set_shown(widget, options.uses(name))
+            widget.setVisible(options.uses(name))
             show(getattr(options, name))

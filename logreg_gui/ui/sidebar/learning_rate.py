@@ -2,21 +2,23 @@
 
 from typing import TYPE_CHECKING
 
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
+from logreg_gui.text.options import option_title
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Live, column, label, plain_tip, row
 from logreg_gui.ui.widgets.sliders import LogSlider
 
 if TYPE_CHECKING:
-    from logreg_gui.core.diagnoses import LrBounds
+    from logreg_gui.core.diagnoses.bounds import LrBounds
 
 
 class LrSlider(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._slider = LogSlider(
-            store, "Learning rate α", "", (-4, 2), lambda lr: store.configure(self._slider.gesture, lr=lr)
+            store, option_title("lr"), "", (-4, 2), lambda lr: store.configure(self._slider.gesture, lr=lr)
         )
         self._slider.setObjectName("lr-slider")
         self._known: tuple[object, LrBounds | None] = None, None
@@ -33,9 +35,9 @@ class LrSlider(Live):
             self._known = findings.document.options.solver, findings.bounds
         bounds = self._known[1] if snapshot.result and self._known[0] == options.solver else None
         if options.lr is not None and self.is_new(options.lr, bounds, self._slider.isSliderDown(), slot="bounds"):
-            self._show_rate(options.lr, bounds.safe if bounds else None, bounds.unstable if bounds else None)
+            self._show_lr(options.lr, bounds.safe if bounds else None, bounds.unstable if bounds else None)
 
-    def _show_rate(self, lr: float, safe: float | None, unstable: float | None) -> None:
+    def _show_lr(self, lr: float, safe: float | None, unstable: float | None) -> None:
         slider, theme = self._slider, self.store.theme
         slider.show_number(lr, safe)
         limits = ((safe, theme.warning), (unstable, theme.bad))
@@ -43,8 +45,7 @@ class LrSlider(Live):
         slider.update()
         for end, power in zip(self._ends, slider.powers, strict=True):
             end.setText(number(10.0 ** min(power, 308), 1))
-        self._bound.setText(f"safe below {number(safe, 3)}" if safe else "")
-        tip = "The learning rate α, on a log scale."
-        tip += f"\nBelow {number(safe, 3)} the run is certain to settle." if safe else ""
-        tip += f"\nAbove {number(unstable, 3)} it cannot settle." if unstable else ""
-        slider.setToolTip(plain_tip(tip))
+        self._bound.setText(_("safe below {lr}").format(lr=number(safe, 3)) if safe else "")
+        notes = (_("Below {lr} the run is certain to settle."), safe), (_("Above {lr} it cannot settle."), unstable)
+        tip = [note.format(lr=number(limit, 3)) for note, limit in notes if limit]
+        slider.setToolTip(plain_tip("\n".join([_("The learning rate α, on a log scale."), *tip])))

@@ -3,19 +3,21 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import OptionForm, labelled, option_tip
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled
 from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, holder, row
 from logreg_gui.ui.widgets.sliders import Field
 
-_STARTS = {"zeros": "θ = 0", "random": "Random", "given": "A given θ"}
+_STARTS = {"zeros": "θ = 0", "random": N_("Random"), "given": N_("A given θ")}
 SCHEDULE_TITLES = {
-    "constant": "Constant α",
-    "inverse": "Inverse decay",
-    "sqrt": "Square-root decay",
-    "cosine": "Cosine decay",
+    "constant": N_("Constant α"),
+    "inverse": N_("Inverse decay"),
+    "sqrt": N_("Square-root decay"),
+    "cosine": N_("Cosine decay"),
 }
 
 
@@ -26,15 +28,20 @@ class MoreCard(Card):
         super().__init__(store)
         self._form = form = OptionForm(store)
         self._fold = button(
-            "More: start, stopping, test split", "Show or hide the other settings", self._toggle, "quiet"
+            _("More: start, stopping, test split"), _("Show or hide the other settings"), self._toggle, "quiet"
         )
         self._fold.setObjectName("more")
-        self._start = Choice("Start", option_tip("init"), _STARTS, self._set_start)
+        self._start = Choice(
+            option_title("init"),
+            option_help("init"),
+            {start: _(title) for start, title in _STARTS.items()},
+            self._set_start,
+        )
         self._start.setObjectName("init")
-        tip = "θ₀, θ₁, θ₂, … in the data's units, with a semicolon between rows"
-        self._theta = Field("Starting θ", tip, lambda text: store.configure(init=text), width=0)
-        self._batch: QWidget = form.field("batch_size", blank="all")
-        starting = labelled("Start", self._start), self._theta, form.field("seed")
+        tip = _("θ₀, θ₁, θ₂, … in the data's units, with a semicolon between rows")
+        self._theta = Field(_("Starting θ"), tip, lambda text: store.configure(init=text), width=0)
+        self._batch: QWidget = form.field("batch_size", blank=_("all"))
+        starting = labelled(option_title("init"), self._start), self._theta, form.field("seed")
         stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
         self._content = holder(column(*starting, *stepping, form.percentage("test_fraction")))
         self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
@@ -62,7 +69,7 @@ class MoreCard(Card):
         options = snapshot.options
         if self.is_new(options, self.store.refusals):
             self._form.show(options)
-            self._batch.setVisible(options.uses("batch_size") and options.solver != "sgd")
+            self._batch.setVisible(options.uses("batch_size") and not options.solver_type.default_batch)
             self._start.show_value(options.init if isinstance(options.init, str) else "given")
             self._theta.setVisible(not isinstance(options.init, str))
             if not isinstance(options.init, str):

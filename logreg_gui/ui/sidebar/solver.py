@@ -6,29 +6,33 @@ from PySide6.QtGui import QStandardItemModel
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.core.solvers.gradient import StochasticDescent
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import OptionForm, option_tip
+from logreg_gui.ui.sidebar.controls import OptionForm
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.widgets.basic import Card, Choice, action_button, label, plain_tip
 
 
 class SolverCard(Card):
     def __init__(self, store: Store, actions: Actions) -> None:
-        super().__init__(store, "Solver")
+        super().__init__(store, option_title("solver"))
         self._form = OptionForm(store)
-        self._entries: dict[object, str] = {name: solver.title for name, solver in SOLVERS.items()}
-        self._solver = Choice("Solver", option_tip("solver"), {}, lambda solver: store.configure(solver=solver))
+        self._entries: dict[object, str] = {name: _(solver.title) for name, solver in SOLVERS.items()}
+        self._solver = Choice(
+            option_title("solver"), option_help("solver"), {}, lambda solver: store.configure(solver=solver)
+        )
         self._solver.setObjectName("solver")
         self._about = label(role="small", wrap=True)
-        self._rate = LrSlider(store)
+        self._lr = LrSlider(store)
         self._batch = self._form.field("batch_size", blank=str(StochasticDescent.default_batch))
         parts = (
             self._solver,
             self._about,
-            self._form.field("lr", blank="auto"),
-            self._rate,
+            self._form.field("lr", blank=_("auto")),
+            self._lr,
             self._form.field("momentum"),
         )
         for part in (*parts, self._batch, action_button(actions.pin)):
@@ -41,7 +45,7 @@ class SolverCard(Card):
 
     def _show_options(self, options: Options) -> None:
         if not isinstance(options.solver, str):
-            self._entries = self._entries | {options.solver: f"Your function {options.solver_name}"}
+            self._entries = self._entries | {options.solver: _("Your function {name}").format(name=options.solver_name)}
         self._solver.set_entries(self._entries)
         self._solver.show_value(options.solver)
         model = self._solver.model()
@@ -50,10 +54,10 @@ class SolverCard(Card):
             solver = Options(solver=value).solver_type
             is_able = solver.takes_l1 or not options.l1
             model.item(place).setEnabled(is_able)
-            tip = solver.about if is_able else "It cannot take an L1 penalty."
+            tip = _(solver.about) if is_able else _("It cannot take an L1 penalty.")
             model.item(place).setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
-        self._about.setText(options.solver_type.about)
+        self._about.setText(_(options.solver_type.about))
         self._form.show(options)
-        self._rate.setVisible(options.uses("lr"))
+        self._lr.setVisible(options.uses("lr"))
         # For the other solvers a batch is a rarer wish, and waits under More.
-        self._batch.setVisible(options.solver == "sgd")
+        self._batch.setVisible(options.solver_type.default_batch is not None)

@@ -9,44 +9,43 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout
 
 from logreg_gui.core.data.shapes import SHAPES
-from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.files.tables import parse_number
+from logreg_gui.i18n import N_, _
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.files.menu import FileMenu
-from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.classes import ClassChips
-from logreg_gui.ui.sidebar.controls import exact
+from logreg_gui.ui.sidebar.controls import exact, refusals_shown
 from logreg_gui.ui.widgets.basic import Card, Choice, action_button, column, holder, label, plain_tip, row
 from logreg_gui.ui.widgets.sliders import Field
 
 _SHAPE_FIELDS = {
-    "count": ("Points", "How many points to generate, up to 2,000,000"),
-    "noise": ("Noise", "How widely they scatter; 1 is usual"),
-    "seed": ("Seed", "Another seed gives other points"),
+    "count": (N_("Points"), N_("How many points to generate, up to 2,000,000")),
+    "noise": (N_("Noise"), N_("How widely they scatter; 1 is usual")),
+    "seed": (N_("Seed"), N_("Another seed gives other points")),
 }
 _GENERATED_AT_ONCE = 50_000
 
 
 class SourceCard(Card):
     def __init__(self, store: Store, actions: Actions, files: FileMenu) -> None:
-        super().__init__(store, "Data")
+        super().__init__(store, _("Data"))
         self._files = files
-        self._source = Choice("Data", "Generated shapes, real data, or a file of your own", {}, self._choose)
+        self._source = Choice(_("Data"), _("Generated shapes, real data, or a file of your own"), {}, self._choose)
         self._source.setObjectName("source")
         self._fields = {
-            name: Field(title, tip, partial(self._regenerate, name), width=0)
+            name: Field(_(title), _(tip), partial(self._regenerate, name), width=0)
             for name, (title, tip) in _SHAPE_FIELDS.items()
         }
         for name, field in self._fields.items():
             field.setObjectName(f"shape:{name}")
         named = [
-            column(label(_SHAPE_FIELDS[name][0], "small"), field, spacing=1) for name, field in self._fields.items()
+            column(label(_(_SHAPE_FIELDS[name][0]), "small"), field, spacing=1) for name, field in self._fields.items()
         ]
         shape = row(*named)
         for place, share in enumerate((3, 2, 2)):
@@ -89,21 +88,20 @@ class SourceCard(Card):
     def _regenerate(self, name: str, text: str) -> None:
         source = self.store.document.source
         settings: dict[str, Any] = {key: getattr(source, key) for key in _SHAPE_FIELDS}
-        try:
-            value = parse_number(text, whole=name != "noise")
-        except InputError as error:
-            self.store.notify(Notice.of_error(error))
-            return
-        if source.shape is not None:
-            self._generate(source.shape, **settings | {name: value})
+        with refusals_shown(self.store):
+            settings[name] = parse_number(text, whole=name != "noise")
+            if source.shape is not None:
+                self._generate(source.shape, **settings)
 
     def _generate(self, name: str, **settings: Any) -> None:
         store, current = self.store, self.store.document
         if settings.get("count", 0) <= _GENERATED_AT_ONCE:
-            store.edit("new points", lambda document: scenes.of_shape(document, name, **settings))
+            store.edit(_("new points"), lambda document: scenes.of_shape(document, name, **settings))
         else:
             work = partial(scenes.of_shape, current, name, **settings)
-            store.run_task("open", "Generating points", lambda _: work(), partial(store.load, "new points"))
+            store.run_task(
+                "open", _("Generating points"), lambda _progress: work(), partial(store.load, _("new points"))
+            )
 
     def _switch_axis(self, axis: int, place: int) -> None:
         source = self.store.document.source
@@ -125,9 +123,11 @@ class SourceCard(Card):
             ("shape", source.shape) if source.shape else ("dataset", source.dataset) if source.dataset else ("own", "")
         )
         entries = {current: source.title} if current[0] == "own" else {}
-        entries |= {("heading", "shapes"): "GENERATED"} | {("shape", name): s.title for name, s in SHAPES.items()}
-        entries |= {("heading", "real"): "REAL DATA"} | {("dataset", name): d.title for name, d in DATASETS.items()}
-        self._source.set_entries(entries | {("file", ""): "Open a file…"})
+        entries |= {("heading", "shapes"): _("GENERATED")} | {("shape", name): _(s.title) for name, s in SHAPES.items()}
+        entries |= {("heading", "real"): _("REAL DATA")} | {
+            ("dataset", name): _(d.title) for name, d in DATASETS.items()
+        }
+        self._source.set_entries(entries | {("file", ""): _("Open a file…")})
         self._source.show_value(current)
         self._annotate_entries()
         self._shape.setVisible(source.shape is not None)
@@ -153,5 +153,7 @@ class SourceCard(Card):
                 item.setEnabled(False)
                 item.setFont(self.store.theme.font(10, bold=True))
             elif kind in ("shape", "dataset"):
-                tip = SHAPES[name].about if kind == "shape" else f"{DATASETS[name].about}\n{DATASETS[name].credit}"
+                tip = (
+                    _(SHAPES[name].about) if kind == "shape" else f"{_(DATASETS[name].about)}\n{DATASETS[name].credit}"
+                )
                 item.setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)

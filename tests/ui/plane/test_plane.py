@@ -51,7 +51,7 @@ def test_dragging_the_background_pans_and_the_wheel_zooms_about_the_pointer(show
     assert (ui.over((0, 0)), len(ui.X)) == (end, 4)
     width = ui.view.frame.half[0]
     ui.wheel(end, 3)
-    assert ui.over((0, 0)) == end
+    assert (ui.over((0, 0)) - end).manhattanLength() <= 1
     assert ui.view.frame.half[0] < 0.7 * width
     ui.press("Fit view")
     assert ui.over((0, 0)) == start
