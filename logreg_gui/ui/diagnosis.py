@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.drawing.paint import clipped, draw_box
@@ -36,15 +37,20 @@ class DiagnosisCard(Card):
         self._why = button("Why?", "A short explanation", self._refresh)
         self._why.setObjectName("why")
         self._why.setCheckable(True)
+        self._search = button(_("Search again"), _("Search for the optimum J* again"), self._search_again)
         self._next = button("", "Show the next finding", store.next_diagnosis, "quiet")
         self.ending = Readout(store, "How the run ended", 12, anchor=1)  # which a diagnosis would otherwise hide
         self.body.setContentsMargins(16, 9, 10, 9)
         self.body.setSpacing(3)
         self.body.addWidget(self.title)
         self.body.addWidget(self.message, 1)
-        buttons = row(self._fix, self._why, self.ending, self._next)
-        buttons.setStretch(2, 1)
+        buttons = row(self._fix, self._why, self._search, self.ending, self._next)
+        buttons.setStretch(3, 1)
         self.body.addLayout(buttons)
+
+    def _search_again(self) -> None:
+        self.store.analyst.search()
+        self.store.publish()
 
     def _refresh(self) -> None:
         self.show_snapshot(self.store.snapshot)
@@ -53,7 +59,14 @@ class DiagnosisCard(Card):
         diagnosis, findings = snapshot.diagnosis, snapshot.findings
         if self.is_new(diagnosis and diagnosis.code, slot="code"):
             self._why.setChecked(False)
-        if diagnosis is None:
+        has_no_optimum = self.store.analyst.search_is_cancelled and snapshot.optimum is None
+        if has_no_optimum:
+            diagnosis, findings = None, None
+            tone, title = "", _("The search for J* was cancelled")
+            message = _(
+                "You can step without it, but a diagnosis needs it. A lower degree or a penalty makes it quicker."
+            )
+        elif diagnosis is None:
             tone, title, message = _calm_words(snapshot)
         else:
             tone, title = diagnosis.tone, diagnosis.title
@@ -67,7 +80,7 @@ class DiagnosisCard(Card):
         self.message.setText(message)
         self._fix.setVisible(bool(diagnosis and diagnosis.fix))
         self._why.setVisible(diagnosis is not None)
-        self.ending.setVisible(diagnosis is not None)
+        self._search.setVisible(has_no_optimum)
         self._next.setVisible(others > 0)
         self._next.setText(f"{others} more ›")
         if diagnosis is not None:

@@ -7,14 +7,17 @@ from PySide6.QtCore import QObject, QTimer
 
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import _
 from logreg_gui.state.document import Document
 from logreg_gui.state.snapshot import Findings, measure
+from logreg_gui.ui.runtime.notice import Notice
 
 if TYPE_CHECKING:
     from logreg_gui.ui.runtime.store import Store
 
 _DIAGNOSE_EVERY_MS = 200
 _FIRST_DIAGNOSIS_MS = 60
+LONG_SEARCH_MS = 700  # a search that ends sooner is not shown
 
 
 class Analyst(QObject):
@@ -24,11 +27,20 @@ class Analyst(QObject):
         self.measured: StepResult | None = None
         self.findings: Findings | None = None
         self._document: Document | None = None
+        self._sought: Problem | None = None
         self._pause_ms = _DIAGNOSE_EVERY_MS  # longer where examining is slow, to leave the solver most of the time
         self._preferred = ""  # the code of the diagnosis that the user has turned to
         self._measurer, self._searcher, self._examiner = store.worker(), store.worker(), store.worker()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._examine)
+        self.search_is_cancelled = False
+        self._searching = Notice(
+            _("Searching for the optimum J*, which the diagnosis and the end of the run wait for…"),
+            buttons=((_("Cancel"), self._cancel_search),),
+            progress=lambda: None,
+        )
+        self._long_search = QTimer(self, singleShot=True, interval=LONG_SEARCH_MS)
+        self._long_search.timeout.connect(lambda: store.notify(self._searching))
 
     def follow(self, document: Document) -> None:
         before, self._document = self._document, document
@@ -40,10 +52,9 @@ class Analyst(QObject):
         if before is None or before.problem is not document.problem:
             self.measured = None
             self._measurer.cancel()
-            self._searcher.cancel()
+            self._end_search()
             self._examiner.cancel()
-            if result is not None:
-                self._find_optimum(result.problem)
+            self.search()
         if result is not None:
             self._measure(result)
             if not self._timer.isActive():
@@ -61,13 +72,39 @@ class Analyst(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+        self._end_search()
 
-    def _find_optimum(self, problem: Problem) -> None:
-        self._searcher.ask(problem, problem, lambda: problem.optimum, self._found_optimum)
+    def search(self) -> None:
+        """Look for the optimum of the problem on screen, unless that is under way."""
+        self.search_is_cancelled = False
+        problem = self._store.document.problem
+        if problem is None or self._sought is problem or problem.known_optimum is not None:
+            return
+        if not self._searcher.try_now(problem, lambda: problem.optimum):
+            self._sought = problem
+            self._searcher.submit(lambda: problem.optimum, self._found_optimum, self._search_failed)
+            self._long_search.start()
 
-    def _found_optimum(self) -> None:
+    def _end_search(self) -> None:
+        self._sought = None
+        self._searcher.cancel()
+        self._long_search.stop()
+        self._store.withdraw(self._searching)
+
+    def _found_optimum(self, optimum: object) -> None:
+        self._end_search()
         self._timer.start(0)
         self._store.publish()
+
+    def _cancel_search(self) -> None:
+        """The run pauses too, or it would ask for the search again."""
+        self._end_search()
+        self.search_is_cancelled = True
+        self._store.player.set_playing(False)
+
+    def _search_failed(self, error: Exception) -> None:
+        self._cancel_search()
+        self._store.notify(Notice.of_error(error))
 
     def _measure(self, result: StepResult) -> None:
         if self._measurer.try_now(result.problem, lambda: measure(result)):
@@ -83,7 +120,11 @@ class Analyst(QObject):
 
     def _examine(self) -> None:
         document = self._store.document
-        if document.result is not None and not self._searcher.busy:
+        if (result := document.result) is None:
+            return
+        if result.problem.known_optimum is None:
+            self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
+        else:
             self._examiner.submit(lambda: _findings(document), self._take_findings, interrupt=False)
 
     def _take_findings(self, timed: tuple[Findings, float]) -> None:

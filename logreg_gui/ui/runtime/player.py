@@ -128,6 +128,7 @@ class Player(QObject):
     def _extend(self, segment: Segment, goal: float) -> None:
         past_end = self._asked > 0
         if segment.awaits_optimum and not past_end:
+            self._store.analyst.search()
             return
         seconds = _FINISHING_SECONDS if self.finishing else self._share
         # A user's own function has no checkpoints and may take any time, so it never runs on the interface's thread.

@@ -40,7 +40,7 @@ class Store(QObject):
         self._tasks: dict[str, Task] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
-        self.player, self._analyst = Player(self), Analyst(self)
+        self.player, self.analyst = Player(self), Analyst(self)
         self.snapshot = self._take_snapshot()
 
     @property
@@ -56,7 +56,7 @@ class Store(QObject):
                 self.changed.emit(self.snapshot)
 
     def _take_snapshot(self) -> Snapshot:
-        session, analyst, player = self.session, self._analyst, self.player
+        session, analyst, player = self.session, self.analyst, self.player
         analyst.follow(session.document)
         seen = session.document, session.display, session.selection
         modes = player.playing, player.finishing, session is not self.own_session
@@ -89,7 +89,7 @@ class Store(QObject):
         self.player.set_playing(True)
 
     def next_diagnosis(self) -> None:
-        self._analyst.rotate()
+        self.analyst.rotate()
         self.publish()
 
     def enter_scratch(self, session: Session) -> None:
@@ -169,10 +169,10 @@ class Store(QObject):
     @property
     def is_idle(self) -> bool:
         """Whether every worker has delivered."""
-        return not self._analyst.is_waiting and self._scheduler.is_idle
+        return not self.analyst.is_waiting and self._scheduler.is_idle
 
     def stop(self) -> None:
         self._stopped = True
         self.player.stop()
-        self._analyst.stop()
+        self.analyst.stop()
         self._scheduler.stop()
