@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from threading import current_thread, main_thread
@@ -16,12 +16,14 @@ from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread, QtMsgType, qIns
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
+from logreg_gui.core.run.options import checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.errors import InputError
 from logreg_gui.files.arrays import as_points
 from logreg_gui.i18n import N_, _
-from logreg_gui.state import scenes
-from logreg_gui.state.document import Source
+from logreg_gui.state import changes, scenes
+from logreg_gui.state.caps import RECORD_BYTES
+from logreg_gui.state.document import Document, Source
 from logreg_gui.state.session import Session
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.theme import LIGHT
@@ -117,10 +119,37 @@ def open_window(session: Session, result_type: type[StepResult] = StepResult) ->
 
 
 def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], result_type: type[StepResult]) -> "Window":
+    """`options` may also hold the `weights` and the `threshold`."""
+    options = dict(options)
+    weights, threshold = options.pop("weights", None), checked("threshold", options.pop("threshold", 0.5))
     if (X is None) != (y is None):
         raise InputError(_("Give both X and y, or neither."))
-    document = scenes.start_scene(options) if X is None else scenes.of_points(as_points(X, y), Source(), options)
-    window = open_window(Session(document), result_type)
+    if X is None and weights is not None:
+        raise InputError(_("Weights need X and y."))
+    if X is None:
+        session = Session(scenes.start_scene(options))
+    else:
+        session = Session(scenes.of_points(as_points(X, y, weights), Source(), options))
+    session.set_display(threshold=threshold)
+    return _show(session, block, result_type)
+
+
+def show_result(
+    result: StepResult, block: bool | None, result_type: type[StepResult], pins: Sequence[StepResult] = ()
+) -> "Window":
+    """The window goes on with a copy of the run, so the result stays as it is."""
+    run = result.run.frozen(result.steps)
+    run.last.byte_limit = RECORD_BYTES
+    points, init = result.problem.points, run.spans[0].segment.init
+    options = result.options
+    document = Document(points, options, run, result.steps, init, auto_lr=options.lr is None)
+    session = Session(changes.pinned(document, *pins))
+    session.set_display(threshold=result.threshold)
+    return _show(session, block, result_type)
+
+
+def _show(session: Session, block: bool | None, result_type: type[StepResult]) -> "Window":
+    window = open_window(session, result_type)
     if block or (block is None and not _has_event_loop()):
         wait_until_closed(window)
     elif _ipython() is not None and not _has_event_loop():

@@ -63,9 +63,7 @@ class DiagnosisCard(Card):
         if has_no_optimum:
             diagnosis, findings = None, None
             tone, title = "", _("The search for J* was cancelled")
-            message = _(
-                "You can step without it, but a diagnosis needs it. A lower degree or a penalty makes it quicker."
-            )
+            message = _("You can step without it, but a diagnosis needs it. A penalty makes the search quicker.")
         elif diagnosis is None:
             tone, title, message = _calm_words(snapshot)
         else:

@@ -1,52 +1,70 @@
 """The line along the bottom: what the mouse does now, and how many points are right."""
 
+import re
+from math import ceil
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from logreg_gui.core.arrays import Bools
+from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted, percent
+from logreg_gui.text.numbers import number, percent
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.banner import Banners
 from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, on_paper, row
 
+_HINTS = {
+    "point": N_("Click adds {first} · Right-click adds {second} · Drag a point to move it · Shift-drag selects"),
+    "spray": N_("Hold to spray {first} · The right button sprays {second}"),
+    "erase": N_("Drag over points to erase them · Ctrl+Z brings them back"),
+    "line": N_("Drag to slide the boundary · Drag a round handle to turn it · Watch J follow"),
+}
+
 
 def hint(snapshot: Snapshot) -> list[str | int]:
     """Words, with a class's index where its marker and name belong."""
     first = snapshot.display.chosen_class
-    second = (first + 1) % len(snapshot.points.classes)
-    hints: dict[str, list[str | int]] = {
-        "point": [
-            "Click adds ",
-            first,
-            " · Right-click adds ",
-            second,
-            " · Drag a point to move it · Shift-drag selects",
-        ],
-        "spray": ["Hold to spray ", first, " · The right button sprays ", second],
-        "erase": ["Drag over points to erase them · Ctrl+Z brings them back"],
-        "line": ["Drag to slide the boundary · Drag a round handle to turn it · Watch J follow"],
-    }
-    return [*hints[snapshot.display.tool], " · Space plays"]
+    classes = {"{first}": first, "{second}": (first + 1) % len(snapshot.points.classes)}
+    text = " · ".join([_(_HINTS[snapshot.display.tool]), _("Space plays")])
+    return [classes.get(piece, piece) for piece in re.split(r"(\{\w+\})", text)]
 
 
 def tally(snapshot: Snapshot) -> str:
-    points, wrong = snapshot.points, snapshot.wrong
-    text = counted(len(points), "point")
-    if wrong is None or snapshot.problem is None:
-        return text
-    trained = snapshot.problem.count
-    missed_out = 0 if points.held_out is None else int(np.count_nonzero(wrong & points.held_out))
-    right = trained - (int(np.count_nonzero(wrong)) - missed_out)
-    if trained == len(points):
-        return f"{text} · {right:,} correct ({percent(right / trained)})"
+    """A point counts as often as its weight says."""
+    points, wrong, problem = snapshot.points, snapshot.wrong, snapshot.problem
+
+    def weight(chosen: Bools) -> float:
+        return int(np.count_nonzero(chosen)) if points.weights is None else float(points.weights @ chosen)
+
+    def share_right(chosen: Bools) -> str:
+        assert wrong is not None
+        return percent(1 - weight(chosen & wrong) / weight(chosen))
+
+    training = np.ones(len(points), bool)
+    total = weight(training)
+    parts = [ngettext("{count} point", "{count} points", ceil(total)).format(count=_amount(total))]
+    if wrong is None or problem is None:
+        return parts[0]
+    if points.training is not None:
+        training = points.training
+    if points.held_out is None:
+        right = _amount(weight(training & ~wrong))
+        parts.append(_("{count} correct ({share})").format(count=right, share=share_right(training)))
+        return " · ".join(parts)
+    trained = _amount(weight(training))
+    parts = [_("{count} training: {share} correct").format(count=trained, share=share_right(training))]
     # A class that has only held-out points takes no part, so those are not counted.
-    held = sum(int(points.counts[index]) for index in snapshot.problem.active) - trained
-    missed_out -= len(points) - trained - held
-    training = f"{trained:,} training: {percent(right / trained)} correct"
-    return f"{training} · {held:,} held out: {percent(1 - missed_out / held)}" if held else training
+    if held := weight(testing := points.held_out & (problem.codes != 255)):
+        parts.append(_("{count} held out: {share}").format(count=_amount(held), share=share_right(testing)))
+    return " · ".join(parts)
+
+
+def _amount(weight: float) -> str:
+    return f"{round(weight):,}" if weight >= 1000 else number(weight)
 
 
 class StatusLine(Live):
@@ -55,7 +73,7 @@ class StatusLine(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._hint, self.banners = _Hint(store), Banners(store)
-        self._tally = on_paper(Readout(store, "How many points are right", 12, anchor=1), "page")
+        self._tally = on_paper(Readout(store, _("How many points are right"), 12, anchor=1), "page")
         self._tally.setObjectName("tally")
         self.banners.toggled.connect(self._arrange)
         self._row = row(self._hint, self.banners, self._tally, spacing=20)
@@ -64,7 +82,8 @@ class StatusLine(Live):
         self.setLayout(self._row)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        self._tally.set_text(tally(snapshot), muted=True)
+        if self.is_new(snapshot.points, snapshot.measured, snapshot.display.threshold, slot="tally"):
+            self._tally.set_text(tally(snapshot), muted=True)
         if self.is_new(snapshot.display.presenting):
             self._arrange()
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QMainWindow, QTabBar
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.run.options import checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.state.session import Session
@@ -65,8 +66,8 @@ class Window(QMainWindow):
     @property
     def result(self) -> StepResult | None:
         """As `fit` returns it, for the step on screen. None until two classes have points."""
-        document = self.store.document
-        return None if document.run is None else self._result_type(document.run, document.step)
+        document, threshold = self.store.document, self.store.session.display.threshold
+        return None if document.run is None else self._result_type(document.run, document.step, threshold)
 
     @property
     def points(self) -> tuple[Floats, np.ndarray[Any, Any]]:
@@ -76,8 +77,9 @@ class Window(QMainWindow):
 
     def configure(self, **options: Any) -> None:
         """As if the user had changed these controls. Raises ValueError for a bad value."""
+        threshold = checked("threshold", options.pop("threshold", self.store.session.display.threshold))
         self.store.session.configure(options)
-        self.store.publish()
+        self.store.set_display(threshold=threshold)
 
     def open(self, path: str | os.PathLike[str]) -> None:
         """Open a table, a .logreg project or a .toml lesson. It blocks, and raises ValueError or OSError."""
