@@ -1,7 +1,7 @@
 """The command line.
 
 A command is a row of COMMANDS and a module of that name, which has `EXAMPLES`, `add_arguments(parser)` and
-`run(arguments) -> int`. For bad input `run` raises ValueError or OSError.
+`run(arguments) -> int`. For bad input `run` raises InputError or OSError.
 """
 
 import os
@@ -12,12 +12,14 @@ from importlib import import_module
 from logreg_gui import __version__
 from logreg_gui.cli import terminal
 from logreg_gui.cli.parser import PROGRAM, Parser
+from logreg_gui.errors import InputError
+from logreg_gui.i18n import N_, _
 
 COMMANDS = {
-    "fit": "fit a model and print its summary",
-    "render": "draw a fit as a picture, or its run as an animation",
-    "check": "find the mistake in your own gradient descent",
-    "datasets": "list the bundled datasets and generated shapes",
+    "fit": N_("Fit a model and print its summary."),
+    "render": N_("Draw a fit as a picture, or its run as an animation."),
+    "check": N_("Find the mistake in your own gradient descent."),
+    "datasets": N_("List the bundled datasets and generated shapes."),
 }
 
 BAD_INPUT = 2
@@ -32,16 +34,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             terminal.flush()
     except KeyboardInterrupt:
-        terminal.complain("Interrupted.")
+        terminal.complain(_("Interrupted."))
         return terminal.INTERRUPTED
     except BrokenPipeError:
         return CLOSED_PIPE
-    except ValueError as error:
+    except InputError as error:
         cause = str(error)
     except OSError as error:
         cause = f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else error.strerror or str(error)
     except MemoryError:
-        cause = "There is not enough memory. Try fewer points, fewer steps or a lower degree."
+        cause = _("There is not enough memory. Try fewer points, fewer steps or a lower degree.")
     terminal.complain(f"{PROGRAM}: {cause}")
     return BAD_INPUT
 
@@ -50,10 +52,10 @@ def _run(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         command = import_module(f"{__name__}.{name}")
-        parser = Parser(f"{PROGRAM} {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.", command.EXAMPLES)
+        parser = Parser(f"{PROGRAM} {name}", _(COMMANDS[name]), command.EXAMPLES)
     else:
         command = import_module(f"{__name__}.window")
-        about = "A playground for logistic regression. With no command, it opens the window."
+        about = _("A playground for logistic regression. With no command, it opens the window.")
         parser = Parser(PROGRAM, about, command.EXAMPLES, COMMANDS)
     command.add_arguments(parser)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")

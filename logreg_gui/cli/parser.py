@@ -7,8 +7,9 @@ from textwrap import dedent, indent
 from typing import Any, NoReturn
 
 from logreg_gui.cli import terminal
-from logreg_gui.core.run.options import closest
+from logreg_gui.core.spelling import closest
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 
 PROGRAM = "logreg-gui"
 
@@ -17,12 +18,12 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, name: str, about: str, examples: str, commands: Mapping[str, str] | None = None) -> None:
         self.commands = commands or {}
         if self.commands:
-            about += "\n\ncommands (each has its own --help):"
-            about += "".join(f"\n  {command:<10}{summary}" for command, summary in self.commands.items())
+            about += "\n\n" + _("commands (each has its own --help):")
+            about += "".join(f"\n  {command:<10}{_(summary)}" for command, summary in self.commands.items())
         super().__init__(
             name,
             description=about,
-            epilog="examples:\n" + indent(dedent(examples).strip(), "  "),
+            epilog=_("examples:") + "\n" + indent(dedent(examples).strip(), "  "),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
@@ -31,15 +32,20 @@ class Parser(argparse.ArgumentParser):
         arguments, unknown = self.parse_known_args(self._with_values_attached(words))
         if flags := [word.partition("=")[0] for word in unknown if word.startswith("-") and word != "-"]:
             names = [flag[2:].replace("-", "_") for flag in self._option_string_actions if flag.startswith("--")]
-            guess = closest(flags[0].lstrip("-").replace("-", "_"), names)
-            self.error(f"there is no flag {flags[0]}." + (f" Did you mean {flag_of(guess)}?" if guess else ""))
+            if guess := closest(flags[0].lstrip("-").replace("-", "_"), names):
+                self.error(
+                    _("There is no flag {flag}. Did you mean {guess}?").format(flag=flags[0], guess=flag_of(guess))
+                )
+            self.error(_("There is no flag {flag}.").format(flag=flags[0]))
         if unknown and self.commands:
             if late := [word for word in words if word in self.commands]:
-                self.error(f"the command comes first, as in {PROGRAM} {late[0]} …")
+                self.error(_("The command comes first, as in {example} …").format(example=f"{PROGRAM} {late[0]}"))
             if guess := closest(words[0], self.commands):
-                self.error(f"there is no command {words[0]!r}. Did you mean {guess!r}?")
+                self.error(
+                    _("There is no command {word!r}. Did you mean {guess!r}?").format(word=words[0], guess=guess)
+                )
         if unknown:
-            self.error(f"{unknown[0]!r} was not expected.")
+            self.error(_("{word!r} was not expected.").format(word=unknown[0]))
         return arguments
 
     def _with_values_attached(self, words: Sequence[str]) -> list[str]:
@@ -54,13 +60,14 @@ class Parser(argparse.ArgumentParser):
         return joined
 
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}{'' if message[-1] in '.?…' else '.'} See {self.prog} --help.")
+        raise InputError(message + "\n" + _("See {command} --help.").format(command=self.prog))
 
     def format_help(self) -> str:
         if self.usage is None:
             needed = [action for action in self._actions if action.required or not action.option_strings]
             self.usage = " ".join(["%(prog)s", *map(_in_usage, needed), "[options]"])
-            self.usage += "\n       %(prog)s COMMAND …" * bool(self.commands)
+            if self.commands:
+                self.usage += "\n       %(prog)s COMMAND …"
         return super().format_help()
 
     def print_help(self, file: Any = None) -> None:

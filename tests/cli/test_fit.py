@@ -142,7 +142,7 @@ def test_flags_override_a_project_and_only_then_split_it_anew():
         ("fit points.csv --history ./points.csv", "would overwrite the data"),
         ("fit iris --model binary", "needs two classes"),
         ("fti points.csv", "Did you mean 'fit'"),
-        ("points.csv fit", "the command comes first"),
+        ("points.csv fit", "The command comes first"),
         ("--degree 9", "from 1 to 6"),
         ("fit '\x1b[2J.csv'", "\\x1b[2J"),
     ],
