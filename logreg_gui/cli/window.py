@@ -18,7 +18,7 @@ from logreg_gui.errors import InputError
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.i18n import _
-from logreg_gui.state import edits, scenes
+from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.document import Document, Source
 
 EXAMPLES = """
@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         from logreg_gui.ui.files.launch import run_window
 
     def build(points: Dataset, source: Source, own: bool) -> Document:
-        return scenes.of_points(points, source, given, own=own)
+        return scenes.of_file(points, source, given, own=own)
 
     return 0 if run_window(first, coming, Path(arguments.data or "").name, build) else terminal.INTERRUPTED
 
@@ -99,4 +99,6 @@ def _read(
         found = choose_columns(found, columns)
     if found.source.shape is not None:  # as the window's own list opens it
         given = {"standardize": given.get("degree", 1) > 1, "init": "random"} | given
+    if found.project is None and changes.needs_no_scaling(found.points, found.source):
+        given = {"standardize": False} | given
     return Opened(*found.scene(given), found.project.own_solver if found.project else None)

@@ -10,7 +10,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS, read_bundled
 from logreg_gui.files.tables import Choice, Table, read_table
-from logreg_gui.state.document import Document, Source
+from logreg_gui.state.document import Document, Source, Work
 
 if TYPE_CHECKING:
     from logreg_gui.files.project.file import Project
@@ -36,7 +36,7 @@ class Reading:
     def source(self) -> Source:
         origin = self.origin
         if isinstance(origin, Path):
-            return Source(origin.name)
+            return Source(origin.name, work=Work(table_path=origin.absolute()))
         return Source("Pasted points" if isinstance(origin, str) else "Standard input")
 
 
@@ -106,5 +106,5 @@ def open_project(path: Path, progress: Progress = lambda share: None) -> "Projec
     from logreg_gui.files.project.file import read_project
 
     project = read_project(path, progress)
-    project.document.source.title, project.document.source.path = path.name, path.absolute()
+    project.document.source.title, project.document.source.work.path = path.name, path.absolute()
     return project

@@ -28,7 +28,7 @@ def allowance(cap: int, points: Dataset) -> int:
 
 
 def _size_of(points: Dataset) -> int:
-    return points.X.nbytes + 2 * len(points)
+    return points.X.nbytes + 10 * len(points)
 
 
 def trimmed(run: Run) -> Run:

@@ -8,20 +8,23 @@ import numpy as np
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.run.options import Options
+from logreg_gui.core.run.options import CROSS_VALIDATED, Options, checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.state import learning_rate
 from logreg_gui.state.caps import RECORD_BYTES, trimmed
-from logreg_gui.state.document import Document, Pin
+from logreg_gui.state.document import Document, Pin, Source
+from logreg_gui.state.merging import same_rows
 
 MAX_PINS = 16
 _DECIDE_THE_LR = {"solver", "batch_size", "momentum"}
+_DECIDE_THE_CURVATURE = {"degree", "model", "terms", "categorical", "class_weight"}
+_MODEST_SIZES = 0.02, 2.25  # the largest value of a feature that suits gradient descent as it stands
 
 
 def started(document: Document, init: Classifier | None = None) -> Document:
-    """At step 0 of a new run on the document's points and options, from `init` or else from `init`."""
+    """At step 0 of a new run on the document's points and options, from `init` or else as the options say."""
     problem, options = _problem(document, document.points, document.options)
     if options.lr is None:
         options = replace(options, lr=learning_rate.suggested_lr(problem, options))
@@ -29,14 +32,16 @@ def started(document: Document, init: Classifier | None = None) -> Document:
     if problem is not None:
         if not isinstance(options.init, str) and np.size(options.init) != problem.shape[0] * problem.shape[1]:
             options = replace(options, init="zeros")
-        init = init or problem.start(options)
+        init = init or problem.initial(options.init, options.seed)
         run = Run.of(Segment(problem, options, init, byte_limit=RECORD_BYTES))
-    return replace(document, options=options, run=run, step=0, init=init if run else None, lineage=object())
+    return replace(
+        document, options=options, run=run, step=0, init=init if run else None, placed=None, lineage=object()
+    )
 
 
 def reset(document: Document) -> Document:
     """The newest points and options, from the same starting θ."""
-    return started(document.latest(), document.init)
+    return started(document.caught_up(), document.init)
 
 
 def revised(document: Document, points: Dataset, options: Options, *, marked: bool = True) -> Document:
@@ -54,23 +59,39 @@ def revised(document: Document, points: Dataset, options: Options, *, marked: bo
         # A velocity, or a place in the epoch, outlives a change of α or of a point.
         segment.memory = old.state_at(before.index).memory if before.index else old.memory
         segment.age = old.age + before.index
-    same_points = points.X is document.points.X and points.y is document.points.y
-    marked = marked and not (same_points and options == document.options)  # a new name changes no number
+    is_alike = options == old.options and same_rows(points, old.problem.points)  # a new name changes no number
+    marked = marked and not is_alike
     return replace(changed, run=trimmed(before.run.branched(document.step, segment, marked)))
 
 
 def configured(document: Document, values: dict[str, Any], *, marked: bool = True) -> Document:
-    """As if the user had changed these controls. Raises ValueError if they do not go together."""
-    points, options, auto_lr = _settled(document, values)
-    if options == document.options:
+    """As if the user had changed these controls. Raises InputError if they do not go together."""
+    shown = document.result.options if document.result else document.options
+    values = with_chosen_penalty(document, values)
+    points, options, auto_lr = _settled(document.caught_up(), values)
+    if options == document.caught_up().options and shown.changed(**values) == shown:
         return document
     return replace(revised(document, points, options, marked=marked), auto_lr=auto_lr)
+
+
+def with_chosen_penalty(document: Document, values: dict[str, Any]) -> dict[str, Any]:
+    """The changes with a number in place of a strength "cv". That takes many fits: call it on a worker."""
+    if not asks_for_cross_validation(values):
+        return values
+    from logreg_gui.core.analysis.penalty_path import with_chosen_strength
+
+    newest = document.caught_up()
+    return with_chosen_strength(newest.points, newest.options, values)[0]
+
+
+def asks_for_cross_validation(values: dict[str, Any]) -> bool:
+    return any(checked(name, values.get(name, 0)) == CROSS_VALIDATED for name in ("l2", "l1"))
 
 
 def rerun(document: Document, values: dict[str, Any]) -> Document:
     """Run again from the same start with other options, and pin the run so far beside it."""
     before = document.result
-    points, options, auto_lr = _settled(document, values)
+    points, options, auto_lr = _settled(document, with_chosen_penalty(document, values))
     problem, options = _problem(document, points, options)
     keeps_start = before and problem and _same_shape(before.problem, problem) and "init" not in values
     beside = pinned(document, document.result) if document.step else document
@@ -80,11 +101,11 @@ def rerun(document: Document, values: dict[str, Any]) -> Document:
 
 def placed(document: Document, classifier: Classifier, *, marked: bool = True) -> Document:
     """Put the boundary somewhere by hand. At step 0 that becomes the start."""
-    result = document.result
-    if result is None or document.step == 0:
+    document, run = document.caught_up(), document.run
+    if run is None or document.step == 0:
         return restarted_from(document, classifier)
-    segment = Segment(result.problem, document.options, classifier, byte_limit=RECORD_BYTES)
-    return replace(document, run=trimmed(result.run.branched(document.step, segment, marked)))
+    segment = Segment(run.last.problem, document.options, classifier, byte_limit=RECORD_BYTES)
+    return replace(document, run=trimmed(run.branched(document.step, segment, marked)), placed=classifier)
 
 
 def restarted_from(document: Document, classifier: Classifier) -> Document:
@@ -105,25 +126,51 @@ def pinned(document: Document, *results: StepResult | None) -> Document:
 
 
 def _settled(document: Document, values: dict[str, Any]) -> tuple[Dataset, Options, bool]:
-    """The points, the options and `auto_rate` after a change, with what follows from it."""
+    """The points, the options and `auto_lr` after a change, with what follows from it."""
     old, points = document.options, document.points
     options = old.changed(**values)
-    if options.degree > old.degree and "standardize" not in values:
+    if options.degree > old.degree and "standardize" not in values and not needs_no_scaling(points, document.source):
         options = replace(options, standardize=True)
     if options.test_fraction != old.test_fraction or (options.test_fraction and options.seed != old.seed):
         points = points.split(options.test_fraction, options.seed)
     if _can_fit(points):
         asked = Problem(points, options if "model" in values else replace(options, model="auto"))
+        if "positive" in values:
+            asked.check_positive()
         if "init" in values:
-            asked.start(options)  # refuses a θ of the wrong shape
+            asked.initial(options.init)  # refuses a θ of the wrong shape
     auto_lr = values["lr"] is None if "lr" in values else document.auto_lr
     if auto_lr:
         problem, options = _problem(document, points, options)
         different = options.differences(old).keys()
-        steeper = problem and different & {"degree", "model"} and not learning_rate.is_safe(problem, options)
+        steeper = problem and different & _DECIDE_THE_CURVATURE and not learning_rate.is_safe(problem, options)
         if options.lr is None or steeper or different & _DECIDE_THE_LR:
             options = replace(options, lr=learning_rate.suggested_lr(problem, options))
     return points, options, auto_lr
+
+
+def needs_no_scaling(points: Dataset, source: Source) -> bool:
+    """Whether they are from the user's file and lie within about ±2, so that a course would fit them as they are."""
+    if source.table is None or source.dataset is not None:
+        return False
+    columns = (
+        column for column, feature in zip(points.X.T, points.features, strict=True) if feature.kind != "category"
+    )
+    sizes = (max(column.max(initial=0), -column.min(initial=0)) for column in columns)
+    return all(size == 0 or _MODEST_SIZES[0] <= size <= _MODEST_SIZES[1] for size in sizes)
+
+
+def with_points(document: Document, points: Dataset, *, marked: bool = True) -> Document:
+    """Go on with edited points. The options that speak of their classes follow them."""
+    before, options = document.points, document.options
+    if len(points.classes) == 2 < len(before.classes):
+        options = replace(options, model="auto")  # one-vs-rest would count the same J twice
+    if options.positive is not None and document.run and points.names != before.names:
+        problem = document.run.last.problem
+        names = dict(zip(points.styles, points.names, strict=True))
+        positive = names.get(before.styles[problem.active[1]]) if len(problem.active) == 2 else None
+        options = replace(options, positive=positive)
+    return replace(revised(document, points, options, marked=marked), own_points=True)
 
 
 def _active_count(points: Dataset) -> int:
@@ -141,11 +188,11 @@ def _problem(document: Document, points: Dataset, options: Options) -> tuple[Pro
         return None, options
     if options.model == "binary" and active > 2:
         options = replace(options, model="auto")
-    known = document.run and document.run.locate(document.step)[0].problem
+    known = document.run and document.run.last.problem
     return known.revised(points, options) if known else Problem(points, options), options
 
 
 def _same_shape(a: Problem, b: Problem) -> bool:
     """Whether a θ for one means the same for the other."""
     styles = [[problem.points.styles[index] for index in problem.active] for problem in (a, b)]
-    return a.model == b.model and a.degree == b.degree and styles[0] == styles[1]
+    return a.model == b.model and a.terms == b.terms and styles[0] == styles[1]

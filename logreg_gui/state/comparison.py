@@ -7,20 +7,19 @@ from typing import Literal
 
 import numpy as np
 
-from logreg_gui.core.diagnoses.diagnosis import round_down
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.rounding import round_down
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment
-from logreg_gui.core.solvers import SOLVERS, RateSolver
+from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state import changes, learning_rate
 from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Pin
 from logreg_gui.state.labels import pin_labels, with_solver
 
-Progress = Callable[[float], None]
 Outcome = Literal["arrived", "slow", "unsettled"]
 
 MOST_STEPS, FEWEST_STEPS = 5000, 50
@@ -62,12 +61,11 @@ def _ran(problem: Problem, options: Options, init: Classifier) -> StepResult:
     return StepResult(Run.of(segment), segment.steps)
 
 
-def race(document: Document, progress: Progress = lambda share: None) -> list[StepResult]:
+def race(document: Document, progress: Callable[[float], None] = lambda share: None) -> list[StepResult]:
     """Every solver that can take the penalty, from the document's start, with its own default α and batch."""
     problem, init = document.problem, document.init
     assert problem is not None and init is not None
     names = [name for name, solver in SOLVERS.items() if solver.takes_l1 or not problem.l1]
-    _ = problem.optimum
     results = []
     for place, name in enumerate(names):
         progress(place / len(names))
@@ -115,13 +113,13 @@ def _swept(options: Options) -> Options:
     return options if options.uses("lr") else replace(options, solver="gd")
 
 
-def sweep(document: Document, progress: Progress = lambda share: None) -> Sweep:
+def sweep(document: Document, progress: Callable[[float], None] = lambda share: None) -> Sweep:
     """From a thirtieth of the default α to a hundred times it. A solver without an α gives way to gd."""
     problem, init, options = document.problem, document.init, _swept(document.options)
     assert problem is not None and init is not None
     solver, usual = options.solver_type(problem, options), learning_rate.suggested_lr(problem, options)
     # These never come to rest at a constant α, so they only have to come near.
-    jitters = options.solver == "rmsprop" or (isinstance(solver, RateSolver) and solver.uses_batches)
+    jitters = solver.jitters or solver.uses_batches
     tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE * jitters)
     ladder = [float(f"{digits}e{floor(log10(usual)) + power}") for power in range(-2, 3) for digits in _MANTISSAS]
     tried = [lr for lr in ladder if usual / 30 <= lr <= usual * 100]
@@ -153,23 +151,17 @@ def unpinned(document: Document, *pins: Pin) -> Document:
 
 
 def adopted(document: Document, pin: Pin) -> Document:
-    """The pinned run becomes the one on screen, with its settings and its points, and that one is pinned instead."""
-    result, points, stale = pin.result, document.points, pin.is_stale(document.points)
-    swapped = unpinned(document, pin)
+    """The pinned run becomes the one on screen, and that one is pinned instead. It goes on with today's points."""
+    result, swapped = pin.result, unpinned(document, pin)
     if document.result and document.step and not pin.shows(document.result):
         swapped = changes.pinned(swapped, document.result)
-    swapped = replace(
-        swapped,
-        points=result.problem.points,
-        options=result.options,
-        run=pin.run.frozen(pin.step),
-        step=result.steps,
-        init=pin.run.spans[0].segment.init,
-        own_points=document.own_points or stale,
-        lineage=object(),
-    )
-    renamed = not stale and (points.classes, points.feature_names) != (
-        swapped.points.classes,
-        swapped.points.feature_names,
-    )
-    return changes.revised(swapped, points, swapped.options, marked=False) if renamed else swapped
+    points, options = document.points, result.options
+    if (options.test_fraction, options.seed) != (document.options.test_fraction, document.options.seed):
+        points = points.split(options.test_fraction, options.seed)
+    if not pin.has_features_of(points):
+        options = replace(options, terms=None, categorical=(), init="zeros")
+        return changes.started(replace(swapped, points=points, options=options))
+    run, own = pin.run.frozen(pin.step), result.problem.points
+    swapped = replace(swapped, points=own, options=options, run=run, step=pin.step, placed=None, lineage=object())
+    swapped = replace(swapped, init=run.spans[0].segment.init)
+    return swapped if points is own else changes.revised(swapped, points, options)

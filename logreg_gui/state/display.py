@@ -39,8 +39,8 @@ COST_SCALES = {"linear": "Linear", "log": "Log", "gap": "Log (J − J*)"}
 @dataclass(frozen=True)
 class Display:
     limits: Limits = field(default_factory=Limits)
-    # The last three draw nothing until there is a one-vs-rest model, a batch or a pinned run.
-    layers: frozenset[str] = frozenset({"shading", "boundary", "trail", "classifiers", "batch", "pins"})
+    # The last two draw nothing until there is a batch or a pinned run.
+    layers: frozenset[str] = frozenset({"shading", "boundary", "trail", "batch", "pins"})
     tool: str = "point"
     chosen_class: int = 0
     solo: int | None = None  # the class whose one-vs-rest classifier is shown alone
@@ -54,3 +54,10 @@ class Display:
     concept: str | None = None  # shown in place of the tabs
     enlarged: bool = False
     presenting: bool = False
+    plane: str = "all"  # how more than two features are drawn
+    axes: tuple[int, int] = (0, 1)  # the features of a slice
+    probe: tuple[float, ...] | None = None  # a point that stays out of the fit
+    zoom: Limits = field(default_factory=lambda: Limits((0.0, 0.0), (1.0, 1.0), False))  # of a projection
+
+
+ABOUT_THE_POINTS = ("limits", "threshold", "chosen_class", "plane", "axes", "probe", "zoom")  # reset for other points

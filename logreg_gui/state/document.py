@@ -4,8 +4,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.classifier import Classifier
@@ -13,13 +11,25 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
+from logreg_gui.i18n import _
+from logreg_gui.state.merging import same_rows
+
+
+@dataclass(eq=False)
+class Work:
+    """What all the versions of one piece of work share, whichever of them Undo has put on screen."""
+
+    saved: "Contents | None" = None  # what its project holds, or else what its table or its seed gives back
+    path: Path | None = None  # the project file that Save writes
+    stamp: object = None  # tells whether something else has written that file since
+    table_path: Path | None = None  # the file that its table was read from
 
 
 @dataclass(eq=False)
 class Source:
-    """Where the points came from. Only `path` and `title` ever change, on Save, so that Undo keeps them."""
+    """Where the points came from. Only `title` and `work` ever change, on Save, so that Undo keeps them."""
 
-    title: str = "Your points"
+    title: str = field(default_factory=lambda: _("Your points"))
     shape: str | None = None  # a generated shape's name, with its count, noise and seed
     count: int = 0
     noise: float = 1.0
@@ -28,7 +38,11 @@ class Source:
     table: Any = None  # the table that was read, so that other columns can be chosen
     choice: tuple[int, int, int] | None = None  # its columns in use: x₁, x₂ and the label
     dropped: int = 0  # its rows that lack a value
-    path: Path | None = None  # the project file that Save writes
+    work: Work = field(default_factory=Work)
+
+    @property
+    def path(self) -> Path | None:
+        return self.work.path
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +79,28 @@ class Pin:
 
     def is_stale(self, points: Dataset) -> bool:
         """Whether it was run on other points than these."""
-        own = self.result.problem.points
-        pairs = ((own.X, points.X), (own.y, points.y), (own.held_out, points.held_out))
-        return not all(a is b or (a is not None and b is not None and _same(a, b)) for a, b in pairs)
+        return not same_rows(points, self.result.problem.points)
+
+    def has_features_of(self, points: Dataset) -> bool:
+        """Whether its θ can be applied to these points."""
+        return self.result.problem.points.features == points.features
 
 
-def _same(a: np.ndarray[Any, Any], b: np.ndarray[Any, Any]) -> bool:
-    return a.shape == b.shape and np.array_equal(a[-64:], b[-64:]) and np.array_equal(a, b)
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """All that edits change. Steps and the view are saved too, but are no loss: Play gives them back."""
+
+    points: Dataset
+    options: Options
+    pins: tuple[Pin, ...] = ()
+    placed: Classifier | None = None
+
+    def equals(self, other: "Contents") -> bool:
+        own, theirs = (
+            (contents.options, contents.pins, contents.placed, contents.points.names, contents.points.features)
+            for contents in (self, other)
+        )
+        return own == theirs and same_rows(self.points, other.points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +116,7 @@ class Document:
     source: Source = field(default_factory=Source)
     auto_lr: bool = True  # the user has not moved α
     own_points: bool = False  # drawn, edited or pasted, so that no file or seed gives them back
+    placed: Classifier | None = None  # the last θ that was put in place by hand during the run
     lineage: object = field(default_factory=object)  # new whenever the run starts over
     edition: object = field(default_factory=object)  # new after every edit; steps are not edits
 
@@ -116,3 +146,21 @@ class Document:
 
     def latest(self) -> "Document":
         return self if self.run is None else self.at(self.run.last_step)
+
+    def caught_up(self) -> "Document":
+        """At the step on screen, but with the newest points and options. Every change starts from this."""
+        newest = self.run.last if self.run else None
+        if newest is None or (self.points is newest.problem.points and self.options is newest.options):
+            return self
+        return replace(self, points=newest.problem.points, options=newest.options)
+
+    @lazy
+    def contents(self) -> Contents:
+        newest = self.caught_up()
+        return Contents(newest.points, newest.options, self.pins, self.placed)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether it differs from what could be had again from its project, its table or its seed."""
+        saved = self.source.work.saved
+        return saved is None or not self.contents.equals(saved)

@@ -3,37 +3,62 @@
 from dataclasses import replace
 from itertools import count, product
 from string import ascii_uppercase
+from time import time_ns
 from typing import Any
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
+from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_WEIGHT, Dataset
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 
 MAX_NAME = 200
+
+# Counting down from the time, they differ from those in any project that was saved earlier.
+_new_ids = count(-time_ns() // 1000, -1)
 
 
 def empty_plane() -> Dataset:
     return Dataset(np.zeros((0, 2)), np.zeros(0, np.uint8), ("A", "B"))
 
 
+def ids(points: Dataset) -> Ints:
+    """What tells each point from all others through every edit: its row as loaded, or a negative number if added."""
+    return np.arange(len(points)) if points.origins is None else points.origins
+
+
 def add(points: Dataset, X: Floats, index: int, test_fraction: float = 0.0) -> Dataset:
-    """New points of one class. As many are held out as keeps that class's share; the others stay as they are."""
+    """New rows of one class. As many are held out as keeps that class's share; the others stay as they are."""
     held_out = points.held_out
     if held_out is not None:
         before = int(points.counts[index])
         totals = before + 1 + np.arange(len(X))
         due = np.minimum(np.round(test_fraction * totals), totals - 1)
         already = np.count_nonzero(held_out & (points.y == index))
-        held_out = np.concatenate([held_out, np.diff(np.maximum(due, already), prepend=already) > 0])
-    columns = np.concatenate([points.X.T, _checked(X).T], axis=1, out=np.empty((2, len(points) + len(X))))
-    return replace(points, X=columns.T, y=np.append(points.y, np.full(len(X), index, np.uint8)), held_out=held_out)
+        held_out = np.diff(np.maximum(due, already), prepend=already) > 0
+    origins = np.fromiter(_new_ids, np.int64, len(X))
+    y = np.full(len(X), index)
+    return joined(points, replace(points, X=_checked(points, X), y=y, held_out=held_out, weights=None, origins=origins))
+
+
+def joined(points: Dataset, more: Dataset) -> Dataset:
+    """The rows of both, which have the same features and classes."""
+    X = np.empty((points.X.shape[1], len(points) + len(more)))
+    np.concatenate([points.X.T, more.X.T], axis=1, out=X)
+    held_out, weights = points.held_out, None
+    if held_out is not None:
+        held_out = np.append(held_out, np.zeros(len(more), bool) if more.held_out is None else more.held_out)
+    if points.weights is not None or more.weights is not None:
+        weights = np.append(weights_of(points), weights_of(more))
+    origins = np.append(ids(points), ids(more))
+    return replace(points, X=X.T, y=np.append(points.y, more.y), held_out=held_out, weights=weights, origins=origins)
 
 
 def move(points: Dataset, chosen: Ints, X: Floats) -> Dataset:
+    """`X` has a whole row for each of the chosen points."""
     moved = points.X.copy(order="F")
-    moved[chosen] = _checked(X)
+    moved[chosen] = _checked(points, X)
     return replace(points, X=moved)
 
 
@@ -41,9 +66,22 @@ def remove(points: Dataset, chosen: Ints) -> Dataset:
     kept = np.ones(len(points), bool)
     kept[chosen] = False
     held_out = None if points.held_out is None else points.held_out[kept]
-    X = np.empty((int(np.count_nonzero(kept)), 2), order="F")
-    X[:, 0], X[:, 1] = points.X[:, 0][kept], points.X[:, 1][kept]
-    return replace(points, X=X, y=points.y[kept], held_out=held_out)
+    weights = None if points.weights is None else points.weights[kept]
+    X = points.X.T.compress(kept, axis=1).T
+    return replace(points, X=X, y=points.y[kept], held_out=held_out, weights=weights, origins=ids(points)[kept])
+
+
+def weights_of(points: Dataset) -> Floats:
+    return np.ones(len(points)) if points.weights is None else points.weights
+
+
+def reweigh(points: Dataset, chosen: Ints, weight: float | Floats) -> Dataset:
+    """Each chosen point counts as this many copies of itself."""
+    if not np.all((weight >= 0) & (weight <= MAX_WEIGHT)):
+        raise InputError(_("A weight must be a number from 0 to {limit:g}.").format(limit=MAX_WEIGHT))
+    weights = weights_of(points).copy()
+    weights[chosen] = weight
+    return replace(points, weights=None if (weights == 1).all() else weights)
 
 
 def relabel(points: Dataset, chosen: Ints, index: int) -> Dataset:
@@ -54,7 +92,7 @@ def relabel(points: Dataset, chosen: Ints, index: int) -> Dataset:
 
 def add_class(points: Dataset) -> Dataset:
     if len(points.classes) >= MAX_CLASSES:
-        raise InputError(f"There can be at most {MAX_CLASSES} classes.")
+        raise InputError(_("There can be at most {limit} classes.").format(limit=MAX_CLASSES))
     if points.classes and all(type(label) is int for label in points.classes):
         label: Any = max(points.classes) + 1
     else:
@@ -68,11 +106,11 @@ def rename_class(points: Dataset, index: int, name: str) -> Dataset:
     """The class keeps its place, so the one that was y = 1 still is."""
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME:
-        raise InputError(f"A class's name needs 1 to {MAX_NAME} characters.")
+        raise InputError(_("A class's name needs 1 to {limit} characters.").format(limit=MAX_NAME))
     if name == points.names[index]:
         return points
     if any(name.casefold() == other.casefold() for place, other in enumerate(points.names) if place != index):
-        raise InputError(f"There is already a class called “{name}”.")
+        raise InputError(_("There is already a class called “{name}”.").format(name=name))
     is_whole = name.removeprefix("-").isdecimal() and str(int(name)) == name
     label = int(name) if is_whole and type(points.classes[index]) is int else name
     return replace(points, classes=(*points.classes[:index], label, *points.classes[index + 1 :]))
@@ -81,7 +119,7 @@ def rename_class(points: Dataset, index: int, name: str) -> Dataset:
 def remove_class(points: Dataset, index: int) -> Dataset:
     """The class goes, with its points."""
     if len(points.classes) <= 2:
-        raise InputError("Two classes have to stay. You can erase the points, or rename the class.")
+        raise InputError(_("Two classes have to stay. You can erase the points, or rename the class."))
     rest = remove(points, np.flatnonzero(points.y == index))
     return replace(
         rest,
@@ -91,7 +129,12 @@ def remove_class(points: Dataset, index: int) -> Dataset:
     )
 
 
-def _checked(X: Floats) -> Floats:
+def _checked(points: Dataset, X: Floats) -> Floats:
     if not (np.abs(X) <= MAX_COORDINATE).all():
-        raise InputError(f"A coordinate must be a finite number within ±{MAX_COORDINATE:g}.")
+        raise InputError(_("A coordinate must be a finite number within ±{limit:g}.").format(limit=MAX_COORDINATE))
+    for feature, values in zip(points.features, np.atleast_2d(X).T, strict=True):
+        if feature.kind == "category" and not np.isin(values, range(len(feature.levels))).all():
+            raise InputError(
+                _("“{name}” is a category, so a point can only have one of its levels.").format(name=feature.name)
+            )
     return X

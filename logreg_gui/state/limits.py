@@ -18,15 +18,17 @@ class Limits:
 
     @classmethod
     def around(cls, X: Floats) -> "Limits":
-        """All the points, with a margin."""
+        """All the points in their first two features, with a margin. A single feature has y, from 0 to 1, above it."""
         if len(X) == 0:
             return cls()
-        ends = [(float(column.min()), float(column.max())) for column in X.T]
+        ends = [(float(column.min()), float(column.max())) for column in X.T[:2]]
+        ends += [(0.0, 1.0)] * (2 - len(ends))
         centre = [(low + high) / 2 for low, high in ends]
         half = [0.62 * (high - low) for low, high in ends]
         # A column with a single value borrows its size from the other, or from its own magnitude.
         half = [size or max(half) or max(abs(middle) / 4, 2.0) for size, middle in zip(half, centre, strict=True)]
-        return cls((centre[0], centre[1]), (half[0], half[1]), max(half) < 1.8 * min(half))._within_floats()
+        is_equal = X.shape[1] > 1 and max(half) < 1.8 * min(half)
+        return cls((centre[0], centre[1]), (half[0], half[1]), is_equal)._within_floats()
 
     def filling(self, width: float, height: float) -> "Limits":
         """What shows in a picture of this size: at least these limits."""

@@ -32,16 +32,18 @@ class Entry:
         return self.before.run is not None and self.before.run.last_step > 0
 
     def forget_steps(self) -> None:
-        self.before = changes.reset(self.before)
+        self.before = replace(changes.reset(self.before), placed=self.before.placed)
 
     def taken_back(self, now: Document) -> Document:
         """The old document whole, unless the run has gone on since: then the old points, from here."""
         before = self.before
         if self.dropped_steps or now.run is None or (now.lineage is self.lineage and now.step <= self.step):
             return before
-        if before.points is not now.points or before.options != now.options:
-            now = changes.revised(now, before.points, before.options)
-        return replace(before, options=now.options, run=now.run, step=now.step, init=now.init, lineage=now.lineage)
+        then, newest = before.caught_up(), now.caught_up()
+        if then.points is not newest.points or then.options != newest.options:
+            now = changes.revised(now, then.points, then.options)
+        kept = {name: getattr(now, name) for name in ("points", "options", "run", "step", "init", "lineage")}
+        return replace(before, **kept)
 
 
 class UndoHistory:

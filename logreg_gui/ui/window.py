@@ -105,8 +105,9 @@ class Window(QMainWindow):
         title = f"{snapshot.document.source.title.replace('[*]', '[*][*]')}[*] – logreg-gui"
         if title != self.windowTitle():
             self.setWindowTitle(title)
-        if self.store.session.is_modified != self.isWindowModified():
-            self.setWindowModified(self.store.session.is_modified)
+        is_modified = self.store.session.is_modified and not snapshot.guided  # a lesson's scene is not kept
+        if is_modified != self.isWindowModified():
+            self.setWindowModified(is_modified)
         if snapshot.display.presenting != (self._before_presenting is not None):
             self._present(snapshot.display.presenting)
 

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,10 @@ from logreg_gui.files.atomic import replacing
 from logreg_gui.files.tables.cells import column_name, is_number, is_text, marked, number
 from logreg_gui.files.tables.labels import classify
 from logreg_gui.files.tables.layout import COMMENT_MARKS
+from logreg_gui.i18n import _
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".logreg", ".json", ".npy", ".png", ".svg", ".pdf", ".gif")
 _CELLS_AT_A_TIME = 12_000
 
 
@@ -35,6 +38,9 @@ def write_rows(path: str | os.PathLike[str], header: Sequence[str], columns: Ite
 
 
 def _write(path: str | os.PathLike[str], header: Sequence[str], columns: Sequence[np.ndarray[Any, Any]]) -> None:
+    if Path(path).suffix.lower() in _NOT_TEXT:
+        message = _("{name}: this is written as CSV, so give it a name that ends in .csv.")
+        raise InputError(message.format(name=Path(path).name))
     top = _line([name_cell(name) for name in header])
     texts = [top, *(text for column in columns if column.dtype == object for text in set(column))]
     encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"  # Excel needs the mark to know UTF-8

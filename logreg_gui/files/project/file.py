@@ -11,7 +11,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.options import Options
 from logreg_gui.errors import InputError
-from logreg_gui.files.atomic import replacing
+from logreg_gui.files.atomic import replacing, stamp_of
 from logreg_gui.files.project.reading import Reader, read_display
 from logreg_gui.files.project.values import Fields, Piece, decode_piece
 from logreg_gui.files.project.writing import Writer
@@ -37,21 +37,23 @@ class Project:
 
     @property
     def points(self) -> Dataset:
-        return self.document.points
+        return self.document.contents.points
 
     @property
     def options(self) -> Options:
-        return self.document.options
+        return self.document.contents.options
 
 
 def read_project(path: str | os.PathLike[str], progress: Callable[[float], None] = lambda share: None) -> Project:
     """Every problem is a ValueError that names the file and the cause. Nothing in a file is ever run."""
     path = Path(path)
     try:
+        stamp = stamp_of(path)
         top = _parse(path, progress)
         try:
             reader = Reader(top)
             document = reader.document()
+            document.source.work.saved, document.source.work.stamp = document.contents, stamp
             return Project(document, read_display(top.part("display", {}), document), reader.own_solver)
         except ValueError as error:
             raise InputError(f"it is damaged. {printable(str(error)[:300])}") from None
@@ -64,6 +66,8 @@ def write_project(
     document: Document,
     display: Display,
     progress: Callable[[float], None] = lambda share: None,
+    stamp: object = None,
+    worth: int = 0,
 ) -> str | None:
     """All or nothing, also while a worker adds steps. Returns the name of a solver function that was left out."""
     writer = Writer()
@@ -79,8 +83,10 @@ def write_project(
         return piece.encoded()
 
     encoder = json.JSONEncoder(allow_nan=False, default=encode)
-    with replacing(path) as temporary, temporary.open("w", encoding="ascii", newline="\n") as file:
-        file.write(encoder.encode({"format": FORMAT, "version": VERSION, "summary": summary}).removesuffix("}"))
+    with replacing(path, stamp) as temporary, temporary.open("w", encoding="ascii", newline="\n") as file:
+        file.write(
+            encoder.encode({"format": FORMAT, "version": VERSION, "summary": summary, "worth": worth}).removesuffix("}")
+        )
         for key, value in tree.items():
             file.write(f',\n"{key}": ')
             if isinstance(value, list) and value:
@@ -96,13 +102,14 @@ def write_project(
     return writer.own_solver
 
 
-def read_summary(path: Path) -> str:
-    """What a file that `write_project` wrote holds, from its first line alone."""
+def read_summary(path: Path) -> tuple[str, float]:
+    """What a file that `write_project` wrote holds, and its worth, from its first line alone."""
     try:
         with path.open("rb") as file:
-            return str(json.loads(file.readline(4096).rstrip(b",\n") + b"}")["summary"])
+            heading = json.loads(file.readline(4096).rstrip(b",\n") + b"}")
+            return str(heading["summary"]), float(heading.get("worth", 1000))
     except (OSError, ValueError, KeyError, RecursionError):
-        return "A damaged file"
+        return "A damaged file", 1
 
 
 def _parse(path: Path, progress: Callable[[float], None]) -> Fields:

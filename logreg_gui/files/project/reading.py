@@ -163,7 +163,7 @@ def _split_as_asked(points: Dataset, options: Options) -> Dataset:
 
 
 def _source(part: Fields) -> Source:
-    source = Source(part.text("title", Source.title), dropped=part.whole("dropped", 0))
+    source = Source(part.text("title", Source().title), dropped=part.whole("dropped", 0))
     if part.text("shape", "") in SHAPES:
         source.shape, source.count = part.text("shape"), part.whole("count", below=MAX_POINTS + 1)
         source.noise, source.seed = (
@@ -213,7 +213,7 @@ def _restore(segment: Segment, part: Fields) -> None:
     problem, solver = segment.problem, segment.solver
     thetas = part.floats("thetas", (None, *problem.shape))
     first, rows = part.whole("first", 0), len(thetas)
-    indices = part.floats("indices", (rows,)).astype(int) if part.has("indices") else np.arange(rows)
+    indices = part.floats("indices", (rows,)).clip(-1, 2**40).astype(int) if part.has("indices") else np.arange(rows)
     if first or rows == 0 or indices[0] or (np.diff(indices) <= 0).any():
         part.refuse("indices", "is out of range")
     costs = part.floats("costs", (indices[-1] + 1,), finite=False)

@@ -1,18 +1,25 @@
-"""Copies of unsaved points, as projects in a folder of their own."""
+"""Copies of unsaved work, as projects in a folder of their own."""
 
 import os
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from logreg_gui.state.caps import holdings
+from logreg_gui.files.atomic import stamp_of
 from logreg_gui.state.display import Display
-from logreg_gui.state.document import Document
+from logreg_gui.state.document import Document, Work
+from logreg_gui.state.merging import count_differences
 
-MAX_COPIES = 20
+if TYPE_CHECKING:
+    from logreg_gui.files.project.file import Project
 
-_LIGHT_RUN_BYTES = 4 * 2**20
+NEWEST_COPIES = 20  # always kept
+OLDER_COPIES, OLDER_BYTES = 80, 10**9  # besides, of those that hold the most work
+
+_PIN_WORTH = 3
 _LEFTOVER_SECONDS = 24 * 3600
 
 
@@ -23,14 +30,42 @@ def new_copy(folder: Path) -> Path:
 
 
 def write_copy(path: Path, document: Document, display: Display) -> None:
-    """The newest points always, and the runs too where they are quick to write."""
     from logreg_gui.files.project.file import write_project
 
-    runs = [run for run in (document.run, *(pin.run for pin in document.pins)) if run is not None]
-    document = document.latest()
-    if sum(holdings(span for run in runs for span in run.spans).values()) > _LIGHT_RUN_BYTES:
-        document = replace(document, run=None, init=None, pins=())
-    write_project(path, document, display)
+    write_project(path, document, display, worth=worth_of(document))
+
+
+def read_copy(path: Path, progress: Callable[[float], None]) -> "Project":
+    """It stays unsaved, since no file of the user's holds it."""
+    from logreg_gui.files.project.file import read_project
+
+    project = read_project(path, progress)
+    project.document.source.work = Work()
+    return replace(project, document=replace(project.document, own_points=True))
+
+
+def worth_of(document: Document) -> int:
+    """Roughly how many edits would be lost with it. It is 0 for other options on points that a table or seed gives."""
+    now, work = document.contents, document.source.work
+    if work.saved is None:
+        return len(now.points) + _PIN_WORTH * len(now.pins)
+    pins = len(set(now.pins) - set(work.saved.pins))
+    others = work.path is not None or now.points.names != work.saved.points.names
+    return count_differences(now.points, work.saved.points) + _PIN_WORTH * pins + others
+
+
+def surplus(paths: Sequence[Path], worths: Sequence[float]) -> list[Path]:
+    """Which of these copies, newest first, are past the limits. Small changes never push out a larger piece of work."""
+    older = sorted(zip(paths, worths, strict=True), key=lambda copy: -copy[1])
+    older = [(path, worth) for path, worth in older if path not in paths[:NEWEST_COPIES]]
+    unwanted, room = [], OLDER_BYTES
+    for place, (path, worth) in enumerate(older):
+        size = (stamp_of(path) or (0,))[0]
+        if worth and place < OLDER_COPIES and size <= room:
+            room -= size
+        else:
+            unwanted.append(path)
+    return unwanted
 
 
 def copies(folder: Path) -> dict[Path, float]:

@@ -123,4 +123,4 @@ def _plain(owner: object, names: Iterable[str]) -> Tree:
 
 def _display(display: Display) -> Tree:
     tree = {field.name: getattr(display, field.name) for field in fields(display) if field.name != "presenting"}
-    return tree | {"limits": asdict(display.limits), "layers": sorted(display.layers)}
+    return tree | {"limits": asdict(display.limits), "zoom": None, "layers": sorted(display.layers)}

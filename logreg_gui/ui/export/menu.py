@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logreg_gui.files.saving import save_history, save_points
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import fill_menu, make_action
@@ -87,17 +88,14 @@ class Exports(QObject):
         )
 
     def _save_points(self) -> None:
-        from logreg_gui.files.export.points_csv import write_points
         from logreg_gui.files.export.python_points import CSV_NAME
 
-        points = self._store.document.points
-        self._save(CSV_NAME, "CSV table", lambda path, _: write_points(path, points))
+        document = self._store.document
+        self._save(CSV_NAME, "CSV table", lambda path, _: save_points(path, document))
 
     def _save_history(self) -> None:
-        from logreg_gui.files.export.history import write_history
-
-        if (result := self._store.document.result) is not None:
-            self._save("steps.csv", "CSV table", lambda path, _: write_history(path, result))
+        document = self._store.document
+        self._save("steps.csv", "CSV table", lambda path, _: save_history(path, document))
 
     def _copy_python(self) -> None:
         from logreg_gui.files.export.python_code import as_python
@@ -128,6 +126,7 @@ class Exports(QObject):
                 f"Saving {path.name}…",
                 partial(write, path),
                 lambda _: store.notify(f"Saved {path.name} in {path.parent}."),
+                must_finish=True,
             )
 
         ask_where_to_save(self._window, "Export", Path(name), {suffix: kind}, start)

@@ -1,26 +1,31 @@
-"""Keeps unsaved points through a crash or a close, and offers them back at the next start."""
+"""Keeps unsaved work through a crash or a close, and offers it back at the next start."""
 
+import sys
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary, ref
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QDateTime, QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
-from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
+from logreg_gui.files.atomic import stamp_of
 from logreg_gui.files.opening import Opened, Progress
 from logreg_gui.files.project import recovery
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.display import Display
-from logreg_gui.state.document import Document, Source
+from logreg_gui.state.document import Document, Work
+from logreg_gui.state.pace import is_small
 from logreg_gui.ui.files.opener import Opener
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text
 
 _DELAY_MS = 700
-Work = tuple[Document, Display]
+_Due = tuple[Document, Display]
 
 
 def recovery_folder() -> Path:
@@ -35,12 +40,14 @@ class _Copy:
     path: Path
     lock: QLockFile
     about: str = ""
+    worth: float = 0
 
     @classmethod
     def claim(cls, path: Path) -> "_Copy | None":
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)
-        return cls(path, lock) if lock.tryLock(0) else None
+        # Qt never finds an empty lock file stale, but it refuses to remove one that a living process holds.
+        return cls(path, lock) if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
     def discard(self) -> None:
         with suppress(OSError):
@@ -49,105 +56,123 @@ class _Copy:
 
 
 class Autosave(QObject):
-    """Each source of points has its own copy, so that opening something else leaves the last one in place."""
+    """Each piece of work has its own copy, so that opening something else leaves the last one in place."""
 
     def __init__(self, window: QWidget, store: Store, opener: Opener) -> None:
         super().__init__(window)
-        self.menu = QMenu("Restore &unsaved points", window)
+        self.menu = QMenu(_("Restore &unsaved work"), window)
         self._store, self._opener, self._folder = store, opener, recovery_folder()
         self._worker = store.worker()
         self._claimed: list[_Copy] = []  # all that this window has locked
         self._offered: list[_Copy] = []
-        self._copies = WeakKeyDictionary[Source, _Copy]()
-        self._safe = WeakKeyDictionary[Source, ref[Dataset]]()  # the points that are in a file of the user's
-        self._due: dict[Source, Work | None] = {}  # None removes the copy
-        self._source, self._edition = store.document.source, object()
+        self._copies = WeakKeyDictionary[Work, _Copy]()
+        self._due: dict[Work, _Due | None] = {}  # None removes the copy
+        self._work = store.document.source.work
+        self._noted: object = None
         self._offer: Notice | None = None
-        self._has_complained = self._is_closed = False
+        self._complaint: Notice | None = None
+        self._is_closed = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._write)
         store.changed.connect(self._follow)
         QTimer.singleShot(0, self, self._begin)
 
-    def mark_safe(self, source: Source, points: Dataset) -> None:
-        self._safe[source] = ref(points)
-        self._note()
+    def may_close(self) -> bool:
+        """False, once, if the user has yet to hear that no copy can be kept."""
+        if self._complaint is None:
+            try:
+                for work in [work for work, due in self._due.items() if due]:
+                    self._copy_of(work)
+            except OSError as error:
+                self._failed(error)
+                return False
+        return True
 
     def close(self) -> None:
-        """The worker has stopped, so what is still due is written here."""
+        """The worker has stopped, so what is still due is written here, with the steps taken since the last edit."""
         self._is_closed = True
         self._timer.stop()
-        self._note()
-        for source, work in self._due.items():
-            with suppress(OSError, ValueError):
-                if work is None:
-                    self._remove(source)
+        document = self._store.own_session.document
+        work = document.source.work
+        if work.path is not None and stamp_of(work.path) != work.stamp:
+            work.saved = None  # its file was removed or overwritten
+        if document.problem is None or is_small(document.problem) or self._due.get(work):
+            self._noted = None
+        self._follow()
+        for work, due in self._due.items():
+            try:
+                if due is None:
+                    self._remove(work)
                 else:
-                    recovery.write_copy(self._copy_of(source).path, *work)
+                    recovery.write_copy(self._copy_of(work).path, *due)
+            except (OSError, InputError) as error:
+                print(self._warning(error), file=sys.stderr)
         self._due.clear()
         for copy in self._claimed:
             copy.lock.unlock()
 
     def _follow(self) -> None:
-        if self._store.own_session.document.edition is not self._edition:
-            self._note()
-
-    def _note(self) -> None:
         session = self._store.own_session
-        document, source = session.document, session.document.source
-        points = document.latest().points
+        document, work = session.document, session.document.source.work
+        if self._noted == (document.edition, work.saved):
+            return
         past = session.history.past
-        is_replacement = source is not self._source and bool(past) and past[-1].before.source is self._source
-        if is_replacement and len(points) == 0 and source.path is None:
-            self._due[self._source] = None  # Clear removed them on purpose
-        self._source, self._edition = source, document.edition
-        is_safe = source in self._safe and self._safe[source]() is points
-        if document.own_points and session.is_modified and len(points) and not is_safe:
-            self._due[source] = document, session.display
-        elif source in self._due or source in self._copies:
-            self._due[source] = None
+        is_replacement = work is not self._work and bool(past) and past[-1].before.source.work is self._work
+        if is_replacement and len(document.points) == 0 and work.path is None and not past[-1].before.pins:
+            self._due[self._work] = None  # Clear removed the points on purpose
+        self._work, self._noted = work, (document.edition, work.saved)
+        if document.is_unsaved:
+            self._due[work] = document, session.display
+        elif work in self._due or work in self._copies:
+            self._due[work] = None
         if self._due and not (self._timer.isActive() or self._is_closed):
             self._timer.start()
 
     def _write(self) -> None:
         """One file at a time, so that a removal never overtakes a write."""
         while self._due and not self._worker.busy:
-            source, work = next(iter(self._due.items()))
+            work, due = next(iter(self._due.items()))
             try:
-                if work is not None:
-                    write = partial(recovery.write_copy, self._copy_of(source).path, *work)
-                    self._worker.submit(write, partial(self._written, source, work), self._failed)
+                if due is not None:
+                    write = partial(recovery.write_copy, self._copy_of(work).path, *due)
+                    self._worker.submit(write, partial(self._written, work, due), self._failed)
                     return
-                self._remove(source)
-                del self._due[source]
+                self._remove(work)
+                del self._due[work]
             except OSError as error:
                 self._failed(error)
                 return
 
-    def _written(self, source: Source, work: Work, _: None) -> None:
-        if self._due.get(source) is work:
-            del self._due[source]
+    def _written(self, work: Work, due: _Due, _nothing: None) -> None:
+        self._store.withdraw(self._complaint)
+        self._complaint = None
+        if self._due.get(work) is due:
+            del self._due[work]
         if self._due and not self._timer.isActive():
             self._timer.start()
 
     def _failed(self, error: Exception) -> None:
         """It is tried again after the next edit, and at close."""
-        if not self._has_complained:
-            self._has_complained = True
-            cause = getattr(error, "strerror", None) or error
-            text = f"Unsaved points will be lost when this window closes, so save them. {self._folder}: {cause}."
-            self._store.notify(Notice(text, buttons=(("OK", lambda: None),)))
+        if self._complaint is None:
+            self._complaint = Notice(self._warning(error), "problem", lasting=True)
+            self._store.notify(self._complaint)
 
-    def _copy_of(self, source: Source) -> _Copy:
-        if source not in self._copies:
+    def _warning(self, error: Exception) -> str:
+        message = _(
+            "Unsaved work will be lost when this window closes, since no copy can be kept in {folder}: {cause}."
+        )
+        return message.format(folder=self._folder, cause=getattr(error, "strerror", None) or error)
+
+    def _copy_of(self, work: Work) -> _Copy:
+        if work not in self._copies:
             if (copy := _Copy.claim(recovery.new_copy(self._folder))) is None:
-                raise OSError("it cannot be written")
+                raise OSError(_("The folder cannot be written"))
             self._claimed.append(copy)
-            self._copies[source] = copy
-        return self._copies[source]
+            self._copies[work] = copy
+        return self._copies[work]
 
-    def _remove(self, source: Source) -> None:
-        if (copy := self._copies.pop(source, None)) is not None:
+    def _remove(self, work: Work) -> None:
+        if (copy := self._copies.pop(work, None)) is not None:
             self._discard(copy)
 
     def _discard(self, copy: _Copy) -> None:
@@ -161,25 +186,33 @@ class Autosave(QObject):
         for path, changed in recovery.copies(self._folder).items():
             if (copy := _Copy.claim(path)) is None:
                 continue
-            if len(self._offered) == recovery.MAX_COPIES or not path.exists():
+            if not path.exists():
                 copy.discard()
                 continue
             from logreg_gui.files.project.file import read_summary
 
-            when = QDateTime.fromSecsSinceEpoch(int(changed)).toString("d MMM, HH:mm")
-            copy.about = f"{read_summary(path)} ({when})"
+            summary, copy.worth = read_summary(path)
+            when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(changed)), _("d MMM, HH:mm"))
+            copy.about = f"{summary} ({when})"
             self._claimed.append(copy)
             self._offered.append(copy)
-        self._offer_newest()
+        surplus = recovery.surplus([copy.path for copy in self._offered], [copy.worth for copy in self._offered])
+        self._decline(*(copy for copy in self._offered if copy.path in surplus))
 
     def _offer_newest(self) -> None:
-        self._store.withdrawn.emit(self._offer)
-        if self._offered:
-            newest, older = self._offered[0], len(self._offered) - 1
-            text = f"You left unsaved work: {newest.about}." + f" The File menu has {older} more." * bool(older)
-            answers = [("Restore", partial(self._restore, newest)), ("Discard", partial(self._decline, newest))]
-            answers += [("Discard all", partial(self._decline, *self._offered))] * bool(older)
-            self._offer = Notice(text, buttons=tuple(answers))
+        """Other options on a shape or a table are no reason for a banner, so those copies are only in the menu."""
+        self._store.withdraw(self._offer)
+        if newest := next((copy for copy in self._offered if copy.worth), None):
+            sentences = [_("You left unsaved work: {about}.").format(about=newest.about)]
+            answers: list[tuple[str, Callable[[], object]]] = [
+                (_("Restore"), partial(self._restore, newest)),
+                (_("Discard"), partial(self._decline, newest)),
+            ]
+            if others := len(self._offered) - 1:
+                more = ngettext("The File menu has {count} more.", "The File menu has {count} more.", others)
+                sentences.append(more.format(count=others))
+                answers.append((_("Discard all"), self._decline_all))
+            self._offer = Notice(" ".join(sentences), buttons=tuple(answers))
             self._store.notify(self._offer)
 
     def fill_menu(self) -> None:
@@ -187,8 +220,11 @@ class Autosave(QObject):
         for copy in self._offered:
             self.menu.addAction(menu_text(copy.about), partial(self._restore, copy))
         self.menu.addSeparator()
-        self.menu.addAction("&Discard all", partial(self._decline, *self._offered))
+        self.menu.addAction(_("&Discard all"), self._decline_all)
         self.menu.menuAction().setVisible(bool(self._offered))
+
+    def _decline_all(self) -> None:
+        self._decline(*self._offered)
 
     def _decline(self, *copies: _Copy) -> None:
         for copy in copies:
@@ -197,17 +233,14 @@ class Autosave(QObject):
         self._offer_newest()
 
     def _restore(self, copy: _Copy) -> None:
-        from logreg_gui.files.project.file import read_project
-
         def read(progress: Progress) -> Opened:
-            opened = Opened.of(read_project(copy.path, progress))
-            return opened._replace(document=replace(opened.document, own_points=True))
+            return Opened.of(recovery.read_copy(copy.path, progress))
 
         def show(opened: Opened) -> None:
             if copy in self._offered:
                 self._offered.remove(copy)
-                self._copies[opened.document.source] = copy
-            self._opener.show("restore", opened)
+                self._copies[opened.document.source.work] = copy
+            self._opener.show(_("restore"), opened)
 
-        self._store.withdrawn.emit(self._offer)
-        self._opener.run("Restoring your points", read, show)
+        self._store.withdraw(self._offer)
+        self._opener.run(_("Restoring your work"), read, show)

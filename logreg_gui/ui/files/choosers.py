@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from logreg_gui.files.atomic import free_name
 from logreg_gui.ui.runtime.settings import settings
 
 MAX_RECENT = 10
@@ -21,12 +22,18 @@ def ask_for_file(window: QWidget, title: str, filters: Sequence[str], chosen: Ca
 def ask_where_to_save(
     window: QWidget, title: str, suggested: Path, kinds: Mapping[str, str], chosen: Callable[[Path], object]
 ) -> None:
-    """`kinds` names each suffix, as in {"csv": "Points"}. The first is added to a name that has none."""
+    """`kinds` names each suffix, as in {"csv": "Points"}. The chosen one is added to a name that lacks any."""
     suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in kinds.items()}
-    dialog = _chooser(window, title, list(suffixes), chosen)
+
+    def complete(path: Path) -> None:
+        if path.suffix.lower().removeprefix(".") not in kinds:  # Qt takes the end of "alpha 0.1" for a suffix
+            path = free_name(path.with_name(f"{path.name}.{dialog.defaultSuffix()}"))
+        chosen(path)
+
+    dialog = _chooser(window, title, list(suffixes), complete)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(suffixes.get(text, "")))
+    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(suffixes.get(text, next(iter(kinds)))))
     dialog.selectFile(str(suggested))
     dialog.open()
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logreg_gui.i18n import _
 from logreg_gui.text.numbers import printable
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.files.autosave import Autosave
@@ -18,8 +19,7 @@ from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text, plain_tip
 
-_TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xls *.ods"
-_FILTERS = (f"Tables and projects ({_TABLES} *.logreg)", "Projects (*.logreg)", "All files (*)")
+_TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xls *.ods *.arff *.json *.mat *.npy *.sav *.dta"
 
 
 @guarded
@@ -29,52 +29,62 @@ class FileMenu(QObject):
         self._window, self._store = window, store
         self.opener, self._saver = Opener(window, store), Saver(window, store)
         self._autosave = Autosave(window, store, self.opener)
-        self.opener.arrived.connect(self._saver.mark_saved)
-        self._saver.saved.connect(self._autosave.mark_safe)
         make = partial(make_action, window)
-        self._recent = QMenu("Open &recent", window, toolTipsVisible=True)
-        self._columns = make("columns", "&Columns…", self.opener.change_columns, "", "Choose the axes and the label")
+        self._recent = QMenu(_("Open &recent"), window, toolTipsVisible=True)
+        self._columns = make(
+            "columns", _("&Columns…"), self.opener.change_columns, "", _("Choose the features and the label")
+        )
         self.menu = fill_menu(
-            QMenu("&File", window),
-            make("open", "&Open…", self.ask_and_open, "Ctrl+O", "Open a table or a project"),
+            QMenu(_("&File"), window),
+            make("open", _("&Open…"), self.ask_and_open, "Ctrl+O", _("Open a table, a project or a lesson")),
             self._recent,
             self._autosave.menu,
-            make("paste", "&Paste a table", self._paste, "Ctrl+V", "Open the cells copied from a spreadsheet"),
+            make("paste", _("&Paste a table"), self._paste, "Ctrl+V", _("Open the cells copied from a spreadsheet")),
             self._columns,
             None,
-            make("save", "&Save", self._saver.save_again, "Ctrl+S", "Save the points, options, run and view"),
-            make("save-as", "Save &as…", self._saver.ask_and_save, "Ctrl+Shift+S", "Save as a project, or as CSV"),
+            make("save", _("&Save"), self._saver.save_again, "Ctrl+S", _("Save the points, options, run and view")),
+            make(
+                "save-as", _("Save &as…"), self._saver.ask_and_save, "Ctrl+Shift+S", _("Save as a project, or as CSV")
+            ),
             export,
             None,
             make(
-                "check-descent", "Check my &descent…", self._check_descent, "", "Find the mistake in your own θ trace"
+                "check-descent",
+                _("Check my &descent…"),
+                self._check_descent,
+                "",
+                _("Find the mistake in your own θ trace"),
             ),
             None,
-            make("quit", "&Quit", window.close, "Ctrl+Q"),
+            make("quit", _("&Quit"), window.close, "Ctrl+Q"),
         )
         self.menu.aboutToShow.connect(self._refresh)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
     def open(self, path: str | os.PathLike[str]) -> None:
-        """It blocks, and raises ValueError."""
+        """It blocks, and raises InputError."""
         self.opener.open(Path(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """It blocks, and raises ValueError or OSError."""
+        """It blocks, and raises InputError or OSError."""
         self._saver.save(Path(path))
 
     def open_dataset(self, name: str) -> None:
         self.opener.open_dataset(name)
 
     def ask_and_open(self) -> None:
-        ask_for_file(self._window, "Open", _FILTERS, self.opener.open_in_background)
+        filters = [
+            _("Tables, projects and lessons ({patterns})").format(patterns=f"{_TABLES} *.logreg *.toml"),
+            _("Projects ({patterns})").format(patterns="*.logreg"),
+            _("All files ({patterns})").format(patterns="*"),
+        ]
+        ask_for_file(self._window, _("Open"), filters, self.opener.open_in_background)
 
     def switch_columns(self, choice: Columns) -> None:
         self.opener.switch_columns(choice)
 
     def close(self) -> None:
-        self._saver.close()
         self._autosave.close()
         self.opener.close()
 
@@ -89,7 +99,7 @@ class FileMenu(QObject):
             entry = self._recent.addAction(menu_text(printable(text)), partial(self.opener.open_in_background, path))
             entry.setToolTip(plain_tip(printable(str(path))))
         self._recent.addSeparator()
-        self._recent.addAction("&Clear this list", partial(set_recent_files, []))
+        self._recent.addAction(_("&Clear this list"), partial(set_recent_files, []))
         self._recent.menuAction().setVisible(bool(paths))
 
     def _check_descent(self) -> None:
@@ -101,14 +111,18 @@ class FileMenu(QObject):
         if origins := _contents(QGuiApplication.clipboard().mimeData()):
             self._open_first(origins)
         else:
-            self._store.notify("There is no table to paste. Copy two columns of numbers and one of labels first.")
+            self._store.notify(_("There is no table to paste. Copy some columns of values and one of labels first."))
 
     def _open_first(self, origins: list[Path | str]) -> None:
         self.opener.open_in_background(origins[0])
         if len(origins) > 1:
-            self._store.notify(f"A window shows one file at a time, so {Path(origins[0]).name} is the one to open.")
+            message = _("A window shows one file at a time, so {name} is the one to open.")
+            self._store.notify(message.format(name=Path(origins[0]).name))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and not self._autosave.may_close():
+            event.ignore()
+            return True
         if not isinstance(event, QDropEvent) or not (origins := _contents(event.mimeData())):
             return False
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the cells from their spreadsheet

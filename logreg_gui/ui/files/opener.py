@@ -29,7 +29,6 @@ Build = Callable[[Dataset, Source, bool], Document]  # the flag is `own_points`
 
 
 class Opener(QObject):
-    arrived = Signal()  # the document on screen is now just what a file or a dataset holds
     interrupting = Signal()  # the user's own work is about to take a lesson's place
     lesson_chosen = Signal(object)  # the Path of a lesson, which is not this class's to open
 
@@ -112,9 +111,6 @@ class Opener(QObject):
         store.load(label or "open", document, opened.display)
         if is_start:
             store.session.history = UndoHistory()
-        differs_from_its_project = document.source.path is not None and opened.display is None
-        if not (document.own_points or differs_from_its_project):
-            self.arrived.emit()
         store.publish()
         self.announce(opened)
 

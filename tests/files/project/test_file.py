@@ -130,8 +130,8 @@ def test_the_view_and_the_source_come_back(reopen, path):
     session.display = replace(view, chart="theta", log_steps=True, concept="odds", enlarged=True, presenting=True)
     back = reopen(session)
     assert back.display == replace(session.display, presenting=False)
-    assert vars(back.document.source) == vars(session.document.source)
-    assert read_summary(path) == f"{session.document.source.title}, 50 points"
+    assert vars(back.document.source) | {"work": None} == vars(session.document.source) | {"work": None}
+    assert read_summary(path)[0] == f"{session.document.source.title}, 50 points"
     points, source = Draft.of_dataset("penguins").points((4, 3, 0))
     source = reopen(Session(scenes.of_points(points, source, {}))).document.source
     assert (source.dataset, source.choice, source.dropped, source.table.rows) == ("penguins", (4, 3, 0), 2, 344)

@@ -1,4 +1,4 @@
-"""Unsaved points survive a crash or a close."""
+"""Unsaved work survives a crash or a close."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 from PySide6.QtWidgets import QApplication
 
 from logreg_gui.files.project import recovery
+from logreg_gui.files.project.file import read_project
 from logreg_gui.state import scenes
 from logreg_gui.state.session import Session
 from logreg_gui.ui.files.autosave import recovery_folder
@@ -56,8 +57,8 @@ def test_points_come_back_after_a_close_and_stay_until_saved(show, tmp_path):
     second.window.close()
     assert len(kept()) == 1
     third = restored(show())
-    third.window.save(tmp_path / "points.csv")
     third.window.configure(lr=0.01)
+    third.window.save(tmp_path / "work.logreg")
     third.window.close()
     assert not any(recovery_folder().iterdir())
 
@@ -116,26 +117,81 @@ def test_a_lesson_is_not_kept_but_the_work_behind_it_is(show):
     assert_array_equal(restored(show()).X, own)
 
 
-def test_the_newest_points_are_kept_without_a_heavy_run(show, monkeypatch):
-    monkeypatch.setattr(recovery, "_LIGHT_RUN_BYTES", 0)
+def test_a_change_at_an_earlier_step_keeps_the_newest_points(show):
     ui = show()
     ui.step(2)
     ui.click(ui.at(0.05, 0.9))
     newest = ui.X
     ui.trigger("back")
+    ui.window.configure(lr=0.01)
     ui.window.close()
     again = restored(show())
-    assert np.array_equal(again.X, newest) and again.result.steps == 0
+    assert np.array_equal(again.X, newest) and (again.result.steps, again.result.lr) == (1, 0.01)
+
+
+def test_what_differs_from_the_project_is_kept_whatever_made_it_differ(show, tmp_path):
+    ui = drawn(show)
+    ui.window.save(tmp_path / "a.logreg")
+    ui.trigger("undo")
+    assert ui.window.isWindowModified()
+    ui.until(kept)
+    ui.trigger("redo")
+    ui.until(lambda: not kept())
+    ui.window.configure(l2=3)
+    ui.window.configure(l2=0)
+    assert not ui.window.isWindowModified()
+    ui.step(2)
+    ui.trigger("pin")
+    ui.window.close()
+    assert [pin.step for pin in restored(show()).store.document.pins] == [2]
+
+
+def test_other_options_alone_are_kept_without_a_banner(show):
+    ui = show()
+    ui.window.configure(lr=0.01)
+    ui.window.close()
+    assert len(kept()) == 1 and show().messages == []
+
+
+def test_work_whose_project_has_gone_is_kept(show, tmp_path):
+    ui = drawn(show)
+    ui.window.save(tmp_path / "a.logreg")
+    (tmp_path / "a.logreg").unlink()
+    ui.window.close()
+    assert len(restored(show()).X) == 81
+
+
+def test_small_edits_do_not_push_out_a_drawing(show, monkeypatch):
+    monkeypatch.setattr(recovery, "NEWEST_COPIES", 2)
+    monkeypatch.setattr(recovery, "OLDER_COPIES", 1)
+    for clicks in (5, 1, 1, 1, 1):
+        drawn(show, clicks).window.close()
+    show()
+    assert [len(read_project(path).points) for path in kept()] == [81, 81, 85]
+
+
+def test_an_empty_lock_file_hides_nothing(show):
+    drawn(show).window.close()
+    kept()[0].with_suffix(".lock").touch()
+    assert len(restored(show()).X) == 81
+
+
+def test_a_close_waits_to_say_that_no_copy_can_be_kept(show):
+    recovery_folder().parent.mkdir()
+    recovery_folder().write_text("a file in the folder's place")
+    ui = drawn(show)
+    assert not ui.window.close() and "will be lost" in ui.messages[0]
+    assert ui.window.close()
 
 
 def test_past_the_cap_the_oldest_go_and_a_damaged_copy_gets_a_message(show):
     folder = recovery_folder()
-    paths = [recovery.new_copy(folder) for _ in range(recovery.MAX_COPIES + 2)]
+    paths = [recovery.new_copy(folder) for _ in range(recovery.NEWEST_COPIES + recovery.OLDER_COPIES + 2)]
     for age, path in enumerate([*paths, folder / ".saving-0.logreg"]):
         path.write_text("{")
         os.utime(path, (1e9 - age, 1e9 - age))
     ui = show()
-    assert kept() == paths[:-2] and "19 more" in ui.messages[0]
+    assert kept() == paths[:-2] and "99 more" in ui.messages[0]
     assert "not a logreg-gui project" in restored(ui).messages[0]
     ui.window.close()
     show().press("Discard all")

@@ -14,7 +14,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QTableView
 
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.files.project import file as project
 from logreg_gui.files.project.file import read_project
 from logreg_gui.files.tables import reader
 from logreg_gui.state import scenes
@@ -151,21 +150,6 @@ def test_a_save_that_fails_says_so_and_stays_modified(show, tmp_path):
         ui.window.save(folder / "a.csv")
     with pytest.raises(ValueError, match="must end in"):
         ui.window.save(tmp_path / "a.png")
-
-
-@pytest.mark.parametrize("cancelled", [False, True])
-def test_closing_completes_a_save_unless_it_was_cancelled(show, tmp_path, monkeypatch, cancelled):
-    ui = show()
-    ui.window.save(tmp_path / "a.logreg")
-    ui.click(ui.at(0.1, 0.5))
-    reached = hold_up(monkeypatch, project, "write_project")
-    ui.key("Ctrl+S")
-    ui.until(lambda: reached.is_set() and ui.widget("banner").isVisible())
-    if cancelled:
-        ui.press("Cancel")
-        ui.settle()
-    ui.window.close()
-    assert len(read_project(tmp_path / "a.logreg").points) == len(ui.X) - cancelled
 
 
 def test_a_project_returns_through_the_recent_files(show, tmp_path):

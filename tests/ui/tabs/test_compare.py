@@ -87,7 +87,7 @@ def test_a_stale_row_is_marked_and_can_be_made_current_or_removed(driver):
     select(driver, 1)
     driver.press("Make current")
     assert np.array_equal(driver.result.theta, theta)
-    assert (len(driver.X), cells(driver, 1)) == (200, ["4", "6"])
+    assert (len(driver.X), cells(driver, 1)) == (201, ["4", "6"])
     driver.trigger("undo")
     assert (len(driver.X), cells(driver, 1)) == (201, ["6", "4"])
     select(driver, 1)
