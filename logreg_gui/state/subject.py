@@ -12,6 +12,7 @@ from logreg_gui.core.model.models import sigmoid
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import clipped
 
 MOST_POINTS = 600
 
@@ -28,20 +29,17 @@ class Sample:
 
     @lazy
     def indices(self) -> Ints:
-        problem, held_out = self.problem, self.problem.points.held_out
-        if not self.is_partial:
-            return np.flatnonzero(problem.codes != 255)
-        chosen = problem.sample(MOST_POINTS)
-        return chosen if held_out is None else np.flatnonzero(~held_out)[chosen]
+        problem = self.problem
+        return problem.rows[problem.sample(MOST_POINTS)] if self.is_partial else np.flatnonzero(problem.codes != 255)
 
     @lazy
     def stand_in(self) -> int:
         """The point to follow while none is selected: a training point in the thick of things."""
         points = self.problem.points
-        indices = self.indices if points.held_out is None else self.indices[~points.held_out[self.indices]]
+        indices = self.indices if points.training is None else self.indices[points.training[self.indices]]
         X = points.X[indices]
         offsets = np.abs(X - X.mean(axis=0)) / np.maximum(np.ptp(X, axis=0), 1e-300)
-        return int(indices[np.abs(offsets.sum(axis=1) - 0.15).argmin()])
+        return int(indices[np.abs(offsets.mean(axis=1) - 0.075).argmin()])
 
 
 class Subject:
@@ -53,7 +51,7 @@ class Subject:
         selected, active = snapshot.selected, result.problem.active
         self.is_selected = selected is not None and int(self.points.y[selected]) in active
         self.followed = selected if selected is not None and self.is_selected else sample.stand_in
-        code = 1 if self.model.name == "binary" else snapshot.chosen_code
+        code = 1 if self.model.is_binary else snapshot.chosen_code
         self.sides = TwoSided(result.classifier, code)
 
     @classmethod
@@ -81,6 +79,13 @@ class Subject:
     def held_out(self) -> Bools:
         held_out = self.points.held_out
         return np.zeros(len(self.indices), bool) if held_out is None else held_out[self.indices]
+
+    @lazy
+    def weights(self) -> Floats:
+        """Each point's weight in J, which is 0 if it is held out."""
+        points, factors = self.points, self.problem.class_weights
+        weights = (1.0 if points.weights is None else points.weights[self.indices]) * ~self.held_out
+        return np.asarray(weights if factors is None else weights * factors[self.codes])
 
     @lazy
     def y(self) -> Floats:
@@ -113,8 +118,7 @@ class Subject:
 
     def name(self, code: int | None = None) -> str:
         """A class's name, short and on one line; by default that of the class in question."""
-        name = " ".join(self.points.names[self.problem.active[self.sides.code if code is None else code]][:80].split())
-        return name if len(name) <= 16 else name[:15] + "…"
+        return clipped(self.points.names[self.problem.active[self.sides.code if code is None else code]], 16)
 
     def style(self, code: int) -> int:
         return self.points.styles[self.problem.active[code]]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
-from logreg_gui.core.model.basis import Basis, Pair, change_of_basis
+from logreg_gui.core.analysis.partial_cost import PartialCost
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.basis import Basis, change_of_basis
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import softplus
+from logreg_gui.core.model.objective import Penalty
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.thinning import ladder
@@ -17,13 +18,12 @@ Parameters = tuple[int, int]  # places in the flattened θ: across, and up
 
 _NODES = 72  # along each side of the grid
 _RINGS = 10
-_CELLS = 1 << 15  # scores worked out at a time
 _MOST_SPANS = 60
 _FARTHEST = 1e150
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class Contours:
     """Each region is where J is below one level, as outlines in the two parameters. The widest comes first."""
 
     levels: list[float]
@@ -42,7 +42,7 @@ class Landscape:
         self.problem, self.parameters, self.basis = problem, parameters, problem.basis
         self.has_optimum = problem.optimum.exists
         self._shown = list(parameters)
-        self._rows, self._terms = np.divmod(parameters, problem.shape[1])
+        rows, terms = np.divmod(parameters, problem.shape[1])
         through = problem.optimum.classifier if self.has_optimum else current
         theta = through.theta_in(self.basis).ravel()
         self._shift, self._amounts, self.floor = _gauge(_flat_directions(problem), self._shown)
@@ -53,18 +53,21 @@ class Landscape:
         chosen = problem.sample(SAMPLE_SIZE)
         self.sampled = len(chosen) if len(chosen) < problem.count else None
         self._objective = problem.objective_in(self.basis, chosen)
-        self._features = self.basis.design(problem.X[chosen])[self._terms]
-        self._scores = through.scores(problem.X[chosen])
-        self._hypotheses = problem.model.hypotheses(self._scores)[self._rows]
-        others = np.delete(problem.model.class_scores(self._scores), self._rows, axis=0)
-        self._rest = np.logaddexp.reduce(others, axis=0, initial=-np.inf)
+        X, y, weights = (
+            problem.X[chosen],
+            problem.y[chosen],
+            None if problem.weights is None else problem.weights[chosen],
+        )
+        self._loss = PartialCost(problem.model, through.scores(X), y, weights, rows, self.basis.design(X)[terms])
+        shares = (terms > 0) / problem.total_weight
+        self._penalty = Penalty(np.diag(np.sqrt(problem.l2 * shares)), problem.l1 * shares)
         if self.has_optimum and not problem.l1:
-            self._cost, self._slope = problem.optimum.cost, np.zeros(problem.shape)
+            self._cost, slope = problem.optimum.cost, np.zeros(problem.shape)
         else:
             value = problem.objective.evaluate(self._anchor)
-            self._cost, self._slope = value.cost, value.gradient
+            self._cost, slope = value.cost, value.gradient
         # A sample's own lowest point is not the optimum. Tilting its J to the true slope puts that right.
-        self._tilt = self._slope - self._objective.evaluate(self._anchor).gradient if self.sampled else 0
+        self._tilt = (slope - self._objective.evaluate(self._anchor).gradient) * bool(self.sampled)
 
     @property
     def is_shifted(self) -> bool:
@@ -77,9 +80,9 @@ class Landscape:
         return np.delete(self._anchor, self._shown)
 
     def fits(self, problem: Problem) -> bool:
-        return problem.model == self.problem.model and problem.degree == self.problem.degree
+        return problem.model == self.problem.model and problem.terms == self.problem.terms
 
-    def classifier(self, place: Pair) -> Classifier:
+    def classifier(self, place: tuple[float, float]) -> Classifier:
         theta = self._anchor.copy()
         theta.flat[self._shown] = place
         return Classifier(self.problem.model, self.basis, theta)
@@ -129,45 +132,36 @@ class Landscape:
 
     @np.errstate(all="ignore")
     def costs(self, places: Floats) -> Floats:
-        """J at (n, 2) places: its tangent plane at the centre, plus how far the curved terms rise above theirs."""
-        offsets = places - self.centre
-        costs = np.empty(len(offsets))
-        for block in blocks(len(offsets), max(1, _CELLS // self._features.shape[1])):
-            costs[block] = self._normaliser(offsets[block])
-        slope = self._slope.ravel()[self._shown] - (self._hypotheses * self._features).mean(axis=1)
-        costs += self._cost - self._normaliser(np.zeros((1, 2))) + offsets @ slope
-        problem, penalised = self.problem, self._terms > 0
-        costs += problem.l2 / (2 * problem.count) * (np.square(offsets) @ penalised)
-        costs += problem.l1 / problem.count * ((np.abs(places) - np.abs(self.centre)) @ penalised)
+        """J at (n, 2) places."""
+        offsets, penalty = places - self.centre, self._penalty
+        costs = self._cost + self._loss.rises(offsets) + offsets @ self._tilt.ravel()[self._shown]
+        costs += penalty.row_costs(places) - penalty.row_costs(self.centre[None])
         return np.nan_to_num(costs, nan=1e300).clip(0, 1e300)
-
-    def _normaliser(self, offsets: Floats) -> Floats:
-        """The mean of log Σ exp(score), for the rows that move. The rest of the loss is linear in θ."""
-        moved = [
-            offsets[:, self._rows == row] @ self._features[self._rows == row] + self._scores[row]
-            for row in set(self._rows.tolist())
-        ]
-        if self.problem.model.uses_sigmoid:
-            total = np.asarray(sum(softplus(scores) for scores in moved))
-        else:
-            total = np.asarray(self._rest)
-            for scores in moved:
-                total = scores + softplus(total - scores)
-        means: Floats = np.mean(total, axis=1)
-        return means
 
     @np.errstate(all="ignore")
     def curvatures(self) -> tuple[Floats, Floats]:
         """The eigenvalues of the slice's Hessian at its centre, and their directions as columns."""
-        same_row, weighted = np.equal.outer(self._rows, self._rows), self._hypotheses * self._features
-        shared = same_row if self.problem.model.uses_sigmoid else 1
-        hessian = (same_row * (weighted @ self._features.T) - shared * (weighted @ weighted.T)) / weighted.shape[1]
-        hessian += np.diag(self.problem.l2 / self.problem.count * (self._terms > 0))
+        hessian = self._loss.derivatives()[1] + self._penalty.curvature
         values, directions = np.linalg.eigh(np.nan_to_num(hessian).clip(-1e300, 1e300))
         return np.maximum(values, 1e-300), directions
 
     @np.errstate(all="ignore")
-    def relief(self, centre: Pair, half: Pair) -> Relief:
+    def sights(self, run: Run, init: Classifier | None, stray: float) -> Floats:
+        """(n, 2) places to keep in view: the start, the goal, and the path as far as `stray` times their distance."""
+        path = self.path(run, run.last_step)
+        if init is not None:
+            path = np.vstack([self.place(init), path])
+        goal = self.star(path[0])
+        if goal is None:
+            goal = self.place(self.problem.optimum.classifier)
+        # A start on the optimum itself still gets a view in which J rises by about a half.
+        least = min(float(self.curvatures()[0][1]) ** -0.5, 1 + float(np.abs(goal).max())) * self.has_optimum
+        size = max(float(np.abs(path[0] - goal).max()), least) or 1.0
+        around_goal = goal + 0.3 * size * np.array([[-1, -1], [1, 1]])
+        return np.vstack([path[np.abs(path - goal).max(axis=1) <= stray * size], path[0], around_goal])
+
+    @np.errstate(all="ignore")
+    def contours(self, centre: tuple[float, float], half: tuple[float, float]) -> Contours:
         """The contours in a rectangle. The grid lies along the valley and is finest on its floor, however narrow."""
         from contourpy import contour_generator
 
@@ -187,23 +181,44 @@ class Landscape:
         areas = np.outer(*(np.gradient(side) / np.ptp(side) for side in sides[::-1]))
         areas = np.nan_to_num(areas) * (np.abs(nodes - centre) <= half).all(axis=-1)
         if not areas.any():
-            return Relief([], [])
+            return Contours([], [])
         shares = np.linspace(0.95, 0.95 / _RINGS, _RINGS) ** 2  # of the picture, so that a bowl has even rings
         levels = np.unique(np.quantile(heights, shares, weights=areas, method="inverted_cdf"))[::-1]
         levels = levels[levels > heights.min()]
         grid = contour_generator(nodes[..., 0], nodes[..., 1], heights, fill_type="OuterOffset")
         regions = [[np.asarray(outline) for outline in grid.filled(-np.inf, level)[0]] for level in levels]
-        return Relief((lowest + (levels**2 if self.has_optimum else np.exp(levels))).tolist(), regions)
+        return Contours((lowest + (levels**2 if self.has_optimum else np.exp(levels))).tolist(), regions)
+
+
+@np.errstate(all="ignore")
+def telling_parameters(problem: Problem, init: Classifier | None) -> Parameters:
+    """The two that show most: those of the terms that matter most, or θ₀ where a ravine runs along it.
+
+    It does so for unscaled points far from 0.
+    """
+    best, terms = problem.optimum.classifier, problem.shape[1]
+    first, second = 1, 2
+    if terms < 3:
+        return 0, 1
+    if len(problem.terms.inputs) > 2:
+        spreads = problem.basis.design(problem.X[problem.sample(SAMPLE_SIZE)]).std(axis=1)
+        effects = np.abs(best.theta_in(problem.basis)[0]) * spreads
+        first, second = sorted((1 + np.argsort(-effects[1:], kind="stable")[:2]).tolist())
+    if init is not None and not problem.standardize:
+        theta = best.data_theta[0]
+        if min(abs(theta[0]), abs(theta[0] - init.data_theta[0, 0])) / 20 > np.abs(theta[1:]).max() + 0.05:
+            return 0, first
+    return first, second
 
 
 def _flat_directions(problem: Problem) -> Floats:
     """Orthonormal columns along which the flattened θ can move without changing J."""
     rows, terms = problem.shape
     flat = [np.zeros((0, rows * terms))]
-    if problem.model.name == "softmax":
+    if not problem.model.theta_is_unique:
         flat.append(np.tile(np.eye(1 if problem.penalised else terms, terms), rows))
     if not problem.penalised:
-        design = problem.frame.design(problem.X[problem.sample(10 * SAMPLE_SIZE)])
+        design = problem.frame.design(problem.X[problem.sample(10 * SAMPLE_SIZE if terms < 200 else 2 * SAMPLE_SIZE)])
         _, sizes, directions = np.linalg.svd(np.linalg.qr((design / np.abs(design).max(axis=0)).T, mode="r"))
         idle = directions[np.count_nonzero(sizes > 1e-11 * sizes[0]) :] @ change_of_basis(problem.frame, problem.basis)
         flat.append(np.kron(np.eye(rows), idle / np.abs(idle).max(axis=1, keepdims=True)))

@@ -78,7 +78,7 @@ class RankedScores:
     def share_below(self, cuts: Floats) -> Floats:
         """(cuts, 2): the share of the weight that is at or below each cut, and the share that is below it."""
         places = np.column_stack([self.scores.searchsorted(cuts, "right"), self.scores.searchsorted(cuts, "left")])
-        return self._sums[places] / self.total
+        return np.asarray(self._sums[places] / self.total)
 
     def corners(self) -> Floats:
         """Every score while they are few, and otherwise some that are evenly spread by weight."""
@@ -100,7 +100,7 @@ def roc(scores: Floats, positive: Bools, weights: Floats | None = None) -> Roc |
 
 def roc_curves(classifier: Classifier, X: Floats, y: Ints, weights: Floats | None = None) -> list[Roc | None]:
     """A binary model has one, by θᵀx. Any other has one for each class against the rest, by its probability."""
-    if classifier.model.name == "binary":
+    if classifier.model.is_binary:
         return [roc(np.concatenate([classifier.scores(X[block])[0] for block in blocks(len(X))]), y == 1, weights)]
     curves = []
     for group in blocks(classifier.model.classes, max(1, _VALUES_AT_A_TIME // len(X))):
@@ -142,8 +142,8 @@ class Assessment:
 
 
 def _members(problem: Problem, held_out: bool) -> Bools:
-    takes_part: Bools = problem.codes < problem.model.classes
-    return takes_part if problem.points.held_out is None else takes_part & (problem.points.held_out == held_out)
+    members = problem.testing if held_out else problem.points.training
+    return np.ones(len(problem.points), bool) if members is None else members
 
 
 def point_values(classifier: Classifier, X: Floats, codes: Ints) -> Floats:
@@ -154,9 +154,8 @@ def point_values(classifier: Classifier, X: Floats, codes: Ints) -> Floats:
     model, values = classifier.model, np.empty((2, len(X)))
     for block in blocks(len(X)):
         scores, y = classifier.scores(X[block]), np.minimum(codes[block], model.classes - 1)
-        is_binary = model.name == "binary"
         values[0, block] = (
-            model.hypotheses(scores)[0] if is_binary else model.probabilities(scores)[y, np.arange(len(y))]
+            model.hypotheses(scores)[0] if model.is_binary else model.probabilities(scores)[y, np.arange(len(y))]
         )
         values[1, block] = model.point_costs(scores, y)
     values[:, codes >= model.classes] = np.nan

@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import sigmoid, softplus
+from logreg_gui.core.model.models import Binary, sigmoid
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +29,7 @@ class TwoSided:
             return np.asarray(scores[self.row])
         scores = model.class_scores(scores)
         others = np.delete(scores, self.code, axis=0)
-        top = others.max(axis=0)
-        z: Floats = scores[self.code] - top - np.log(np.exp(others - top).sum(axis=0))
+        z: Floats = scores[self.code] - np.logaddexp.reduce(others)
         return z
 
     def costs(self, scores: Floats, y: Ints) -> Floats:
@@ -38,12 +37,12 @@ class TwoSided:
         model = self.classifier.model
         if not model.uses_sigmoid:
             return model.point_costs(scores, y)
-        return softplus(np.where(y == self.code, -scores[self.row], scores[self.row]))
+        return Binary(2).point_costs(scores[[self.row]], y == self.code)
 
     def line(self) -> Floats | None:
-        """(θ₀, θ₁, θ₂) in the data's units, if z is that simple."""
+        """The θ that gives z in the data's units, if z is linear in the features."""
         model, theta = self.classifier.model, self.classifier.data_theta
-        if self.classifier.basis.degree > 1 or not (model.uses_sigmoid or model.classes == 2):
+        if not self.classifier.basis.terms.is_linear or not (model.uses_sigmoid or model.classes == 2):
             return None
         return self.log_odds(theta)
 
@@ -61,19 +60,19 @@ class Logistic:
     spread: float
 
     @np.errstate(all="ignore")
-    def standardised(self, x: Floats) -> Floats:
+    def standardized(self, x: Floats) -> Floats:
         return ((x - self.location) / self.spread).clip(-1e300, 1e300)
 
     def cumulative(self, x: Floats) -> Floats:
-        return sigmoid(self.standardised(x))
+        return sigmoid(self.standardized(x))
 
     def density(self, x: Floats) -> Floats:
-        return sigmoid_slope(self.standardised(x)) / self.spread
+        return sigmoid_slope(self.standardized(x)) / self.spread
 
 
 def along_normal(line: Floats) -> tuple[Floats, Logistic] | None:
     """The boundary's unit normal n, and the distribution whose F(nᵀx) is h. None while there is no boundary."""
-    length = float(np.hypot(line[1], line[2]))
+    length = float(np.hypot.reduce(line[1:], initial=0))
     if not 1e-300 < length < 1e300 or abs(float(line[0])) / 1e300 > length:
         return None
     return line[1:] / length, Logistic(-float(line[0]) / length, 1 / length)

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.analysis.likelihood import Profile, exponential, log_likelihood, profile
-from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.analysis.likelihood import Profile, profile
 from logreg_gui.state.subject import MOST_POINTS, Subject
 from logreg_gui.text.numbers import steady, subscript
+from logreg_gui.text.powers import exponential
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, draw_curve, split
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.frame import Frame
@@ -21,11 +21,11 @@ _GOLDEN = 0.6180339887  # its multiples spread the points evenly over the height
 
 def _measure(subject: Subject) -> tuple[float, Profile]:
     """ℓ of all the training points, and its profile in the coordinates that the solver works in."""
-    problem, optimum, basis = subject.problem, subject.snapshot.optimum, subject.problem.basis
-    best = optimum.classifier.theta_in(basis) if optimum and optimum.exists else None
-    working = subject.sides_of(Classifier(subject.model, basis, subject.result.classifier.theta_in(basis)))
-    sample = problem.sample(MOST_POINTS) if problem.count > MOST_POINTS else None
-    return log_likelihood(subject.sides, problem.X, problem.y), profile(working, problem.X, problem.y, best, sample)
+    optimum = subject.snapshot.optimum
+    along = profile(
+        subject.problem, subject.sides, optimum.classifier if optimum and optimum.exists else None, MOST_POINTS
+    )
+    return along.log_likelihood, along
 
 
 class LikelihoodView(ConceptView):

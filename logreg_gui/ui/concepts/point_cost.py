@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.analysis.likelihood import exponential
 from logreg_gui.state.subject import Subject
 from logreg_gui.text.numbers import steady
+from logreg_gui.text.powers import exponential
 from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, side_colours
 from logreg_gui.ui.drawing.axes import draw_axes
 from logreg_gui.ui.drawing.math_text import draw_math

@@ -5,7 +5,6 @@ points at y = 0, then each band, then the points at y = 1.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import cos, radians, sin
 
@@ -14,7 +13,6 @@ from PySide6.QtCore import QRectF
 
 from logreg_gui.core.analysis.two_sided import TwoSided
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import Basis, two
 from logreg_gui.core.model.models import sigmoid
 from logreg_gui.state.limits import Limits
 
@@ -55,10 +53,8 @@ class Relief:
     def __init__(self, sides: TwoSided, limits: Limits) -> None:
         from contourpy import contour_generator
 
-        degree = sides.classifier.basis.degree
-        theta = sides.classifier.theta_in(Basis(two(degree), limits.centre, limits.half))
-        theta = theta * min(1.0, _STEEPEST / max(float(np.abs(theta).max()), 1.0))
-        self.z = sides.log_odds(theta @ _grid(degree)).reshape(_NODES, _NODES)
+        z = sides.log_odds(sides.classifier.scores(_PLACES.reshape(-1, 2) * limits.half + limits.centre))
+        self.z = (z * min(1.0, _STEEPEST / max(float(np.abs(z).max()), 1.0))).reshape(_NODES, _NODES)
         self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
 
     def bands(self, levels: list[float]) -> list[Floats]:
@@ -88,8 +84,3 @@ class Relief:
         (i, j), (a, b), z = corner.T, (nodes - corner).T, self.z
         between = (z[j, i] * (1 - a) + z[j, i + 1] * a) * (1 - b) + (z[j + 1, i] * (1 - a) + z[j + 1, i + 1] * a) * b
         return np.column_stack([nodes * (2 / (_NODES - 1)) - 1, sigmoid(between)])
-
-
-@lru_cache(2)
-def _grid(degree: int) -> Floats:
-    return Basis(two(degree)).expand(_PLACES.reshape(-1, 2))

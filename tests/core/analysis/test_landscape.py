@@ -3,7 +3,7 @@ import pytest
 from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
-from logreg_gui.core.analysis.landscape import Landscape
+from logreg_gui.core.analysis.landscape import Landscape, telling_parameters
 
 CASES = [
     ("binary", 2, 1, (1, 2), {}),
@@ -60,7 +60,7 @@ def test_a_converged_path_ends_on_the_star(solver, second, classes, standardize)
 def test_contours_lie_on_their_levels_even_in_a_narrow_ravine():
     X, y = clouds()
     landscape = landscape_of(lg.fit(X * [200, 1], y, standardize=False))
-    relief = landscape.relief(tuple(landscape.centre), (3, 2))
+    relief = landscape.contours(tuple(landscape.centre), (3, 2))
     assert len(relief.levels) >= 8
     for level, [outline] in zip(relief.levels, relief.regions, strict=True):
         seen = outline[(abs(outline - landscape.centre) < (3, 2)).all(axis=1)]
@@ -78,3 +78,30 @@ def test_a_sample_still_has_its_lowest_point_at_the_optimum():
 def test_separable_points_have_no_star():
     result = lg.fit(*clouds(radius=10))
     assert landscape_of(result).star(np.zeros(2)) is None
+
+
+@pytest.mark.parametrize(("model", "classes"), [("binary", 2), ("ovr", 3), ("softmax", 4), ("reference", 3)])
+def test_heights_and_curvatures_hold_with_weights_and_many_features(model, classes):
+    rng = np.random.default_rng(3)
+    X, y, weights = rng.normal(size=(90, 5)), np.arange(90) % classes, rng.integers(4, size=90)
+    result = lg.fit(X, y, weights=weights, model=model, standardize=False)
+    landscape = landscape_of(result, (2, result.theta.size - 1))
+
+    def cost(place):
+        copies = np.column_stack([np.ones(90), X]).repeat(weights, axis=0)
+        return plain_cost(model, landscape.classifier(place).data_theta, copies, y.repeat(weights))[0]
+
+    places = landscape.centre + rng.normal(size=(4, 2))
+    assert landscape.costs(places) == pytest.approx([cost(place) for place in places], rel=1e-6)
+    curvatures, directions = landscape.curvatures()
+    for curvature, step in zip(curvatures, 1e-3 * directions.T, strict=True):
+        bend = cost(landscape.centre + step) + cost(landscape.centre - step) - 2 * cost(landscape.centre)
+        assert bend / 1e-6 == pytest.approx(curvature, rel=1e-3)
+
+
+def test_it_opens_on_the_terms_that_matter_most():
+    rng = np.random.default_rng(4)
+    X = np.column_stack([np.zeros(400), rng.normal(size=(400, 4))])
+    y = X[:, 2] - X[:, 4] > rng.logistic(size=400)
+    assert telling_parameters(lg.fit(X, y).problem, None) == (3, 5)
+    assert telling_parameters(lg.fit(X[:, 2], y).problem, None) == (0, 1)

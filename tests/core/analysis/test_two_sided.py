@@ -5,18 +5,23 @@ import pytest
 from scipy import special, stats
 from sklearn.linear_model import LogisticRegression
 
-from logreg_gui.core.analysis.likelihood import exponential, log_likelihood, profile
+import logreg_gui as lg
+from logreg_gui.core.analysis.likelihood import profile
 from logreg_gui.core.analysis.two_sided import TwoSided, along_normal
-from logreg_gui.core.model.basis import Basis, two
+from logreg_gui.core.data.dataset import unnamed_features
+from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import Binary, OneVsRest, ReferenceClass, Softmax
+from logreg_gui.core.model.terms import polynomial_terms
+from logreg_gui.text.powers import exponential
 
 MODELS = [Binary(2), OneVsRest(3), Softmax(3), Softmax(2), ReferenceClass(3)]
 X = np.random.default_rng(0).normal(size=(50, 2))
 
 
 def sides_of(model, code=1):
-    return TwoSided(Classifier(model, Basis(two(1)), np.random.default_rng(1).normal(size=(model.rows, 3))), code)
+    basis = Basis(polynomial_terms(unnamed_features(2), 1))
+    return TwoSided(Classifier(model, basis, np.random.default_rng(1).normal(size=(model.rows, 3))), code)
 
 
 def chances(model, theta):
@@ -53,17 +58,19 @@ def test_h_is_a_logistic_distribution_along_the_normal(model):
 @pytest.mark.parametrize("model", MODELS)
 def test_the_likelihood_and_its_profile(model):
     sides, y = sides_of(model), np.arange(50) % model.classes
+    weights = np.arange(50) % 7 / 2
+    problem = lg.fit(X, y, weights=weights, model=model.name, standardize=False).problem
 
     def expected(theta):
         p = chances(model, theta)
-        return np.log(np.where(y == 1, p[1], 1 - p[1]) if model.name == "ovr" else p[y, np.arange(50)]).sum()
+        return np.log(np.where(y == 1, p[1], 1 - p[1]) if model.name == "ovr" else p[y, np.arange(50)]) @ weights
 
     theta = sides.classifier.theta.copy()
-    assert log_likelihood(sides, X, y) == pytest.approx(expected(theta))
-    along = profile(sides, X, y)
+    along = profile(problem, sides, None, 600)
+    assert along.log_likelihood == pytest.approx(expected(theta))
     for value, cost in zip(along.values[::13], along.costs[::13], strict=True):
         theta[sides.row, 1] = value
-        assert cost == pytest.approx(-expected(theta) / 50, abs=1e-3)
+        assert cost == pytest.approx(-expected(theta) / weights.sum(), abs=1e-3)
 
 
 @pytest.mark.parametrize("power", [-3.0, -699.0, -746.0, -693147.18, 5000.0])
@@ -77,5 +84,6 @@ def test_a_profile_drawn_from_a_sample_peaks_at_the_optimum_of_all():
     y = (points @ [1.5, -1] + rng.logistic(size=20_000) > 0).astype(np.uint8)
     fitted = LogisticRegression(C=np.inf, tol=1e-9).fit(points, y)
     theta = np.append(fitted.intercept_, fitted.coef_)[None]
-    along = profile(TwoSided(Classifier(MODELS[0], Basis(two(1)), theta), 1), points, y, theta, np.arange(100))
+    result = lg.fit(points, y, standardize=False)
+    along = profile(result.problem, TwoSided(result.classifier, 1), result.classifier, 100)
     assert along.values[along.costs.argmin()] == pytest.approx(theta[0, 1], abs=1e-3)

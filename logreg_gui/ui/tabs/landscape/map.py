@@ -14,7 +14,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import CachedLayer, draw_box, draw_text, faded
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.landscape.picture import Scenery, draw_ground, draw_run, draw_ticks, framing
+from logreg_gui.ui.tabs.landscape.picture import Scenery, draw_ground, draw_run, draw_ticks
 from logreg_gui.ui.widgets.basic import Canvas, describe
 from logreg_gui.ui.widgets.keys import claims
 
@@ -143,13 +143,15 @@ class LandscapeMap(Canvas):
             else:
                 landscape = Landscape(result.problem, parameters, result.classifier)
             if old is None or stray or (may_move and _has_lost_sight(old.limits.filling(*size), landscape, snapshot)):
-                limits = replace(framing(landscape, result, snapshot.document.init, stray or _NEAR), equal=True)
+                limits = replace(
+                    Limits.around(landscape.sights(result.run, snapshot.document.init, stray or _NEAR)), equal=True
+                )
             else:
                 limits = old.limits
             shown = limits.filling(*size)
             if old and landscape is known and limits is old.limits and size == old.size:
                 return old
-            return Scenery(landscape, limits, size, landscape.relief(shown.centre, shown.half))
+            return Scenery(landscape, limits, size, landscape.contours(shown.centre, shown.half))
 
         self._worker.submit(survey, lambda scenery: self._take(scenery, old, stray), interrupt=False)
         self._rest.start(_REST_MS[snapshot.playing])

@@ -6,10 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.analysis.landscape import Landscape, Relief
+from logreg_gui.core.analysis.landscape import Contours, Landscape
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.document import Document
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.snapshot import Snapshot
@@ -39,26 +37,7 @@ class Scenery:
     landscape: Landscape
     limits: Limits
     size: tuple[int, int]  # in pixels
-    relief: Relief
-
-
-@np.errstate(all="ignore")
-def framing(landscape: Landscape, result: StepResult, init: Classifier | None, stray: float) -> Limits:
-    """The start and the goal, and the path as far as `stray` times their distance.
-
-    A unit is as long on both axes, for only then does a ravine look like one.
-    """
-    path = landscape.path(result.run, result.run.last_step)
-    if init is not None:
-        path = np.vstack([landscape.place(init), path])
-    goal = landscape.star(path[0])
-    if goal is None:
-        goal = landscape.place(landscape.problem.optimum.classifier)
-    # A start on the optimum itself still gets a view in which J rises by about a half.
-    least = min(float(landscape.curvatures()[0][1]) ** -0.5, 1 + float(np.abs(goal).max())) * landscape.has_optimum
-    size = max(float(np.abs(path[0] - goal).max()), least) or 1.0
-    around_goal = goal + 0.3 * size * np.array([[-1, -1], [1, 1]])
-    return Limits.around(np.vstack([path[np.abs(path - goal).max(axis=1) <= stray * size], path[0], around_goal]))
+    relief: Contours
 
 
 def draw_ground(painter: QPainter, frame: Frame, scenery: Scenery, document: Document, theme: Theme) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from logreg_gui.core.analysis.landscape import Landscape
-from logreg_gui.core.model.basis import term_names
 from logreg_gui.core.problem import Problem
 from logreg_gui.text.numbers import number, subscript
 from logreg_gui.ui.runtime.store import Store
@@ -57,7 +56,7 @@ class LandscapeTab(QWidget):
         rows, terms = problem.shape
         for row in range(rows):
             own = menu.addMenu(menu_text(_owner(problem, row))) if rows > 1 and rows * terms > 15 else menu
-            for term, factor in enumerate(term_names(problem.degree)):
+            for term, factor in enumerate(problem.terms.names):
                 parameter = row * terms + term
                 role = f"times {factor}" if term else "the intercept"
                 action = own.addAction(menu_text(f"{_name(problem, parameter)}, {role}"))

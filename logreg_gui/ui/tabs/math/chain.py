@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from logreg_gui.core.analysis.likelihood import exponential
 from logreg_gui.core.analysis.worked_step import WorkedStep
 from logreg_gui.core.model.basis import term_names
 from logreg_gui.state.subject import Subject
 from logreg_gui.text.numbers import counted, number, subscript
+from logreg_gui.text.powers import exponential
 from logreg_gui.ui.tabs.math.blocks import Block, Line, Note, Page, Row, Rule, Stage, Table, figure, signed
 from logreg_gui.ui.tabs.math.update import update_stage
 
