@@ -24,7 +24,7 @@ _GAP = 8
 _CONTROLS_WIDTH = 244
 
 
-class Page(Live):
+class Workspace(Live):
     def __init__(self, store: Store, actions: Actions, files: FileMenu) -> None:
         super().__init__(store)
         self.setObjectName("page")

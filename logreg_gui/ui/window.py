@@ -20,7 +20,7 @@ from logreg_gui.ui.appearance import Appearance
 from logreg_gui.ui.export.menu import export_menu
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.help import help_menu
-from logreg_gui.ui.layout import Page
+from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.lessons.menu import LessonMenu
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.scheduler import right_of_way
@@ -49,7 +49,7 @@ class Window(QMainWindow):
         appearance.apply()
         self.commands = Actions(self, store)
         self.files = FileMenu(self, store, export_menu(self, store))
-        self.page = Page(store, self.commands, self.files)
+        self.page = Workspace(store, self.commands, self.files)
         self.lessons = LessonMenu(self, store, self.page)
         self.files.opener.interrupting.connect(self.lessons.leave)
         self.files.opener.lesson_chosen.connect(self.lessons.open)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from logreg_gui.state.lessons.lesson import Answer, Page
+from logreg_gui.state.lessons.lesson import Answer, LessonPage
 from logreg_gui.state.snapshot import Snapshot
 
 
@@ -10,7 +10,7 @@ from logreg_gui.state.snapshot import Snapshot
 class Attempt:
     """A task stays done. `proof` is the newest snapshot that met it, and `holds` whether that is the one on screen."""
 
-    page: Page
+    page: LessonPage
     answer: Answer | None = None
     proof: Snapshot | None = None
     holds: bool = False

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from logreg_gui.core.run.options import nearest
+from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
-from logreg_gui.state.lessons.quantities import QUANTITIES, Value, check_name, value_of
+from logreg_gui.i18n import _
+from logreg_gui.state.lessons.quantities import QUANTITIES, QuantityValue, check_name, value_of
 from logreg_gui.state.snapshot import Snapshot
 
 _SIGNS: dict[str, Callable[[Any, Any], bool]] = {
@@ -27,25 +28,27 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 class Condition:
     name: str
     sign: str
-    other: Value
+    other: QuantityValue
     other_is_quantity: bool = False
 
     @classmethod
     def parse(cls, source: str) -> "Condition":
         found = _COMPARISON.fullmatch(source.replace("−", "-").replace("≥", ">=").replace("≤", "<="))
         if found is None:
-            raise InputError(f"{source!r} is not a comparison such as 'cost < 0.3'. The signs are {' '.join(_SIGNS)}.")
+            message = _("{text!r} is not a comparison such as 'cost < 0.3'. The signs are {signs}.")
+            raise InputError(message.format(text=source, signs=" ".join(_SIGNS)))
         name, sign, other = check_name(found[1]), found[2], found[3]
         if words := QUANTITIES[name].words:
             if sign not in ("==", "!="):
-                raise InputError(f"{name} is a word, so it takes only == and !=.")
+                raise InputError(_("{name} is a word, so it takes only == and !=.").format(name=name))
             if other not in words:
-                raise InputError(f"{name} is never {other!r}. {nearest(other, words)}")
+                message = _("{name} is never {word!r}.").format(name=name, word=other)
+                raise InputError(with_suggestion(message, other, words))
             return cls(name, sign, other)
         if _NUMBER.fullmatch(other):
             return cls(name, sign, float(other))
         if QUANTITIES[check_name(other)].words:
-            raise InputError(f"{name} is a number, but {other} is a word.")
+            raise InputError(_("{name} is a number, but {other} is a word.").format(name=name, other=other))
         return cls(name, sign, other, other_is_quantity=True)
 
     def holds(self, snapshot: Snapshot) -> bool:

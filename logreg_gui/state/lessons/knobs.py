@@ -9,6 +9,7 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import N_, _
 from logreg_gui.state import changes
 from logreg_gui.state.document import Document
 from logreg_gui.text.numbers import subscript
@@ -22,6 +23,7 @@ class Knob:
     high: float
     read: Callable[[Floats], float]
     turn: Callable[[Floats, float], Floats]
+    terms: int = 2  # that θ needs
 
 
 def _coefficient(index: int) -> Knob:
@@ -30,8 +32,8 @@ def _coefficient(index: int) -> Knob:
         turned[0, index] = value
         return turned
 
-    name = f"θ{subscript(index)}"
-    return Knob(name, f"Set {name} by hand", -5, 5, lambda theta: float(theta[0, index]), turn)
+    title, tip = f"θ{subscript(index)}", N_("Set this entry of θ by hand")
+    return Knob(title, tip, -5, 5, lambda theta: float(theta[0, index]), turn, terms=index + 1)
 
 
 def _length(theta: Floats) -> float:
@@ -50,10 +52,10 @@ def _shifted(theta: Floats, last: float) -> Floats:
 
 KNOBS = {
     **{f"theta{index}": _coefficient(index) for index in range(3)},
-    "length": Knob("Length of θ", "Multiply all of θ by one number", 0.2, 10, _length, _stretched),
+    "length": Knob(N_("Length of θ"), N_("Multiply all of θ by one number"), 0.2, 10, _length, _stretched),
     "shift": Knob(
-        "Shift",
-        "Add the same amount to every class's coefficient of x₁. The number is the last class's.",
+        N_("Shift"),
+        N_("Add the same amount to every class's coefficient of x₁. The number is the last class's."),
         -5,
         5,
         lambda theta: float(theta[-1, 1]),
@@ -68,10 +70,12 @@ def with_theta(document: Document, theta: Floats) -> Document:
     if problem is None:
         return document
     if theta.size != problem.shape[0] * problem.shape[1]:
-        raise InputError(f"θ needs {problem.shape[0]} × {problem.shape[1]} numbers here, not {theta.size}.")
+        message = _("θ needs {rows} × {terms} numbers here, not {count}.")
+        raise InputError(message.format(rows=problem.shape[0], terms=problem.shape[1], count=theta.size))
     return changes.placed(document, Classifier(problem.model, Basis(problem.terms), theta.reshape(problem.shape)))
 
 
-def turned(document: Document, name: str, value: float) -> Document:
-    result = document.result
-    return document if result is None else with_theta(document, KNOBS[name].turn(result.theta, value))
+def turned(theta: Floats, name: str, value: float) -> Floats:
+    if theta.shape[1] < KNOBS[name].terms:
+        raise InputError(_("θ has too few terms for the slider {name}.").format(name=name))
+    return KNOBS[name].turn(theta, value)

@@ -8,25 +8,25 @@ from logreg_gui.core.run.options import Theta
 from logreg_gui.state.document import Source
 from logreg_gui.state.lessons.conditions import Condition
 from logreg_gui.state.lessons.knobs import KNOBS
-from logreg_gui.state.lessons.text import Formula, Text, live_names
+from logreg_gui.state.lessons.text import Latex, Text, live_names
 from logreg_gui.state.limits import Pair
 from logreg_gui.state.snapshot import Snapshot
 
 OPTION_CONTROLS = ("solver", "lr", "momentum", "batch_size", "schedule", "model", "degree", "l2", "l1", "standardize")
 CONTROLS = (*OPTION_CONTROLS, "solo", *KNOBS)
-Values = dict[str, Any]
+KeyValues = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class LessonScene:
     """`steps` have been taken already; infinity is the whole run. Each pin is the options in which it differs."""
 
     points: Dataset
     source: Source
-    options: Values
+    options: KeyValues
     steps: float = 0
     select: int | None = None
-    pins: tuple[Values, ...] = ()
+    pins: tuple[KeyValues, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,8 @@ class Moves:
     """What Show me does. Changes come first, then the moves that glide, then the steps."""
 
     select: int | None = None
-    options: Values = field(default_factory=dict)
-    view: Values = field(default_factory=dict)
+    options: KeyValues = field(default_factory=dict)
+    view: KeyValues = field(default_factory=dict)
     pin: bool = False
     move: Pair | None = None
     theta: Theta | None = None
@@ -92,13 +92,13 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class LessonPage:
     """Without a `scene` it carries on from the page before. `view` holds fields of the Display."""
 
     title: str
     text: Text
-    scene: Scene | None = None
-    view: Values = field(default_factory=dict)
+    scene: LessonScene | None = None
+    view: KeyValues = field(default_factory=dict)
     live: Text = ()
     question: Question | None = None
     task: Task | None = None
@@ -120,7 +120,7 @@ class Page:
             texts += [("question.why", answer.why) for answer in question.answers]
         if self.task:
             texts += [("task.do", self.task.do), ("task.done", self.task.done)]
-        return [(key, block.latex) for key, text in texts for block in text if isinstance(block, Formula)]
+        return [(key, block.latex) for key, text in texts for block in text if isinstance(block, Latex)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,5 +128,5 @@ class Lesson:
     """`number` is its place among the lessons that ship with the program."""
 
     title: str
-    pages: tuple[Page, ...]
+    pages: tuple[LessonPage, ...]
     number: int | None = None

@@ -4,22 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import isnan
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.run.options import SPECS, closest
+from logreg_gui.core.run.options import SPECS
 from logreg_gui.core.run.result import StepResult
+from logreg_gui.core.run.segment import Status
+from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 from logreg_gui.state.pace import is_small
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, percent, steady
 
-Value = float | str
+QuantityValue = float | str
 UNKNOWN = "…"
 _SHORT, _FOUR = partial(number, digits=3), partial(steady, decimals=4)
-_STATUSES = ("running", "converged", "separable", "diverged", "max_steps")
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def _of_result(read: Callable[[StepResult], Any], word: Callable[[float], str] =
 def _of_point(read: Callable[[_Point], Any], word: Callable[[float], str] = steady, binary: bool = False) -> Quantity:
     def of_snapshot(snapshot: Snapshot) -> Any:
         index, result = snapshot.selected, snapshot.result
-        if index is None or result is None or (binary and result.model != "binary"):
+        if index is None or result is None or (binary and not result.problem.model.is_binary):
             return None
         X, model, y = snapshot.points.X[index : index + 1], result.problem.model, int(result.problem.codes[index])
         if y >= model.classes:
@@ -99,7 +101,7 @@ def _gap(result: StepResult) -> float | None:
 
 def _log_likelihood(result: StepResult) -> float | None:
     problem = result.problem
-    return None if problem.penalised or result.model == "ovr" else -problem.count * result.cost
+    return None if problem.penalised or problem.model.has_independent_rows else -problem.total_weight * result.cost
 
 
 def _likelihood(result: StepResult) -> float | None:
@@ -122,7 +124,7 @@ def _option(name: str) -> Quantity:
 
 def _numbered(index: int) -> dict[str, Quantity]:
     return {
-        f"theta{index}": _of_result(lambda result: result.theta[0, index], hundredths),
+        f"theta{index}": _of_result(lambda result: _entry(result.theta[0], index), hundredths),
         f"gradient{index}": _of_result(lambda result: _entry(_gradient(result), index), _SHORT),
         f"point.z{index + 1}": _of_point(lambda point: _entry(point.scores, index), hundredths),
         f"point.h{index + 1}": _of_point(lambda point: _entry(point.hypotheses, index), hundredths),
@@ -135,7 +137,7 @@ QUANTITIES: dict[str, Quantity] = {
     **{name: _option(name) for name in SPECS if name not in _NOT_QUOTED},
     "model": Quantity(lambda snapshot: snapshot.result and snapshot.result.model, words=SPECS["model"].choices[1:]),
     "step": Quantity(lambda snapshot: snapshot.document.step, _whole),
-    "status": Quantity(lambda snapshot: snapshot.status, words=_STATUSES),
+    "status": Quantity(lambda snapshot: snapshot.status, words=get_args(Status)),
     "separable": Quantity(_separable, words=("true", "false")),
     "points": Quantity(lambda snapshot: len(snapshot.points), _whole),
     "terms": _of_result(lambda result: result.problem.shape[1], _whole),
@@ -146,13 +148,13 @@ QUANTITIES: dict[str, Quantity] = {
     "likelihood": _of_result(_likelihood, _SHORT),
     "log_likelihood": _of_result(_log_likelihood, hundredths),
     "correct": _of_result(lambda result: result.correct, _whole),
-    "wrong": _of_result(lambda result: result.problem.count - result.correct, _whole),
+    "wrong": _of_result(lambda result: result.problem.total_weight - result.correct, _whole),
     "accuracy": _of_result(lambda result: result.accuracy, percent),
     "held_out.cost": _of_result(lambda result: result.test_cost, _FOUR),
     "held_out.accuracy": _of_result(lambda result: result.test_accuracy, percent),
     "length": _of_result(lambda result: np.hypot.reduce(_weights(result)), hundredths),
     "zeros": _of_result(lambda result: np.count_nonzero(_weights(result) == 0), _whole),
-    "shift": _of_result(lambda result: result.theta[-1, 1], hundredths),
+    "shift": _of_result(lambda result: _entry(result.theta[-1], 1), hundredths),
     "pins": Quantity(lambda snapshot: len(snapshot.document.pins), _whole),
     "pin.step": Quantity(lambda snapshot: next((pin.step for pin in snapshot.document.pins), None), _whole),
     "threshold": Quantity(lambda snapshot: snapshot.display.threshold, hundredths),
@@ -160,7 +162,7 @@ QUANTITIES: dict[str, Quantity] = {
     "spread": Quantity(lambda snapshot: snapshot.display.spread, hundredths),
     "solo": Quantity(lambda snapshot: 0 if snapshot.display.solo is None else snapshot.display.solo + 1, _whole),
     "point.x1": _of_point(lambda point: point.x[0], hundredths),
-    "point.x2": _of_point(lambda point: point.x[1], hundredths),
+    "point.x2": _of_point(lambda point: _entry(point.x, 1), hundredths),
     "point.y": _of_point(lambda point: point.y, _whole),
     "point.p": _of_point(lambda point: point.probabilities[point.y]),
     "point.cost": _of_point(lambda point: point.cost, _SHORT),
@@ -177,13 +179,12 @@ QUANTITIES: dict[str, Quantity] = {
 
 def check_name(name: str) -> str:
     if name not in QUANTITIES:
-        guess = closest(name, QUANTITIES)
-        raise InputError(f"There is no quantity {name!r}." + (f" Did you mean {guess!r}?" if guess else ""))
+        raise InputError(with_suggestion(_("There is no quantity {name!r}.").format(name=name), name, QUANTITIES))
     return name
 
 
 @np.errstate(all="ignore")
-def value_of(name: str, snapshot: Snapshot) -> Value | None:
+def value_of(name: str, snapshot: Snapshot) -> QuantityValue | None:
     quantity = QUANTITIES[name]
     value = quantity.read(snapshot)
     if value is None:

@@ -8,11 +8,12 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.document import Document
 from logreg_gui.state.lessons.errors import blaming
-from logreg_gui.state.lessons.knobs import KNOBS, with_theta
-from logreg_gui.state.lessons.lesson import Lesson, Moves, Page, Scene, Values
+from logreg_gui.state.lessons.knobs import turned, with_theta
+from logreg_gui.state.lessons.lesson import KeyValues, Lesson, LessonPage, LessonScene, Moves
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 
@@ -27,7 +28,7 @@ def staged(lesson: Lesson, index: int) -> Session:
     return session
 
 
-def carried_on(page: Page, before: Session) -> Session:
+def carried_on(page: LessonPage, before: Session) -> Session:
     """The same work, with the page's view and a fresh undo history."""
     session = Session(before.document, before.display)
     session.selection = before.selection
@@ -48,11 +49,11 @@ def rehearse(lesson: Lesson, progress: Callable[[float], object] = lambda share:
         session = _begun(lesson, index, session)
         with blaming(index, "task.until"):
             if page.task and page.task.is_met(seen(session)):
-                raise InputError("It already holds when the page opens, so there is nothing to do.")
+                raise InputError(_("It already holds when the page opens, so there is nothing to do."))
         perform(lesson, index, session)
         with blaming(index, "task.show"):
             if page.task and not page.task.is_met(seen(session)):
-                raise InputError("After these moves, task.until does not hold.")
+                raise InputError(_("After these moves, task.until does not hold."))
 
 
 def perform(lesson: Lesson, index: int, session: Session) -> None:
@@ -66,11 +67,11 @@ def perform(lesson: Lesson, index: int, session: Session) -> None:
             session.go_to(_advanced(session.document, steps).step)
 
 
-def make_changes(page: Page, moves: Moves, session: Session) -> None:
+def make_changes(page: LessonPage, moves: Moves, session: Session) -> None:
     if moves.select is not None:
         session.selection = np.array([moves.select])
     if moves.pin:
-        session.edit("pin", lambda document: changes.pinned(document, document.result))
+        session.edit(_("pin"), lambda document: changes.pinned(document, document.result))
     session.set_display(**moves.view)
     if moves.options:
         session.configure(moves.options)
@@ -78,7 +79,7 @@ def make_changes(page: Page, moves: Moves, session: Session) -> None:
             session.reset()
 
 
-def runs_again_to_the_end(page: Page, moves: Moves) -> bool:
+def runs_again_to_the_end(page: LessonPage, moves: Moves) -> bool:
     return bool(moves.options) and page.on_change == "finish"
 
 
@@ -92,14 +93,14 @@ class Glide:
         self._thetas: tuple[Floats, Floats] | None = None
         if moves.move is not None:
             if not len(self._chosen):
-                raise InputError("move needs a ringed point. Give select, here or in the scene.")
+                raise InputError(_("move needs a ringed point. Give select, here or in the scene."))
             self._places = session.document.points.X[self._chosen], np.array([moves.move])
         if (moves.theta or moves.slide) and (result := session.document.result) is not None:
             goal = with_theta(session.document, np.array(moves.theta or result.theta)).result
             assert goal is not None
             theta = goal.theta
             for name, value in moves.slide.items():
-                theta = KNOBS[name].turn(theta, value)
+                theta = turned(theta, name, value)
             self._thetas = result.theta, theta
 
     def to(self, share: float) -> bool:
@@ -108,10 +109,10 @@ class Glide:
             return False
         if self._places is not None:
             X = (1 - share) * self._places[0] + share * self._places[1]
-            self._session.edit_points("move", lambda points: edits.move(points, self._chosen, X), self)
+            self._session.edit_points(_("move"), lambda points: edits.move(points, self._chosen, X), self)
         if self._thetas is not None:
             theta = (1 - share) * self._thetas[0] + share * self._thetas[1]
-            self._session.edit("moving the line", lambda document: with_theta(document, theta), self)
+            self._session.edit(_("moving the line"), lambda document: with_theta(document, theta), self)
         self._edition = self._session.document.edition
         return True
 
@@ -132,7 +133,7 @@ def _begun(lesson: Lesson, index: int, before: Session | None) -> Session:
     return session
 
 
-def _started(scene: Scene, differences: Values) -> Document:
+def _started(scene: LessonScene, differences: KeyValues) -> Document:
     options = scene.options | differences
     usual = {"standardize": scene.source.dataset is not None or options.get("degree", 1) > 1}
     return scenes.of_points(scene.points, replace(scene.source), usual | options)

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.layout import Page
+from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.lessons.guide import Guide
-from logreg_gui.ui.lessons.sheet import WIDTH, Sheet
+from logreg_gui.ui.lessons.sheet import WIDTH, PageView
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Card, button, describe, icon_button, label, row
 
@@ -15,22 +16,22 @@ _MARGIN, _SCROLL_BAR = 12, 8
 
 
 class LessonCard(Card):
-    def __init__(self, store: Store, guide: Guide, page: Page) -> None:
+    def __init__(self, store: Store, guide: Guide, page: Workspace) -> None:
         super().__init__(store)
         self._guide, self._page = guide, page
-        self.sheet: Sheet | None = None
+        self.sheet: PageView | None = None
         self._with_controls = False
         self.setObjectName("lesson")
         self.setParent(page)
         self.hide()
         self.setFixedWidth(WIDTH + 2 * _MARGIN + 2)
         self.heading = label(role="heading")
-        again = icon_button("reset", "Start this page again", lambda: guide.turn_to(guide.index))
-        leave = button("Leave", "Leave the lesson, and get your own work back", guide.leave, "quiet")
+        again = icon_button("reset", _("Start this page again"), lambda: guide.turn_to(guide.index))
+        leave = button(_("Leave"), _("Leave the lesson, and get your own work back"), guide.leave, "quiet")
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._previous = button("Previous", "The page before  (Shift+N)", guide.back)
+        self._previous = button(_("Previous"), _("The page before  (Shift+N)"), guide.back)
         self._controls = button("", "", lambda: self._show_controls(not self._with_controls), "quiet")
         self._next = button("", "", guide.forward)
         header = row(self.heading, STRETCH, again, leave, spacing=0)
@@ -55,17 +56,17 @@ class LessonCard(Card):
             self._page.plane.view.setFocus()
         if old := self.scroller.takeWidget():
             old.deleteLater()  # one of its own buttons may be calling
-        self.sheet = Sheet(self.store, guide, lesson, guide.attempt)
+        self.sheet = PageView(self.store, guide, lesson, guide.attempt)
         self.scroller.setWidget(self.sheet)
-        name = "" if lesson.number is None else f"LESSON {lesson.number} · "
-        self.heading.setText(f"{name}PAGE {guide.index + 1} OF {len(lesson.pages)}")
+        heading = _("LESSON {lesson} · PAGE {page} OF {pages}") if lesson.number else _("PAGE {page} OF {pages}")
+        self.heading.setText(heading.format(lesson=lesson.number, page=guide.index + 1, pages=len(lesson.pages)))
         self._previous.setEnabled(guide.index > 0)
         if guide.index + 1 < len(lesson.pages):
-            text, tip = "Next", "The next page"
+            text, tip = _("Next"), _("The next page")
+        elif guide.has_next_lesson:
+            text, tip = _("Next lesson"), _("On to the next lesson")
         else:
-            text, tip = (
-                ("Next lesson", "On to the next lesson") if guide.has_next_lesson else ("Done", "Leave the lesson")
-            )
+            text, tip = _("Done"), _("Leave the lesson")
         self._next.setText(text)
         describe(self._next, text, f"{tip}  (N)")
         self.sheet.show_snapshot(self.store.snapshot)
@@ -74,8 +75,8 @@ class LessonCard(Card):
 
     def _show_controls(self, shown: bool) -> None:
         self._with_controls = shown
-        self._controls.setText("Hide controls" if shown else "Show controls")
-        describe(self._controls, self._controls.text(), "The usual controls for the data, the solver and the model")
+        self._controls.setText(_("Hide controls") if shown else _("Show controls"))
+        describe(self._controls, self._controls.text(), _("The usual controls for the data, the solver and the model"))
         self._page.set_side_panel(self, with_controls=shown)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from logreg_gui.core.model.models import MODEL_TITLES
-from logreg_gui.core.run.options import SPECS
+from logreg_gui.core.model.models import MODELS
 from logreg_gui.core.solvers import SOLVERS
-from logreg_gui.state.lessons.knobs import KNOBS, turned
+from logreg_gui.i18n import _
+from logreg_gui.state.lessons.knobs import KNOBS, turned, with_theta
 from logreg_gui.state.lessons.quantities import hundredths
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.options import option_help
+from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm, labelled
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
@@ -34,11 +34,11 @@ class PageControls(Live):
         if name in KNOBS:
             return [self._knob(name)]
         many = problem is not None and problem.model.classes > 2
-        models = {"auto": "Automatic"} | {
-            key: title for key, title in MODEL_TITLES.items() if key != "binary" or not many
+        models = {"auto": _("Automatic")} | {
+            key: _(model.title) for key, model in MODELS.items() if not (model.is_binary and many)
         }
         makers: dict[str, Callable[[], list[QWidget]]] = {
-            "solver": lambda: [form.choice(name, {key: solver.title for key, solver in SOLVERS.items()})],
+            "solver": lambda: [form.choice(name, {key: _(solver.title) for key, solver in SOLVERS.items()})],
             "lr": lambda: [form.field(name, blank="auto"), self._rate()],
             "momentum": lambda: [form.field(name), self._momentum()],
             "batch_size": lambda: [form.field(name, blank="auto")],
@@ -67,7 +67,7 @@ class PageControls(Live):
             slider.show_value(round(100 * snapshot.options.momentum), 0, 99)
             slider.setVisible(snapshot.options.uses("momentum"))
 
-        slider = Slider(store, SPECS["momentum"].title, option_help("momentum"), moved)
+        slider = Slider(store, option_title("momentum"), option_help("momentum"), moved)
         self._followers.append(follow)
         return slider
 
@@ -79,27 +79,31 @@ class PageControls(Live):
     def _solo(self) -> QWidget:
         choice = SoloChoice(self.store)
         self._followers.append(choice.follow)
-        return labelled("Show", choice)
+        return labelled(_("Show"), choice)
 
     def _knob(self, name: str) -> QWidget:
         store, knob = self.store, KNOBS[name]
 
         def moved(notch: int) -> None:
-            store.edit("moving the line", lambda document: turned(document, name, notch / _NOTCHES), slider.gesture)
+            if (result := store.document.result) is not None:
+                theta = turned(result.theta, name, notch / _NOTCHES)
+                store.edit(_("moving the line"), lambda document: with_theta(document, theta), slider.gesture)
 
         def follow(snapshot: Snapshot) -> None:
-            slider.setEnabled(snapshot.result is not None)
-            value = knob.read(snapshot.result.theta) if snapshot.result else 0.0
+            result = snapshot.result
+            slider.setEnabled(result is not None and len(result.problem.terms) >= knob.terms)
+            value = knob.read(result.theta) if result and slider.isEnabled() else 0.0
             notch = round(_NOTCHES * min(max(value, knob.low), knob.high))
             slider.show_value(notch, round(_NOTCHES * knob.low), round(_NOTCHES * knob.high))
             readout.set_text(hundredths(value))
 
-        slider, readout = Slider(store, knob.title, knob.tip, moved), Readout(store, knob.title, bold=True, anchor=1)
+        title = _(knob.title)
+        slider, readout = Slider(store, title, _(knob.tip), moved), Readout(store, title, bold=True, anchor=1)
         slider.setObjectName(name)
         readout.setFixedWidth(44)
         readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._followers.append(follow)
-        return holder(row(label(knob.title), slider, readout, spacing=4))
+        return holder(row(label(title), slider, readout, spacing=4))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.options, self.store.refusals):

@@ -11,9 +11,10 @@ from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Sig
 from logreg_gui.core.run.options import Options
 from logreg_gui.files.lessons.loading import bundled_lesson, bundled_titles, read_lesson
 from logreg_gui.files.opening import Progress
+from logreg_gui.i18n import _
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.attempt import Attempt
-from logreg_gui.state.lessons.lesson import Answer, Lesson, Page
+from logreg_gui.state.lessons.lesson import Answer, Lesson, LessonPage
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import prepare, typeset
@@ -55,7 +56,7 @@ class Guide(QObject):
     def begin(self, number: int) -> None:
         def load(progress: Progress) -> Lesson:
             lesson = bundled_lesson(number)
-            prepare(latex for page in lesson.pages for _, latex in page.formulas)
+            prepare(latex for page in lesson.pages for key, latex in page.formulas)
             return lesson
 
         self._load(load)
@@ -71,7 +72,7 @@ class Guide(QObject):
         self._arrive(lesson, 0, staging.staged(lesson, 0))
 
     def _load(self, load: Callable[[Progress], Lesson]) -> None:
-        self._store.run_task(_TASK, "Opening the lesson…", load, lambda lesson: self._stage(lesson, 0))
+        self._store.run_task(_TASK, _("Opening the lesson…"), load, lambda lesson: self._stage(lesson, 0))
 
     def turn_to(self, index: int) -> None:
         """Show a page as it begins."""
@@ -95,7 +96,7 @@ class Guide(QObject):
         else:
             self.leave()
 
-    def _carried_on(self, page: Page) -> Session | None:
+    def _carried_on(self, page: LessonPage) -> Session | None:
         """The learner's own result, if it is what the last page asked for and leaves this one something to do."""
         if page.scene or not (self.attempt and self.attempt.holds):
             return None
@@ -133,7 +134,7 @@ class Guide(QObject):
         if self._store.worker().try_now(None, lambda: sessions.append(staging.staged(lesson, index)), _STAGING_SECONDS):
             use(sessions[0])
         else:
-            self._store.run_task(_TASK, "Setting the scene…", lambda _: staging.staged(lesson, index), use)
+            self._store.run_task(_TASK, _("Setting the scene…"), lambda progress: staging.staged(lesson, index), use)
 
     def _arrive(self, lesson: Lesson, index: int, session: Session) -> None:
         self.lesson, self.index, self.attempt = lesson, index, Attempt(lesson.pages[index])

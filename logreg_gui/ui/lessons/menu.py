@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logreg_gui.i18n import _
 from logreg_gui.ui.actions import fill_menu, make_action
-from logreg_gui.ui.layout import Page
+from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text
 
@@ -18,22 +19,22 @@ if TYPE_CHECKING:
 
 
 class LessonMenu(QObject):
-    def __init__(self, window: QWidget, store: Store, page: Page) -> None:
+    def __init__(self, window: QWidget, store: Store, page: Workspace) -> None:
         super().__init__(window)
         self._window, self._store, self._page = window, store, page
         self._lessons: list[QAction] = []
         make = partial(make_action, window)
-        self._pages = QMenu("&Go to page", window)
+        self._pages = QMenu(_("&Go to page"), window)
         self._pages.aboutToShow.connect(self._list_pages)
         self._in_a_lesson = [
-            make("next-page", "&Next page of the lesson", lambda: self.guide.forward(), "N Ctrl+PgDown"),
-            make("previous-page", "&Previous page of the lesson", lambda: self.guide.back(), "Shift+N Ctrl+PgUp"),
+            make("next-page", _("&Next page of the lesson"), lambda: self.guide.forward(), "N Ctrl+PgDown"),
+            make("previous-page", _("&Previous page of the lesson"), lambda: self.guide.back(), "Shift+N Ctrl+PgUp"),
             self._pages.menuAction(),
-            make("show-me", "Show &me the answer or the task", lambda: self.guide.show_me(), "M"),
-            make("leave-lesson", "&Leave the lesson", self.leave),
+            make("show-me", _("Show &me the answer or the task"), lambda: self.guide.show_me(), "M"),
+            make("leave-lesson", _("&Leave the lesson"), self.leave),
         ]
-        opening = make("open-lesson", "&Open a lesson…", self._ask_and_open, tip="Open a lesson file of your own")
-        self.menu = fill_menu(QMenu("&Lessons", window), None, opening, None, *self._in_a_lesson)
+        opening = make("open-lesson", _("&Open a lesson…"), self._ask_and_open, tip=_("Open a lesson file of your own"))
+        self.menu = fill_menu(QMenu(_("&Lessons"), window), None, opening, None, *self._in_a_lesson)
         self.menu.aboutToShow.connect(self._list_lessons)
         self._offer_commands(False)
 
@@ -62,7 +63,7 @@ class LessonMenu(QObject):
             for number, title in enumerate(bundled_titles(), 1):
                 self._lessons.append(QAction(menu_text(f"{number}. {title}"), self.menu))
                 self._lessons[-1].setObjectName(f"lesson:{number}")
-                self._lessons[-1].triggered.connect(lambda _=False, number=number: self.guide.begin(number))
+                self._lessons[-1].triggered.connect(lambda checked=False, number=number: self.guide.begin(number))
             self.menu.insertActions(self.menu.actions()[0], self._lessons)
 
     def _list_pages(self) -> None:
@@ -70,12 +71,12 @@ class LessonMenu(QObject):
         self._pages.clear()
         for index, page in enumerate(guide.lesson.pages if guide.lesson else ()):
             entry = self._pages.addAction(menu_text(f"{index + 1}. {page.title}"))
-            entry.triggered.connect(lambda _=False, index=index: guide.turn_to(index))
+            entry.triggered.connect(lambda checked=False, index=index: guide.turn_to(index))
 
     def _ask_and_open(self) -> None:
         from logreg_gui.ui.files.choosers import ask_for_file
 
-        ask_for_file(self._window, "Open a lesson", ["Lessons (*.toml)", "All files (*)"], self.open)
+        ask_for_file(self._window, _("Open a lesson"), [_("Lessons (*.toml)"), _("All files (*)")], self.open)
 
     def open(self, path: Path) -> None:
         self.guide.open(path)

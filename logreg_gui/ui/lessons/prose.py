@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.state.lessons.text import Formula, Paragraph, Text, plain
+from logreg_gui.state.lessons.text import Latex, Paragraph, Text, plain
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import formula_image, typeset
 from logreg_gui.ui.runtime.guard import guarded
@@ -51,8 +51,8 @@ class Prose(QWidget):
             if place:
                 cursor.insertBlock()
             layout = QTextBlockFormat()
-            layout.setTopMargin(self._gap * bool(place))
-            if isinstance(block, Formula):
+            layout.setTopMargin(self._gap if place else 0)
+            if isinstance(block, Latex):
                 layout.setAlignment(Qt.AlignmentFlag.AlignHCenter)
                 cursor.insertImage(self._picture(block.latex, colour, place))
             else:

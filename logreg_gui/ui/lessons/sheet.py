@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
+from logreg_gui.i18n import _
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Lesson, Question
-from logreg_gui.state.lessons.text import Formula, Span, Text, parse_text
+from logreg_gui.state.lessons.text import Latex, Phrase, Text, parse_text
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.lessons.controls import PageControls
 from logreg_gui.ui.lessons.guide import Guide
@@ -22,17 +23,15 @@ from logreg_gui.ui.widgets.sliders import Field
 WIDTH = 280
 _PADDING = 10
 _INSIDE = WIDTH - 2 * _PADDING
-_NO_POINT = parse_text("No point is ringed. Click one with the Point tool.")
-_NOT_A_NUMBER = parse_text("Type a number, such as −0.25 or 1/4.")
 
 
 def _ticked(text: Text, sign: str) -> Text:
-    first, mark = text[0], Span(f"{sign} ", bold=True)
-    return ((mark,), *text) if isinstance(first, Formula) else ((mark, *first), *text[1:])
+    first, mark = text[0], Phrase(f"{sign} ", bold=True)
+    return ((mark,), *text) if isinstance(first, Latex) else ((mark, *first), *text[1:])
 
 
 def _typed(text: str) -> float | None:
-    above, _, below = text.partition("/")
+    above, _slash, below = text.partition("/")
     try:
         return parse_number(above) / parse_number(below or "1")
     except (InputError, ZeroDivisionError):
@@ -45,7 +44,7 @@ class _Box(QFrame):
     def __init__(self, heading: str, tip: str, guide: Guide, *parts: QWidget | QLayout) -> None:
         super().__init__()
         self.setProperty("role", "wash")
-        self.helper = button("Show me", f"{tip}  (M)", guide.show_me, "quiet")
+        self.helper = button(_("Show me"), f"{tip}  (M)", guide.show_me, "quiet")
         self.header = holder(row(label(heading, "heading"), STRETCH, self.helper))
         layout = column(self.header, *parts, spacing=5)
         layout.setContentsMargins(_PADDING, 4, _PADDING, 8)
@@ -81,21 +80,21 @@ class _QuestionPart(QWidget):
         self._store, self._guide, self._question = store, guide, question
         self._ask, self.reply = Prose(store, _INSIDE), Prose(store, WIDTH)
         self._is_unreadable = False
-        self.choices = [_ChoiceButton(store) for _ in question.answers if not question.wants_number]
+        self.choices = [_ChoiceButton(store) for answer in question.answers if not question.wants_number]
         for choice, answer in zip(self.choices, question.answers, strict=False):
-            choice.clicked.connect(partial(lambda answer, _=False: guide.answer(answer), answer))
+            choice.clicked.connect(partial(lambda answer, checked=False: guide.answer(answer), answer))
         self._inputs = holder(self._number_row() if question.wants_number else column(*self.choices, spacing=4))
-        heading = "WORK IT OUT" if question.wants_number else "PREDICT" if has_task else "QUESTION"
-        self._box = _Box(heading, "Give the answer", guide, self._ask, self._inputs)
+        heading = _("WORK IT OUT") if question.wants_number else _("PREDICT") if has_task else _("QUESTION")
+        self._box = _Box(heading, _("Give the answer"), guide, self._ask, self._inputs)
         self.setLayout(column(self._box, self.reply, spacing=11))
 
     def _number_row(self) -> QLayout:
-        field = Field("Your answer", "Type a number, and press Enter", self._check, width=0)
+        field = Field(_("Your answer"), _("Type a number, and press Enter"), self._check, width=0)
         field.setObjectName("answer")
-        field.setPlaceholderText("Your answer")
+        field.setPlaceholderText(_("Your answer"))
         field.setMaxLength(30)
         self._field = field
-        return row(field, button("Check", "Check your answer", field.editingFinished.emit))
+        return row(field, button(_("Check"), _("Check your answer"), field.editingFinished.emit))
 
     def _check(self, text: str) -> None:
         value = _typed(text)
@@ -118,9 +117,9 @@ class _QuestionPart(QWidget):
             choice.prose.show_text(its_answer.text, snapshot)
             choice.show_refusal(theme.bad if its_answer is answer else "")
             if choice.accessibleName() != choice.prose.text:
-                describe(choice, choice.prose.text, "Choose this answer")
+                describe(choice, choice.prose.text, _("Choose this answer"))
         if asking and self._is_unreadable:
-            self.reply.show_text(_NOT_A_NUMBER, snapshot, theme.bad)
+            self.reply.show_text(parse_text(_("Type a number, such as −0.25 or 1/4.")), snapshot, theme.bad)
         elif answer is None:
             self.reply.show_text((), snapshot)
         else:
@@ -128,14 +127,14 @@ class _QuestionPart(QWidget):
             self.reply.show_text(_ticked(answer.why, mark), snapshot, strong=colour)
 
 
-class Sheet(QWidget):
+class PageView(QWidget):
     def __init__(self, store: Store, guide: Guide, lesson: Lesson, attempt: Attempt) -> None:
         super().__init__()
         self._store, self._attempt, page = store, attempt, attempt.page
         self.setFixedWidth(WIDTH)
         self.text, self.live, self.done = Prose(store, WIDTH), Prose(store, WIDTH, gap=0), Prose(store, WIDTH)
         self._do = Prose(store, _INSIDE)
-        self._task = _Box("TRY IT", "Do it for me", guide, self._do)
+        self._task = _Box(_("TRY IT"), _("Do it for me"), guide, self._do)
         self._controls = PageControls(store, page.controls)
         self._follows_a_point = page.follows_a_point
         self.question = _QuestionPart(store, guide, page.question, page.task is not None) if page.question else None
@@ -148,8 +147,10 @@ class Sheet(QWidget):
         self.text.show_text(page.text, snapshot)
         if self.question is not None:
             self.question.show_attempt(attempt, snapshot)
-        has_lost_its_point = self._follows_a_point and snapshot.selected is None
-        self.live.show_text(_NO_POINT if has_lost_its_point else page.live, snapshot, theme.accent_ink)
+        live = page.live
+        if self._follows_a_point and snapshot.selected is None:
+            live = parse_text(_("No point is ringed. Click one with the Point tool."))
+        self.live.show_text(live, snapshot, theme.accent_ink)
         self._controls.setVisible(bool(page.controls) and not attempt.is_asking)
         self._task.setVisible(page.task is not None and not attempt.is_asking)
         if page.task is not None:

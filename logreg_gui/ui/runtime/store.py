@@ -18,7 +18,7 @@ from logreg_gui.ui.runtime.analyst import Analyst
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.player import Player
 from logreg_gui.ui.runtime.scheduler import Scheduler, Worker, right_of_way
-from logreg_gui.ui.runtime.tasks import Task
+from logreg_gui.ui.runtime.tasks import BackgroundTask
 from logreg_gui.ui.theme import LIGHT, Theme
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Store(QObject):
         self.session = self.own_session = session
         self.theme = LIGHT
         self._scheduler = Scheduler(self)
-        self._tasks: dict[str, Task] = {}
+        self._tasks: dict[str, BackgroundTask] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
         self.player, self.analyst = Player(self), Analyst(self)
@@ -153,7 +153,7 @@ class Store(QObject):
 
         Closing the window waits for one that `must_finish`, and the message of its failure stays.
         """
-        self._tasks.setdefault(kind, Task(self, self.worker())).start(title, work, done, must_finish)
+        self._tasks.setdefault(kind, BackgroundTask(self, self.worker())).start(title, work, done, must_finish)
 
     def cancel_task(self, kind: str) -> None:
         if kind in self._tasks:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Task:
+class BackgroundTask:
     """One kind of task. It runs once at a time, and has one banner: its progress, or else why it failed."""
 
     store: "Store"

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from logreg_gui.files.lessons import parse, parse_scene
+from logreg_gui.files.lessons import parse, schema
 from logreg_gui.files.lessons.loading import MAX_BYTES, bundled_lesson, bundled_titles, read_lesson
 from logreg_gui.state.display import CHARTS, CONCEPTS, LAYERS, TABS
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.lesson import CONTROLS
 from logreg_gui.state.lessons.quantities import QUANTITIES, value_of, worded
-from logreg_gui.state.lessons.text import Formula, Span, parse_text
+from logreg_gui.state.lessons.text import Latex, Phrase, parse_text
 
 DOCS = Path(__file__).parents[3] / "docs"
 REFERENCE = (DOCS / "lesson-format.md").read_text(encoding="utf-8")
@@ -48,8 +48,8 @@ def test_no_bundled_task_is_done_on_arrival_and_show_me_does_each(number):
 
 
 def test_the_docs_name_every_key_quantity_and_lesson():
-    keys = [*parse.PAGE_KEYS, *parse.QUESTION_KEYS, *parse.TASK_KEYS, *parse_scene.SCENE_KEYS, *parse_scene.MOVE_KEYS]
-    names = [*keys, *parse_scene.VIEW_KEYS, *CONTROLS, *QUANTITIES, *LAYERS, *CHARTS, *TABS, *CONCEPTS]
+    keys = [*schema.PAGE.keys, *schema.QUESTION.keys, *schema.TASK.keys, *schema.SCENE.keys, *schema.MOVES.keys]
+    names = [*keys, *schema.VIEW.keys, *CONTROLS, *QUANTITIES, *LAYERS, *CHARTS, *TABS, *CONCEPTS]
     assert [name for name in names if not re.search(rf"`{re.escape(name)}[` ]", REFERENCE)] == []
     guide = (DOCS / "teaching.md").read_text(encoding="utf-8")
     assert all(f"| {number} | {title} |" in guide for number, title in enumerate(bundled_titles(), 1))
@@ -59,7 +59,11 @@ def test_the_docs_name_every_key_quantity_and_lesson():
     ("old", "new", "message"),
     [
         ('title = "One stray point"', "", "Key title: It is missing."),
-        ('title = "Who pays?"', "title = 3", "Page 1, key title: It must be text in quotes, not 3."),
+        (
+            'title = "Who pays?"',
+            "title = 3",
+            "Page 1, key title: It must be text in quotes, of 1 to 80",
+        ),
         ("live =", "lives =", "Page 1, key lives: There is no such key. Did you mean 'live'?"),
         ("point.cost > 5", "point.cots > 5", "Page 1, key task.until: There is no quantity 'point.cots'. Did you"),
         ("point.cost > 5", "cost + 1 > 5", "key task.until: 'cost + 1 > 5' is not a comparison"),
@@ -84,6 +88,8 @@ def test_the_docs_name_every_key_quantity_and_lesson():
         ('steps = "end"', "start = [1, 2]", "Page 1, key scene: init has 1 × 2 numbers"),
         ('steps = "end"', 'pins = [{ solver = "adam", l1 = 1 }]', "Page 1, key scene.pins: The solver adam"),
         ('steps = "end"', 'dataset = "iris"', "key scene.dataset: The scene already has shape"),
+        ("select = 81", "select = 0x" + "f" * 5000, "key scene.select: It must be a whole number"),
+        ("select = 81", "select = " + "9" * 5000, "It is not valid TOML"),
         (SCENE, "", "Page 1, key scene.shape: The first scene needs"),
         (SCENE, "scene = 3", "Page 1, key scene: It must be a table"),
         (SCENE, 'scene = { dataset = "iris", columns = ["a", "b", "c"] }', "key scene.columns"),
@@ -95,7 +101,7 @@ def test_the_docs_name_every_key_quantity_and_lesson():
         ("- h)$$", "- h)", "Page 1, key text: A formula needs $$ at both ends"),
         ("where you left it.", r"$$\theta$$", "Page 2, key text: A formula has lost a \\"),
         ("where you left it.", r"$$\log h$$", "Put text with a formula in single quotes"),
-        ("where you left it.", "long " * 500, "Page 2, key text: It has 2,522 characters"),
+        ("where you left it.", "long " * 500, "Page 2, key text: It must be text in quotes, of 1 to 2,000 characters"),
         ("right = true, ", "", "Page 2, key question.choices: It needs two or more choices"),
         ('text = "It widens", ', "", "Page 2, key question.choices[2].text: It is missing."),
         ("choices = [", "answer = 3\nchoices = [", "key question.answer: It belongs to a question with a number"),
@@ -139,7 +145,7 @@ def test_a_value_of_the_wrong_kind_is_refused_wherever_it_stands():
         kept = node[key]
         for node[key] in (True, -1, 10**400, float("inf"), "", "x", [], [[]], {}, {"x": 1}):
             try:
-                parse.parse_lesson(document, {})
+                parse.parse_lesson(document)
             except ValueError as error:
                 assert re.match(r"(Page \d, key|Key) ", str(error))
         node[key] = kept
@@ -148,13 +154,13 @@ def test_a_value_of_the_wrong_kind_is_refused_wherever_it_stands():
 def test_text_has_only_emphasis_numbers_and_formulas():
     paragraph, formula, markup = parse_text("J* and J* **is {cost:2}** *now*\n$$x^2$$\n<b>[a](b)</b>{1, 2}")
     assert paragraph == (
-        Span("J* and J* "),
-        Span("is ", bold=True),
-        Span("cost", bold=True, live=True, digits=2),
-        Span(" "),
-        Span("now", italic=True),
+        Phrase("J* and J* "),
+        Phrase("is ", bold=True),
+        Phrase("cost", bold=True, live=True, digits=2),
+        Phrase(" "),
+        Phrase("now", italic=True),
     )
-    assert (formula, markup) == (Formula("x^2"), (Span("<b>[a](b)</b>{1, 2}"),))
+    assert (formula, markup) == (Latex("x^2"), (Phrase("<b>[a](b)</b>{1, 2}"),))
 
 
 @pytest.mark.parametrize(
@@ -164,6 +170,7 @@ def test_text_has_only_emphasis_numbers_and_formulas():
         'shape = "five-clouds", options = { model = "ovr", degree = 6, test_fraction = 0.5 }, steps = 3',
         'shape = "badly-scaled", options = { lr = 1e300, solver = "sgd" }, steps = 5',
         "points = [[1e12, 1e-12, 10], [2e12, 2e-12, 9]], options = { l1 = 1 }, steps = 2",
+        'shape = "moons", options = { terms = ["x1"], class_weight = "balanced", positive = "A" }, steps = 2',
         'dataset = "iris", columns = ["petal length (cm)", "petal width (cm)", "species"]',
     ],
 )

@@ -1,0 +1,146 @@
+"""Every key of a lesson file, with the rule for its value."""
+
+from functools import partial
+from math import inf
+from typing import Any
+
+from logreg_gui.core.data.dataset import MAX_CLASSES
+from logreg_gui.core.data.shapes import MAX_NOISE, SHAPES
+from logreg_gui.core.run.options import SPECS, checked
+from logreg_gui.errors import InputError
+from logreg_gui.files.bundled import DATASETS
+from logreg_gui.files.lessons.rules import (
+    KeyRule,
+    Section,
+    flag,
+    list_of,
+    one_of,
+    real,
+    string,
+    typed,
+    unchanged,
+    whole,
+)
+from logreg_gui.i18n import N_, _
+from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
+from logreg_gui.state.lessons.conditions import Condition
+from logreg_gui.state.lessons.knobs import KNOBS
+from logreg_gui.state.lessons.lesson import CONTROLS
+from logreg_gui.state.lessons.text import parse_paragraph, parse_text
+from logreg_gui.state.limits import Limits
+from logreg_gui.text.numbers import printable
+
+MAX_POINTS = 5000
+MAX_STEPS = 50_000
+
+
+def _limits(edges: tuple[float, ...]) -> Limits:
+    left, right, bottom, top = edges
+    if not (left < right and bottom < top):
+        raise InputError(_("It must be [left, right, bottom, top], with left below right and bottom below top."))
+    half = (right - left) / 2, (top - bottom) / 2
+    return Limits((left + half[0], bottom + half[1]), half, max(half) < 1.8 * min(half)).panned(0, 0)
+
+
+def _one_or_more(rule: KeyRule, most: int) -> KeyRule:
+    return lambda value: list_of(rule, 1, most)([value] if isinstance(value, str) else value)
+
+
+def _steps(value: Any) -> Any:
+    return inf if isinstance(value, str) and one_of(["end"])(value) else whole(0, MAX_STEPS)(value)
+
+
+_name = string(80, lambda text: printable(" ".join(text.split())))
+_text = string(2000, parse_text)
+_paragraph = string(200, parse_paragraph)
+_pair = list_of(real(), 2, 2)
+_point = typed(
+    tuple[Any, Any, int | str],
+    N_('Each point must be like [1.5, -2, "A"], not {value}.'),
+    lambda row: (_pair(row[:2]), row[2] if isinstance(row[2], int) else _name(row[2])),
+)
+_OPTION_KEYS = {key: partial(checked, key) for key in SPECS if key != "init"} | {
+    "steps": lambda value: whole(0, MAX_STEPS)(checked("steps", value))
+}
+
+VIEW = Section(
+    {
+        "layers": list_of(one_of(LAYERS), 0, len(LAYERS), frozenset),
+        "tool": one_of(TOOLS),
+        "limits": list_of(real(), 4, 4, _limits),
+        "chart": one_of(CHARTS),
+        "cost_scale": one_of(COST_SCALES),
+        "log_steps": flag,
+        "tab": one_of(TABS),
+        "concept": one_of(CONCEPTS),
+        "enlarged": flag,
+        "solo": whole(1, MAX_CLASSES, lambda place: place - 1),
+        "threshold": real(0.01, 0.99),
+        "location": real(-1e6, 1e6),
+        "spread": real(1e-6, 1e6),
+    }
+)
+SCENE = Section(
+    {
+        "shape": one_of(SHAPES),
+        "count": whole(2, MAX_POINTS),
+        "noise": real(0, MAX_NOISE),
+        "seed": whole(0, 2**31),
+        "stretch": list_of(real(1e-9, 1e9), 2, 2),
+        "dataset": one_of(DATASETS),
+        "columns": list_of(_name, 3, 3),
+        "points": list_of(_point, 2, MAX_POINTS),
+        "add": list_of(_point, 1, 20),
+        "options": Section(_OPTION_KEYS),
+        "start": partial(checked, "init"),
+        "steps": _steps,
+        "select": unchanged,  # checked once the points are known
+        "pins": Section(_OPTION_KEYS, most=4),
+    }
+)
+MOVES = Section(
+    {
+        "select": unchanged,
+        "options": Section(_OPTION_KEYS),
+        "view": VIEW,
+        "pin": flag,
+        "move": _pair,
+        "theta": list_of(unchanged, 1, MAX_CLASSES, partial(checked, "init")),
+        "slide": Section({name: real(knob.low, knob.high) for name, knob in KNOBS.items()}),
+        "steps": _steps,
+    }
+)
+QUESTION = Section(
+    {
+        "ask": _text,
+        "choices": Section(
+            {"text": lambda value: (_paragraph(value),), "why": _text, "right": flag}, ("text", "why"), most=5
+        ),
+        "answer": real(),
+        "within": real(low=0),
+        "why": _text,
+        "hint": _text,
+        "slips": Section({"answer": real(), "why": _text}, ("answer", "why"), most=5),
+    },
+    required=("ask",),
+)
+TASK = Section(
+    {"do": _text, "until": _one_or_more(string(100, Condition.parse), 8), "done": _text, "show": MOVES},
+    required=("do", "until", "done", "show"),
+)
+PAGE = Section(
+    {
+        "title": _name,
+        "text": _text,
+        "live": _one_or_more(_paragraph, 4),
+        "scene": SCENE,
+        "view": VIEW,
+        "controls": list_of(one_of(CONTROLS), 0, 4, lambda names: tuple(dict.fromkeys(names))),
+        "on_change": one_of(["continue", "reset", "finish"]),
+        "show_controls": flag,
+        "question": QUESTION,
+        "task": TASK,
+    },
+    required=("title", "text"),
+)
+LESSON = Section({"title": _name, "page": list_of(unchanged, 1, 40)}, required=("title", "page"))
