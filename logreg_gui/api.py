@@ -1,6 +1,6 @@
 """The Python API: `fit`, `show`, and the result that they give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -105,6 +105,12 @@ class Result(StepResult):
         bounds = inference.probability_interval(self.problem, self.classifier, self._rows(X))
         assert bounds is not None
         return bounds
+
+    def show(self, block: bool | None = None, pins: Sequence["Result"] = ()) -> "Window":
+        """Open the window on this run at its last step, with any other runs pinned beside it. `block` is `show`'s."""
+        from logreg_gui.ui.app import show_result
+
+        return show_result(self, block, Result, pins)
 
     def _rows(self, X: Any) -> Floats:
         terms = self.problem.terms

@@ -50,7 +50,7 @@ class Played:
         return lg.fit(self.X, self.y, **vars(self.opening.options) | changes)
 
     def turned(self, knob, value):
-        return turned(self.opening.document, knob, value).result
+        return with_theta(self.opening.document, turned(self.opening.result.theta, knob, value)).result
 
     def at(self, theta):
         return with_theta(self.opening.document, np.array(theta, float)).result

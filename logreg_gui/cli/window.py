@@ -44,6 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if is_lesson(Path(arguments.data or "")):
         return _run_lesson(Path(arguments.data), [*given, *given_columns(arguments)])
+    threshold = given.pop("threshold", None)
     coming: Callable[[Progress], Opened | Draft] | None = None
     found: Opened | Draft | None = None
     if arguments.data is None:
@@ -62,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     def build(points: Dataset, source: Source, own: bool) -> Document:
         return scenes.of_file(points, source, given, own=own)
 
-    return 0 if run_window(first, coming, Path(arguments.data or "").name, build) else terminal.INTERRUPTED
+    return 0 if run_window(first, coming, Path(arguments.data or "").name, build, threshold) else terminal.INTERRUPTED
 
 
 def _run_lesson(path: Path, given: list[str]) -> int:

@@ -2,38 +2,45 @@
 
 from dataclasses import dataclass, field
 
+from logreg_gui.i18n import N_
 from logreg_gui.state.limits import Limits
 
 LAYERS = {
-    "shading": "Probability shading",
-    "boundary": "Boundary",
-    "contours": "Probability contours",
-    "trail": "Trail of earlier boundaries",
-    "optimum": "Best possible boundary",
-    "rings": "Rings on misclassified points",
-    "batch": "Current batch",
-    "pull": "Each point's pull (h − y)x",
-    "classifiers": "Each one-vs-rest line",
-    "pins": "Pinned runs",
+    "shading": N_("Probability shading"),
+    "boundary": N_("Boundary"),
+    "contours": N_("Probability contours"),
+    "trail": N_("Trail of earlier boundaries"),
+    "optimum": N_("Best possible boundary"),
+    "rings": N_("Rings on misclassified points"),
+    "batch": N_("Current batch"),
+    "pull": N_("Each point's pull (h − y)x"),
+    "classifiers": N_("Each one-vs-rest line"),
+    "pins": N_("Pinned runs"),
 }
-TOOLS = {"point": "Point", "spray": "Spray", "erase": "Erase", "line": "Move line"}
-TABS = {"landscape": "Landscape", "compare": "Compare", "math": "Math", "metrics": "Metrics", "data": "Data"}
+TOOLS = {"point": N_("Point"), "spray": N_("Spray"), "erase": N_("Erase"), "line": N_("Move line")}
+TABS = {
+    "landscape": N_("Landscape"),
+    "compare": N_("Compare"),
+    "math": N_("Math"),
+    "metrics": N_("Metrics"),
+    "data": N_("Data"),
+}
 CONCEPTS = {
-    "sigmoid": "The sigmoid",
-    "point-cost": "Cost of one point",
-    "odds": "Probability, odds and log-odds",
-    "distribution": "The logistic distribution",
-    "likelihood": "Likelihood",
-    "surface": "The surface h in 3-D",
+    "sigmoid": N_("The sigmoid"),
+    "point-cost": N_("Cost of one point"),
+    "odds": N_("Probability, odds and log-odds"),
+    "distribution": N_("The logistic distribution"),
+    "likelihood": N_("Likelihood"),
+    "surface": N_("The surface h in 3-D"),
 }
 CHARTS = {
-    "cost": "Cost J(θ)",
-    "gradient": "Gradient norm",
-    "step": "Step length",
-    "theta": "Each θⱼ",
-    "accuracy": "Accuracy",
+    "cost": N_("Cost J(θ)"),
+    "gradient": N_("Gradient norm"),
+    "step": N_("Step length"),
+    "theta": N_("Each θⱼ"),
+    "accuracy": N_("Accuracy"),
 }
-COST_SCALES = {"linear": "Linear", "log": "Log", "gap": "Log (J − J*)"}
+COST_SCALES = {"linear": N_("Linear"), "log": N_("Log"), "gap": N_("Log (J − J*)")}
 
 
 @dataclass(frozen=True)

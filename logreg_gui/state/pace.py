@@ -3,15 +3,16 @@
 from math import inf
 
 from logreg_gui.core.problem import Problem
+from logreg_gui.i18n import N_
 
 SPEEDS: dict[str, float | None] = {
-    "Auto": None,
-    "1 / s": 1,
-    "3 / s": 3,
-    "10 / s": 10,
-    "60 / s": 60,
-    "1,000 / s": 1000,
-    "Fastest": inf,
+    N_("Auto"): None,
+    N_("1 / s"): 1,
+    N_("3 / s"): 3,
+    N_("10 / s"): 10,
+    N_("60 / s"): 60,
+    N_("1,000 / s"): 1000,
+    N_("Fastest"): inf,
 }
 _FIRST_RATE = 4.0  # steps a second
 _GROWTH_SECONDS = 1.05  # the rate grows by e in this time, which takes 50,000 steps in ten seconds

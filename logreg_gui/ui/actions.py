@@ -10,19 +10,21 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.core.data.dataset import MAX_CLASSES
+from logreg_gui.i18n import N_, _
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.pace import SPEEDS
+from logreg_gui.state.session import has_line
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text, plain_tip
 
 _TOOL_HELP = {
-    "point": ("P", "Click to add a point, drag one to move it, drag the background to pan"),
-    "spray": ("S", "Hold the button down to spray points"),
-    "erase": ("E", "Wipe points away"),
-    "line": ("L", "Drag to slide the boundary, or drag a handle to turn it"),
+    "point": ("P", N_("Click to add a point, drag one to move it, drag the background to pan")),
+    "spray": ("S", N_("Hold the button down to spray points")),
+    "erase": ("E", N_("Wipe points away")),
+    "line": ("L", N_("Drag to slide the boundary, or drag a handle to turn it")),
 }
 
 
@@ -34,7 +36,8 @@ def make_action(
     action.setObjectName(name)
     action.setShortcuts([QKeySequence(key) for key in keys.split()])
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    action.setToolTip(plain_tip((tip or action.iconText()) + f"  ({key})" * bool(key)))
+    tip = tip or action.iconText()
+    action.setToolTip(plain_tip(f"{tip}  ({key})" if key else tip))
     action.triggered.connect(lambda: run())
     window.addAction(action)
     return action
@@ -75,7 +78,9 @@ class Actions(QObject):
         group, actions = QActionGroup(self), {}
         for key, text in entries.items():
             keys, tip = _TOOL_HELP[key] if name == "tool" else ("", "")
-            actions[key] = group.addAction(self._make(f"{name}:{key}", text, partial(run, key), keys, tip))
+            actions[key] = group.addAction(
+                self._make(f"{name}:{key}", _(text), partial(run, key), keys, tip and _(tip))
+            )
             actions[key].setCheckable(True)
         return actions
 
@@ -87,27 +92,31 @@ class Actions(QObject):
 
     def _make_run_actions(self) -> None:
         store, player, make = self._store, self._store.player, self._make
-        self.play = make("play", "&Play", lambda: None, "Space", "Run the solver, or pause it")
+        self.play = make("play", _("&Play"), lambda: None, "Space", _("Run the solver, or pause it"))
         self.play.setCheckable(True)
         self.play.toggled.connect(lambda on: None if on == player.playing else player.set_playing(on))
-        self.step = make("step", "&Step", player.step, "Right PgDown", "Take one step")
-        self.back = make("back", "&Back", player.back, "Left PgUp", "Go back one step")
-        self.reset = make("reset", "&Reset", player.reset, "R Home", "Return to the start, and keep your edits")
-        self.finish = make("finish", "&Finish", player.finish, "F End", "Run to the end at full speed")
-        self.stop = make("stop", "St&op", lambda: player.set_playing(False), "", "Stop here  (Esc)")
-        self.pin = make("pin", "Pi&n this run to compare", store.pin, "Ctrl+P", "Keep this run's curve and boundary")
-        self.fix = make("fix", "Apply the suggested fi&x", self._fix, "X", "Run again from the same start, mended")
+        self.step = make("step", _("&Step"), player.step, "Right PgDown", _("Take one step"))
+        self.back = make("back", _("&Back"), player.back, "Left PgUp", _("Go back one step"))
+        self.reset = make("reset", _("&Reset"), player.reset, "R Home", _("Return to the start, and keep your edits"))
+        self.finish = make("finish", _("&Finish"), player.finish, "F End", _("Run to the end at full speed"))
+        self.stop = make("stop", _("St&op"), lambda: player.set_playing(False), "", _("Stop here  (Esc)"))
+        self.pin = make(
+            "pin", _("Pi&n this run to compare"), store.pin, "Ctrl+P", _("Keep this run's curve and boundary")
+        )
+        self.fix = make(
+            "fix", _("Apply the suggested fi&x"), self._fix, "X", _("Run again from the same start, mended")
+        )
         self.speeds = self._one_of("speed", {speed: speed for speed in SPEEDS}, self._set_speed)
-        faster = make("faster", "Faster", partial(self._change_speed, 1), "]")
-        slower = make("slower", "Slower", partial(self._change_speed, -1), "[")
-        speed = self._menu("Sp&eed", *self.speeds.values(), None, faster, slower)
+        faster = make("faster", _("Faster"), partial(self._change_speed, 1), "]")
+        slower = make("slower", _("Slower"), partial(self._change_speed, -1), "[")
+        speed = self._menu(_("Sp&eed"), *self.speeds.values(), None, faster, slower)
         ends = (
-            make("first-step", "Go to the first step", partial(player.seek, 0), "Ctrl+Left"),
-            make("newest-step", "Go to the newest step", partial(player.seek, sys.maxsize), "Ctrl+Right"),
+            make("first-step", _("Go to the first step"), partial(player.seek, 0), "Ctrl+Left"),
+            make("newest-step", _("Go to the newest step"), partial(player.seek, sys.maxsize), "Ctrl+Right"),
         )
         moves = self.play, self.step, self.back, self.reset, self.finish, self.stop
         self.run_menu = self._menu(
-            "&Run", *moves, None, self._menu("&Timeline", *ends), speed, None, self.pin, self.fix
+            _("&Run"), *moves, None, self._menu(_("&Timeline"), *ends), speed, None, self.pin, self.fix
         )
 
     def _fix(self) -> None:
@@ -125,24 +134,25 @@ class Actions(QObject):
 
     def _make_edit_actions(self) -> None:
         store, make = self._store, self._make
-        self.undo = make("undo", "&Undo", store.undo, "Ctrl+Z")
-        self.redo = make("redo", "&Redo", store.redo, "Ctrl+Shift+Z Ctrl+Y")
+        self.undo = make("undo", _("&Undo"), store.undo, "Ctrl+Z")
+        self.redo = make("redo", _("&Redo"), store.redo, "Ctrl+Shift+Z Ctrl+Y")
         for action in (self.undo, self.redo):
-            action.setIconText(action.iconText())  # the list of keys shows this, and not "Undo move"
-        self.clear = make("clear", "&Clear", self._clear, "Ctrl+N", "Remove every point, to draw your own")
+            action.setIconText(action.iconText())  # the list of keys shows this, and not _("Undo move")
+        self.clear = make("clear", _("&Clear"), self._clear, "Ctrl+N", _("Remove every point, to draw your own"))
         select_all = make(
-            "select-all", "Select &all", lambda: store.select(np.arange(len(store.document.points))), "Ctrl+A"
+            "select-all", _("Select &all"), lambda: store.select(np.arange(len(store.document.points))), "Ctrl+A"
         )
-        self.delete = make("delete", "&Delete", self._delete, "Del Backspace", "Delete the selected points")
-        self.relabel = self._class_menu("Re&label as", self._relabel)
-        self.add_class = make("add-class", "Add a class", self._add_class, "C", "Add a class, and choose it")
-        self.rename_class = make("rename-class", "Re&name the chosen class", lambda: None, "F2")
-        self.remove_class = make("remove-class", "Re&move the chosen class", self._remove_class)
-        for index in range(9):
-            make(f"class:{index + 1}", f"Choose class {index + 1}", partial(self._choose_class, index), str(index + 1))
+        self.delete = make("delete", _("&Delete"), self._delete, "Del Backspace", _("Delete the selected points"))
+        self.relabel = self._class_menu(_("Re&label as"), self._relabel)
+        self.add_class = make("add-class", _("Add a class"), self._add_class, "C", _("Add a class, and choose it"))
+        self.rename_class = make("rename-class", _("Re&name the chosen class"), lambda: None, "F2")
+        self.remove_class = make("remove-class", _("Re&move the chosen class"), self._remove_class)
+        for number in range(1, 10):
+            text = _("Choose class {number}").format(number=number)
+            make(f"class:{number}", text, partial(self._choose_class, number - 1), str(number))
         self.tools = self._display_choice("tool", TOOLS)
         self.edit_menu = self._menu(
-            "&Edit",
+            _("&Edit"),
             *(self.undo, self.redo, None, select_all, self.delete, self.relabel, self.clear, None),
             *(self.add_class, self.rename_class, self.remove_class, None, *self.tools.values()),
         )
@@ -153,29 +163,29 @@ class Actions(QObject):
         def list_classes() -> None:
             menu.clear()
             for index, name in enumerate(self._store.document.points.names):
-                menu.addAction(menu_text(name)).triggered.connect(lambda _=False, index=index: run(index))
+                menu.addAction(menu_text(name)).triggered.connect(lambda checked=False, index=index: run(index))
 
         menu.aboutToShow.connect(list_classes)
         return menu
 
     def _clear(self) -> None:
-        self._store.edit("clear", scenes.cleared)
+        self._store.edit(_("clear"), scenes.cleared)
 
     def _delete(self) -> None:
         if len(chosen := self._store.session.selection):
-            self._store.edit_points("delete", lambda points: edits.remove(points, chosen))
+            self._store.edit_points(_("delete"), lambda points: edits.remove(points, chosen))
 
     def _relabel(self, index: int) -> None:
         if len(chosen := self._store.session.selection) and index < len(self._store.document.points.classes):
-            self._store.edit_points("relabel", lambda points: edits.relabel(points, chosen, index))
+            self._store.edit_points(_("relabel"), lambda points: edits.relabel(points, chosen, index))
 
     def _add_class(self) -> None:
-        self._store.edit_points("adding a class", edits.add_class)
+        self._store.edit_points(_("adding a class"), edits.add_class)
         self._choose_class(len(self._store.document.points.classes) - 1)
 
     def _remove_class(self) -> None:
         index = self._store.session.display.chosen_class
-        self._store.edit_points("removing a class", lambda points: edits.remove_class(points, index))
+        self._store.edit_points(_("removing a class"), lambda points: edits.remove_class(points, index))
 
     def _choose_class(self, index: int) -> None:
         if index < len(self._store.document.points.classes):
@@ -185,31 +195,31 @@ class Actions(QObject):
         store, display = self._store, self._store.set_display
         self.fit = self._make(
             "fit-view",
-            "&Fit view",
+            _("&Fit view"),
             lambda: display(limits=Limits.around(store.document.points.X)),
             "0",
-            "Show every point",
+            _("Show every point"),
         )
         self.layers = {
-            key: self._switch(f"layer:{key}", text, partial(self._set_layer, key)) for key, text in LAYERS.items()
+            key: self._switch(f"layer:{key}", _(text), partial(self._set_layer, key)) for key, text in LAYERS.items()
         }
-        self.layers_menu = self._menu("&Layers", *self.layers.values())
+        self.layers_menu = self._menu(_("&Layers"), *self.layers.values())
         self.charts = self._display_choice("chart", CHARTS)
-        self.charts_menu = self._menu("&Chart", *self.charts.values())
+        self.charts_menu = self._menu(_("&Chart"), *self.charts.values())
         self.scales = self._display_choice("cost_scale", COST_SCALES)
-        self.log_steps = self._switch("log-steps", "Log step axis", lambda on: display(log_steps=on))
-        self.scales_menu = self._menu("Chart &scale", *self.scales.values(), None, self.log_steps)
+        self.log_steps = self._switch("log-steps", _("Log step axis"), lambda on: display(log_steps=on))
+        self.scales_menu = self._menu(_("Chart &scale"), *self.scales.values(), None, self.log_steps)
         self.tabs = self._one_of("tab", TABS, self._show_tab)
         for place, action in enumerate(self.tabs.values(), 1):
             action.setShortcut(QKeySequence(f"Ctrl+{place}"))
         self.concepts = self._display_choice("concept", CONCEPTS)
-        self.enlarge = self._switch("enlarge", "&Enlarge the tab", lambda on: display(enlarged=on), "Ctrl+E")
+        self.enlarge = self._switch("enlarge", _("&Enlarge the tab"), lambda on: display(enlarged=on), "Ctrl+E")
         self.present = self._switch(
-            "present", "&Present", lambda on: display(presenting=on), "F5 F11", "Full screen, in large type"
+            "present", _("&Present"), lambda on: display(presenting=on), "F5 F11", _("Full screen, in large type")
         )
-        self.escape = self._make("escape", "Stop, deselect, or leave full screen", self._escape, "Esc")
+        self.escape = self._make("escape", _("Stop, deselect, or leave full screen"), self._escape, "Esc")
         self.view_menu = self._menu(
-            "&View",
+            _("&View"),
             *(self.fit, self.layers_menu, self.charts_menu, self.scales_menu, None, *self.tabs.values()),
             *(None, *self.concepts.values(), None, self.enlarge, self.present),
         )
@@ -251,14 +261,15 @@ class Actions(QObject):
         for action in (self.step, self.reset, self.finish):
             action.setEnabled(run is not None)
         self.stop.setEnabled(snapshot.finishing)
-        for action, title, what in ((self.undo, "&Undo", undo), (self.redo, "&Redo", redo)):
-            action.setEnabled(bool(what))
-            action.setText(f"{title} {menu_text(what)}".strip())
+        self.undo.setEnabled(bool(undo))
+        self.undo.setText(_("&Undo {edit}").format(edit=menu_text(undo)) if undo else _("&Undo"))
+        self.redo.setEnabled(bool(redo))
+        self.redo.setText(_("&Redo {edit}").format(edit=menu_text(redo)) if redo else _("&Redo"))
         self.delete.setEnabled(selected)
         self.relabel.setEnabled(selected)
         self.add_class.setEnabled(classes < MAX_CLASSES)
         self.remove_class.setEnabled(classes > 2)
-        self.tools["line"].setEnabled(model is not None and options.degree == 1)
+        self.tools["line"].setEnabled(snapshot.problem is not None and has_line(snapshot.problem))
         chosen: list[tuple[dict[str, QAction], str | None]]
         chosen = [(self.speeds, speed), (self.tools, display.tool), (self.charts, display.chart)]
         chosen += [(self.scales, display.cost_scale), (self.concepts, display.concept)]
@@ -275,6 +286,6 @@ class Actions(QObject):
             action.setChecked(on)
         for key, action in self.layers.items():
             action.setChecked(key in display.layers)
-        self.layers["classifiers"].setVisible(model is not None and model.name == "ovr")
+        self.layers["classifiers"].setVisible(model is not None and model.has_independent_rows)
         self.layers["batch"].setVisible(options.asks_for_batches)
         self.layers["pins"].setVisible(bool(document.pins))

@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import make_action
 from logreg_gui.ui.runtime.settings import settings
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import DARK, LIGHT, Theme
 
-_CHOICES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+_CHOICES = {"system": N_("As the &system"), "light": N_("&Light"), "dark": N_("&Dark")}
 
 
 class Appearance(QObject):
@@ -23,9 +24,9 @@ class Appearance(QObject):
         self._choice = str(settings().value("appearance", "system"))
         self._presenting = False
         self._applied: Theme | None = None
-        self.menu, group = QMenu("&Appearance", window), QActionGroup(self)
+        self.menu, group = QMenu(_("&Appearance"), window), QActionGroup(self)
         for name, text in _CHOICES.items():
-            action = group.addAction(make_action(window, f"appearance:{name}", text, partial(self._choose, name)))
+            action = group.addAction(make_action(window, f"appearance:{name}", _(text), partial(self._choose, name)))
             action.setCheckable(True)
             action.setChecked(name == self._choice)
             self.menu.addAction(action)

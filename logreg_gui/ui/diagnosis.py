@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from logreg_gui.i18n import _
+from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.drawing.paint import clipped, draw_box
@@ -12,12 +12,17 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import Card, Readout, action_button, button, label, menu_text, row
 
 _NEXT = {
-    "converged": "Now drag a point or change a setting.",
-    "separable": "Add a point among the others, or a penalty.",
-    "diverged": "Lower α and press Reset.",
-    "max_steps": "Press Step to go on, or raise the limit under More.",
+    "converged": N_("Now drag a point or change a setting."),
+    "separable": N_("Add a point among the others, or a penalty."),
+    "diverged": N_("Lower α and press Reset."),
+    "max_steps": N_("Press Step to go on, or raise the limit under More."),
 }
-_ENDED = {"converged": "Converged", "separable": "Run ended", "diverged": "Diverged", "max_steps": "At the step limit"}
+_ENDED = {
+    "converged": N_("Converged"),
+    "separable": N_("Run ended"),
+    "diverged": N_("Diverged"),
+    "max_steps": N_("At the step limit"),
+}
 _HEIGHT = 128
 _AROUND_THE_MESSAGE = 76  # the title, the buttons and the margins
 
@@ -34,12 +39,12 @@ class DiagnosisCard(Card):
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._fix = action_button(actions.fix, "suggested")
-        self._why = button("Why?", "A short explanation", self._refresh)
+        self._why = button(_("Why?"), _("A short explanation"), self._refresh)
         self._why.setObjectName("why")
         self._why.setCheckable(True)
         self._search = button(_("Search again"), _("Search for the optimum J* again"), self._search_again)
-        self._next = button("", "Show the next finding", store.next_diagnosis, "quiet")
-        self.ending = Readout(store, "How the run ended", 12, anchor=1)  # which a diagnosis would otherwise hide
+        self._next = button("", _("Show the next finding"), store.next_diagnosis, "quiet")
+        self.ending = Readout(store, _("How the run ended"), 12, anchor=1)  # which a diagnosis would otherwise hide
         self.body.setContentsMargins(16, 9, 10, 9)
         self.body.setSpacing(3)
         self.body.addWidget(self.title)
@@ -69,7 +74,7 @@ class DiagnosisCard(Card):
         else:
             tone, title = diagnosis.tone, diagnosis.title
             message = diagnosis.why if self._why.isChecked() else diagnosis.message
-        self.ending.set_text(_ENDED.get(snapshot.status or "", "") if diagnosis else "", muted=True)
+        self.ending.set_text(_(_ENDED[snapshot.status]) if diagnosis and snapshot.status in _ENDED else "", muted=True)
         others = len(findings.diagnoses) - 1 if findings else 0
         if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others):
             return
@@ -80,7 +85,7 @@ class DiagnosisCard(Card):
         self._why.setVisible(diagnosis is not None)
         self._search.setVisible(has_no_optimum)
         self._next.setVisible(others > 0)
-        self._next.setText(f"{others} more ›")
+        self._next.setText(ngettext("{count} more ›", "{count} more ›", others).format(count=others))
         if diagnosis is not None:
             self._fix.setText(menu_text(diagnosis.fix_label))
             self._fix.setAccessibleName(diagnosis.fix_label)
@@ -107,17 +112,14 @@ def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
     """The tone, title and message when there is no diagnosis."""
     findings, step = snapshot.findings, snapshot.document.step
     if snapshot.result is None:
-        return "", "Nothing to fit yet", "Put points of two classes on the plane, or choose some under Data."
+        return "", _("Nothing to fit yet"), _("Put points of two classes on the plane, or choose some under Data.")
     if step == 0 and snapshot.status in (None, "running"):
-        advice = "Press Play to watch the boundary learn, or Step to take one step at a time."
-        return "", "Ready", "No step has been taken yet." if snapshot.guided else advice
+        advice = _("Press Play to watch the boundary learn, or Step to take one step at a time.")
+        return "", _("Ready"), _("No step has been taken yet.") if snapshot.guided else advice
     if findings is None or findings.document.result is None:
-        return "", "Looking at the run", "If anything is wrong with it, this card will say why."
+        return "", _("Looking at the run"), _("If anything is wrong with it, this card will say why.")
     status, (title, message) = findings.document.result.status, findings.ending
     if status == "running":
-        return "", "No trouble so far", message
-    return (
-        "good" if status == "converged" else "note",
-        title,
-        message if snapshot.guided else f"{message} {_NEXT[status]}",
-    )
+        return "", _("No trouble so far"), message
+    advice = _(_NEXT[status])
+    return "good" if status == "converged" else "note", title, message if snapshot.guided else f"{message} {advice}"

@@ -7,35 +7,36 @@ from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QVBoxLayout, QWidget
 
 from logreg_gui import __version__
 from logreg_gui.files.bundled import DATASETS
+from logreg_gui.i18n import N_, _
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.widgets.basic import describe
 
 _WIDTH, _TALLEST = 560, 620
 _ON_THE_PLANE = {
-    "Click, right-click": "Add a point of the chosen class, or of the next",
-    "Drag a point": "Move it",
-    "Click a point": "Select it, to follow it through the formulas",
-    "Drag the background": "Pan",
-    "Shift-drag": "Select points, to delete or relabel them",
-    "Wheel, + and −": "Zoom",
-    "1 to 9": "Choose a class",
-    "Enter": "Add or select a point in the middle",
-    "Shift and an arrow": "Pan, or move the selected points",
+    N_("Click, right-click"): N_("Add a point of the chosen class, or of the next"),
+    N_("Drag a point"): N_("Move it"),
+    N_("Click a point"): N_("Select it, to follow it through the formulas"),
+    N_("Drag the background"): N_("Pan"),
+    N_("Shift-drag"): N_("Select points, to delete or relabel them"),
+    N_("Wheel, + and −"): N_("Zoom"),
+    N_("1 to 9"): N_("Choose a class"),
+    N_("Enter"): N_("Add or select a point in the middle"),
+    N_("Shift and an arrow"): N_("Pan, or move the selected points"),
 }
 _IN_A_VIEW = {
-    "Click a point": "Select it",
-    "Up, Down": "Go through the points",
-    "Drag, arrows, Home": "Turn the 3-D view, or put it back",
-    "Click, arrows": "In the landscape, start the descent from there",
+    N_("Click a point"): N_("Select it"),
+    N_("Up, Down"): N_("Go through the points"),
+    N_("Drag, arrows, Home"): N_("Turn the 3-D view, or put it back"),
+    N_("Click, arrows"): N_("In the landscape, start the descent from there"),
 }
 
 
 def help_menu(window: QWidget) -> QMenu:
     keys = make_action(
-        window, "shortcuts", "&Keys and mouse", lambda: _show(window, "Keys and mouse", _keys(window)), "F1"
+        window, "shortcuts", _("&Keys and mouse"), lambda: _show(window, _("Keys and mouse"), _keys(window)), "F1"
     )
-    about = make_action(window, "about", "&About logreg-gui", lambda: _show(window, "About logreg-gui", _about()))
-    return fill_menu(QMenu("&Help", window), keys, about)
+    about = make_action(window, "about", _("&About logreg-gui"), lambda: _show(window, _("About logreg-gui"), _about()))
+    return fill_menu(QMenu(_("&Help"), window), keys, about)
 
 
 def _keys(window: QWidget) -> str:
@@ -46,18 +47,21 @@ def _keys(window: QWidget) -> str:
         for action in window.actions()
         if action.shortcuts() and not action.objectName().startswith("class:")
     }
-    return _table("On the plane", _ON_THE_PLANE) + _table("Anywhere", listed) + _table("In a view", _IN_A_VIEW)
+    plane, view = ({_(how): _(what) for how, what in rows.items()} for rows in (_ON_THE_PLANE, _IN_A_VIEW))
+    return _table(_("On the plane"), plane) + _table(_("Anywhere"), listed) + _table(_("In a view"), view)
 
 
 def _about() -> str:
-    credits = {dataset.title: dataset.credit for dataset in DATASETS.values()}
-    lead = f"<h3>logreg-gui {__version__}</h3><p>A playground for logistic regression, under the MIT licence.</p>"
-    return lead + _table("Credits", credits | {"Inter typeface": "The Inter Project Authors. SIL Open Font License."})
+    credits = {_(dataset.title): _(dataset.credit) for dataset in DATASETS.values()}
+    about = escape(_("A playground for logistic regression, under the MIT licence."))
+    lead = f"<h3>logreg-gui {__version__}</h3><p>{about}</p>"
+    credits[_("Inter typeface")] = _("The Inter Project Authors. SIL Open Font License.")
+    return lead + _table(_("Credits"), credits)
 
 
 def _table(heading: str, rows: dict[str, str]) -> str:
     cells = "".join(f'<tr><td width="170"><b>{escape(a)}</b></td><td>{escape(b)}</td></tr>' for a, b in rows.items())
-    return f'<h3>{heading}</h3><table cellpadding="2">{cells}</table>'
+    return f'<h3>{escape(heading)}</h3><table cellpadding="2">{cells}</table>'
 
 
 def _show(window: QWidget, title: str, html: str) -> None:
@@ -74,7 +78,7 @@ def _show(window: QWidget, title: str, html: str) -> None:
 def _dialog(window: QWidget) -> QDialog:
     dialog, page = QDialog(window), QTextBrowser()
     dialog.setObjectName("help")
-    describe(page, "Help")
+    describe(page, _("Help"))
     page.setToolTip("")
     page.document().setDocumentMargin(16)
     layout = QVBoxLayout(dialog)

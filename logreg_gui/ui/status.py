@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from logreg_gui.core.arrays import Bools
 from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import number, percent
+from logreg_gui.text.numbers import amount, percent
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.runtime.store import Store
@@ -46,25 +46,21 @@ def tally(snapshot: Snapshot) -> str:
 
     training = np.ones(len(points), bool)
     total = weight(training)
-    parts = [ngettext("{count} point", "{count} points", ceil(total)).format(count=_amount(total))]
+    parts = [ngettext("{count} point", "{count} points", ceil(total)).format(count=amount(total))]
     if wrong is None or problem is None:
         return parts[0]
     if points.training is not None:
         training = points.training
     if points.held_out is None:
-        right = _amount(weight(training & ~wrong))
+        right = amount(weight(training & ~wrong))
         parts.append(_("{count} correct ({share})").format(count=right, share=share_right(training)))
         return " · ".join(parts)
-    trained = _amount(weight(training))
+    trained = amount(weight(training))
     parts = [_("{count} training: {share} correct").format(count=trained, share=share_right(training))]
     # A class that has only held-out points takes no part, so those are not counted.
     if held := weight(testing := points.held_out & (problem.codes != 255)):
-        parts.append(_("{count} held out: {share}").format(count=_amount(held), share=share_right(testing)))
+        parts.append(_("{count} held out: {share}").format(count=amount(held), share=share_right(testing)))
     return " · ".join(parts)
-
-
-def _amount(weight: float) -> str:
-    return f"{round(weight):,}" if weight >= 1000 else number(weight)
 
 
 class StatusLine(Live):

@@ -5,6 +5,7 @@ from math import expm1, log1p
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
+from logreg_gui.i18n import _
 from logreg_gui.state.pace import SPEEDS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
@@ -18,7 +19,7 @@ class Timeline(Slider):
     """Its value is the step. It is laid out logarithmically whenever the chart's step axis is."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, "Timeline", "Drag to see an earlier step as it was", store.player.seek)
+        super().__init__(store, _("Timeline"), _("Drag to see an earlier step as it was"), store.player.seek)
         self.setObjectName("timeline")
         self.filled = True
 
@@ -38,25 +39,25 @@ class Transport(Live):
         super().__init__(store)
         self.setObjectName("transport")
         self._buttons = {
-            name: action_button(getattr(actions, name), "primary" * (name == "play"))
+            name: action_button(getattr(actions, name), "primary" if name == "play" else "")
             for name in ("reset", "back", "play", "step", "finish", "stop")
         }
         self._timeline = Timeline(store)
-        self._step = on_paper(Readout(store, "The step on screen", bold=True, anchor=0.5))
+        self._step = on_paper(Readout(store, _("The step on screen"), bold=True, anchor=0.5))
         self._step.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._speed = Choice(
-            "Speed",
-            "Steps a second. Auto shows each of the first steps, then speeds up.",
-            {speed: speed for speed in SPEEDS},
+            _("Speed"),
+            _("Steps a second. Auto shows each of the first steps, then speeds up."),
+            {speed: _(speed) for speed in SPEEDS},
             lambda speed: actions.speeds[speed].trigger(),
         )
         self._speed.setObjectName("speed")
-        self._leave = button("Leave", "Leave full screen  (Esc)", actions.present.trigger, "quiet")
+        self._leave = button(_("Leave"), _("Leave full screen  (Esc)"), actions.present.trigger, "quiet")
         layout = row(
             *self._buttons.values(),
             self._timeline,
             self._step,
-            label("Speed", "muted"),
+            label(_("Speed"), "muted"),
             self._speed,
             self._leave,
             spacing=8,
@@ -69,7 +70,7 @@ class Transport(Live):
         run, step, theme = snapshot.document.run, snapshot.document.step, self.store.theme
         self._timeline.show_value(step, run.first_step if run else 0, run.last_step if run else 0)
         self._timeline.setEnabled(run is not None)
-        self._step.set_text(f"Step {step:,}", muted=run is None)
+        self._step.set_text(_("Step {step:,}").format(step=step), muted=run is None)
         speed, display = self.store.player.pace.speed, snapshot.display
         if self.is_new(snapshot.playing, snapshot.finishing, speed, display.log_steps, display.presenting):
             self._speed.show_value(speed)
@@ -79,7 +80,7 @@ class Transport(Live):
             self._leave.setVisible(display.presenting)
             for name, each in self._buttons.items():
                 shown = "pause" if name == "play" and snapshot.playing else name
-                each.setText(f" {shown.title()}")
+                each.setText(" " + (_("Pause") if shown == "pause" else each.accessibleName()))
                 each.setIcon(icon(shown, "white" if name == "play" else theme.ink))
                 each.setIconSize(QSize(14, 14) * theme.scale)
                 each.setFixedWidth(round((92 if name == "play" else 82) * theme.scale))

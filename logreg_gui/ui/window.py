@@ -10,7 +10,6 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QMainWindow, QTabBar
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.run.options import checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.state.session import Session
@@ -77,9 +76,8 @@ class Window(QMainWindow):
 
     def configure(self, **options: Any) -> None:
         """As if the user had changed these controls. Raises ValueError for a bad value."""
-        threshold = checked("threshold", options.pop("threshold", self.store.session.display.threshold))
         self.store.session.configure(options)
-        self.store.set_display(threshold=threshold)
+        self.store.publish()
 
     def open(self, path: str | os.PathLike[str]) -> None:
         """Open a table, a .logreg project or a .toml lesson. It blocks, and raises ValueError or OSError."""

@@ -6,14 +6,13 @@ from numpy.testing import assert_array_equal
 from samples import clouds
 
 import logreg_gui as lg
-from logreg_gui.ui.app import show_result
 
 
 @pytest.mark.parametrize("solver", ["gd", "adam", "bfgs"])
 def test_a_result_opens_at_its_last_step_and_stays_as_it_was(show, monkeypatch, solver):
     X, y = clouds()
     result, other = lg.fit(X, y, solver=solver, steps=4), lg.fit(X, y, l2=5)
-    monkeypatch.setattr(lg, "show", lambda block: show_result(result, block, lg.Result, [other]))
+    monkeypatch.setattr(lg, "show", lambda block: result.show(block, [other]))
     ui = show()
     assert_array_equal(ui.result.theta, result.theta)
     assert_array_equal(ui.store.document.pins[0].result.theta, other.theta)
@@ -32,6 +31,15 @@ def test_the_threshold_is_taken_and_restarts_nothing(show):
     assert strict.threshold == 0.9 and strict.accuracy < ui.result.accuracy and ui.store.document is document
     with pytest.raises(ValueError, match="threshold"):
         ui.window.configure(threshold=1)
+
+
+def test_typing_cv_chooses_the_penalty_in_the_background(show):
+    X, y = clouds(radius=0.6)
+    ui = show(X, y)
+    ui.store.configure(l2="cv")
+    assert ui.result.l2 == 0
+    ui.settle()
+    assert ui.result.l2 == lg.fit(X, y, l2="cv").l2
 
 
 def test_the_status_line_counts_a_weight_as_copies(show):

@@ -46,7 +46,8 @@ def start(show, monkeypatch, tmp_path):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_options_are_the_start_and_no_edit(start, monkeypatch, is_large):
     monkeypatch.setattr(command, "_READ_AT_ONCE", 10 if is_large else 10**6)
-    status, ui = start("marks.csv --x1 exam2 --solver adam --lr 0.25 --init 1,2,3")
+    status, ui = start("marks.csv --x1 exam2 --solver adam --lr 0.25 --init 1,2,3 --threshold 0.3")
+    assert ui.result.threshold == 0.3
     assert status == 0 and ui.store.document.points.feature_names == ("exam2", "exam1")
     assert (ui.result.options.solver, ui.result.lr, ui.result.theta.tolist()) == ("adam", 0.25, [[1, 2, 3]])
     assert not ui.action("undo").isEnabled() and not ui.window.isWindowModified()

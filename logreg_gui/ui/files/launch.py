@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+
 from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.i18n import _
@@ -25,7 +27,9 @@ def run_lesson(path: Path) -> bool:
     return wait_until_closed(window)
 
 
-def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build) -> bool:
+def run_window(
+    first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build, threshold: float | None
+) -> bool:
     """Show `first`, and then what is `coming`. False if Ctrl-C closed the window.
 
     Bad input closes the window and is raised, unless the user has started on something else in the meantime.
@@ -53,6 +57,15 @@ def run_window(first: Opened, coming: Callable[[Progress], Opened | Draft] | Non
             refusals.append(found)
             window.close()
 
+    def set_threshold() -> None:
+        """New points come with the usual threshold, so it is set once they are there."""
+        if len(window.store.document.points):
+            window.store.changed.disconnect(set_threshold)
+            QTimer.singleShot(0, window, lambda: window.store.set_display(threshold=threshold))
+
+    if threshold is not None:
+        window.store.changed.connect(set_threshold)
+        set_threshold()
     opener.announce(first)
     if coming is not None:
         opener.run(_("Opening {name}…").format(name=name), read, take)

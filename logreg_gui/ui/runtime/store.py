@@ -9,6 +9,7 @@ from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Progress as Progress
+from logreg_gui.i18n import _
 from logreg_gui.state import changes
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
@@ -69,7 +70,23 @@ class Store(QObject):
         self._attempt(lambda: self.session.edit_points(label, change, gesture))
 
     def configure(self, gesture: object | None = None, /, **values: Any) -> None:
-        self._attempt(lambda: self.session.configure(values, gesture))
+        """Cross-validation takes many fits, so a strength "cv" is set when they are over."""
+        self._attempt(lambda: self._configure(values, gesture))
+
+    def _configure(self, values: dict[str, Any], gesture: object | None) -> None:
+        session, document = self.session, self.document
+
+        def use(chosen: dict[str, Any]) -> None:
+            if session is self.session and document.source is self.document.source:
+                self.configure(**chosen)
+
+        if values.keys() & {"l2", "l1"}:
+            self.cancel_task("cv")
+        if changes.asks_for_cross_validation(values):
+            title = _("Choosing λ by cross-validation…")
+            self.run_task("cv", title, lambda progress: changes.with_chosen_penalty(document, values), use)
+        else:
+            session.configure(values, gesture)
 
     def load(self, label: str, document: Document, display: Display | None = None) -> None:
         self.player.stop()
@@ -82,10 +99,10 @@ class Store(QObject):
         self._attempt(self.session.redo)
 
     def pin(self) -> None:
-        self.edit("pin", lambda document: changes.pinned(document, document.result))
+        self.edit(_("pin"), lambda document: changes.pinned(document, document.result))
 
     def apply_fix(self, fix: dict[str, Any]) -> None:
-        self.edit("fix", lambda document: changes.rerun(document, fix))
+        self.edit(_("fix"), lambda document: changes.rerun(document, fix))
         self.player.set_playing(True)
 
     def next_diagnosis(self) -> None:
