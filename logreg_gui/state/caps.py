@@ -41,6 +41,8 @@ def trimmed(run: Run) -> Run:
 
 def thinned_spans(spans: tuple[Span, ...], most: int) -> tuple[Span, ...]:
     """The first, the newest half, and of those between the ones with the most steps."""
+    if len(spans) <= most:
+        return spans
     newest = max(most // 2, 1)
     between = sorted(spans[1:-newest], key=lambda span: span.segment.steps, reverse=True)[: most - newest - 1]
     return tuple(sorted({spans[0], *between, *spans[-newest:]}, key=lambda span: span.start))

@@ -48,7 +48,7 @@ def revised(document: Document, points: Dataset, options: Options, *, marked: bo
     """Go on from the step on screen with other points or options."""
     problem, options = _problem(document, points, options)
     before, changed = document.result, replace(document, points=points, options=options)
-    if problem is None or before is None or not _same_shape(before.problem, problem):
+    if problem is None or before is None or not same_shape(before.problem, problem):
         return started(changed)
     if options.init != before.options.init or (options.init == "random" and options.seed != before.options.seed):
         return started(changed)
@@ -93,7 +93,7 @@ def rerun(document: Document, values: dict[str, Any]) -> Document:
     before = document.result
     points, options, auto_lr = _settled(document, with_chosen_penalty(document, values))
     problem, options = _problem(document, points, options)
-    keeps_start = before and problem and _same_shape(before.problem, problem) and "init" not in values
+    keeps_start = before and problem and same_shape(before.problem, problem) and "init" not in values
     beside = pinned(document, document.result) if document.step else document
     changed = replace(beside, points=points, options=options, auto_lr=auto_lr)
     return started(changed, document.init if keeps_start else None)
@@ -192,7 +192,7 @@ def _problem(document: Document, points: Dataset, options: Options) -> tuple[Pro
     return known.revised(points, options) if known else Problem(points, options), options
 
 
-def _same_shape(a: Problem, b: Problem) -> bool:
+def same_shape(a: Problem, b: Problem) -> bool:
     """Whether a θ for one means the same for the other."""
     styles = [[problem.points.styles[index] for index in problem.active] for problem in (a, b)]
     return a.model == b.model and a.terms == b.terms and styles[0] == styles[1]

@@ -1,5 +1,6 @@
 """How things are shown. None of it changes the run, and Undo leaves it alone."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from logreg_gui.i18n import N_
@@ -41,6 +42,15 @@ CHARTS = {
     "accuracy": N_("Accuracy"),
 }
 COST_SCALES = {"linear": N_("Linear"), "log": N_("Log"), "gap": N_("Log (J − J*)")}
+# The values that a field of Display may take. A project's other values are passed over.
+CHOICES: dict[str, Container[str]] = {
+    "tool": TOOLS,
+    "chart": CHARTS,
+    "cost_scale": COST_SCALES,
+    "tab": TABS,
+    "concept": CONCEPTS,
+    "plane": ("all", "columns", "margins"),
+}
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,9 @@ def add(points: Dataset, X: Floats, index: int, test_fraction: float = 0.0) -> D
         held_out = np.diff(np.maximum(due, already), prepend=already) > 0
     origins = np.fromiter(_new_ids, np.int64, len(X))
     y = np.full(len(X), index)
-    return joined(points, replace(points, X=_checked(points, X), y=y, held_out=held_out, weights=None, origins=origins))
+    return joined(
+        points, replace(points, X=checked_rows(points, X), y=y, held_out=held_out, weights=None, origins=origins)
+    )
 
 
 def joined(points: Dataset, more: Dataset) -> Dataset:
@@ -58,7 +60,7 @@ def joined(points: Dataset, more: Dataset) -> Dataset:
 def move(points: Dataset, chosen: Ints, X: Floats) -> Dataset:
     """`X` has a whole row for each of the chosen points."""
     moved = points.X.copy(order="F")
-    moved[chosen] = _checked(points, X)
+    moved[chosen] = checked_rows(points, X)
     return replace(points, X=moved)
 
 
@@ -129,8 +131,9 @@ def remove_class(points: Dataset, index: int) -> Dataset:
     )
 
 
-def _checked(points: Dataset, X: Floats) -> Floats:
-    if not (np.abs(X) <= MAX_COORDINATE).all():
+def checked_rows(points: Dataset, X: Floats) -> Floats:
+    """X itself, if its rows could be among these points."""
+    if not (X.min(initial=0) >= -MAX_COORDINATE and X.max(initial=0) <= MAX_COORDINATE):
         raise InputError(_("A coordinate must be a finite number within ±{limit:g}.").format(limit=MAX_COORDINATE))
     for feature, values in zip(points.features, np.atleast_2d(X).T, strict=True):
         if feature.kind == "category" and not np.isin(values, range(len(feature.levels))).all():

@@ -112,7 +112,7 @@ class Session:
             problem and problem.model.has_independent_rows and display.solo in problem.active
         ):
             display = replace(display, solo=None)
-        if max(display.axes) >= max(len(features), 2):
+        if min(display.axes) < 0 or max(display.axes) >= max(len(features), 2):
             display = replace(display, axes=(0, 1))
         if display.probe is not None and len(display.probe) != len(features):
             display = replace(display, probe=None)

@@ -1,6 +1,7 @@
 """A stretch of a run during which the points and the options stay the same."""
 
 from copy import copy
+from dataclasses import replace
 from math import inf, isfinite, isnan
 from time import perf_counter
 from typing import Literal
@@ -124,7 +125,7 @@ class Segment:
                 return
             goal = min(goal, self.options.steps)
         passes, spent = record.effort[record.rows_to(self.steps) - 1].tolist()
-        batch_share, one_pass = self._batch_share(), self.problem.count * self.problem.shape[0]
+        batch_share, one_pass = self.batch_share, self.problem.count * self.problem.shape[0]
         now = perf_counter()
         deadline = now + seconds
         while self.steps < goal and now <= deadline:
@@ -151,7 +152,8 @@ class Segment:
             if is_near and self._has_arrived(index + 1, search) is not False:
                 return
 
-    def _batch_share(self) -> float:
+    @property
+    def batch_share(self) -> float:
         """The passes in a step that reads one batch, where J is only for the chart. 0 for a solver that searches."""
         return 1 / -(-self.problem.count // self.solver.batch_size) if isinstance(self.solver, RateSolver) else 0
 
@@ -216,10 +218,11 @@ class Segment:
     def exact_state(self, index: int) -> State:
         """`state_at` with all of the solver's memory. What is too large to record, the same steps learn again."""
         recorded = self.state_at(index)
-        if self._records_memory or not self.repeatable:
+        if self._records_memory:
             return recorded
-        learnt = self._repeat(index)
-        return learnt if np.array_equal(learnt.theta, recorded.theta) else recorded
+        if self.repeatable and np.array_equal((learnt := self._repeat(index)).theta, recorded.theta):
+            return learnt
+        return replace(recorded, memory=(np.zeros_like(recorded.theta),) * self.solver.slots)
 
     @property
     def _records_memory(self) -> bool:

@@ -12,21 +12,24 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.options import Options
 from logreg_gui.errors import InputError
 from logreg_gui.files.atomic import replacing, stamp_of
-from logreg_gui.files.project.reading import Reader, read_display
-from logreg_gui.files.project.values import Fields, Piece, decode_piece
-from logreg_gui.files.project.writing import Writer
+from logreg_gui.files.project.migration import from_format_1
+from logreg_gui.files.project.reading import Reader, read_display, read_source
+from logreg_gui.files.project.schema import ProjectFile, converted
+from logreg_gui.files.project.values import Piece, decode, encode
+from logreg_gui.files.project.writing import project_tree, source_tree, text_size
 from logreg_gui.files.tables.limits import Unreadable
+from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
-from logreg_gui.text.numbers import counted, printable
+from logreg_gui.text.numbers import clipped, printable
 
 FORMAT = "logreg-gui project"
-VERSION = 1
-MAX_BYTES = 2_000_000_000
+VERSION = 2
+MAX_BYTES = 3_000_000_000  # room for the largest table beside its points
 
 _BLOCK = 1 << 20
-_NOT_A_PROJECT = "it is not a logreg-gui project."
-_TOO_LARGE = f"it is larger than the limit of {MAX_BYTES // 10**9} GB."
+_NOT_A_PROJECT = N_("It is not a logreg-gui project.")
+_UNKNOWN_WORTH = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +48,28 @@ class Project:
 
 
 def read_project(path: str | os.PathLike[str], progress: Callable[[float], None] = lambda share: None) -> Project:
-    """Every problem is a ValueError that names the file and the cause. Nothing in a file is ever run."""
+    """Every problem is an InputError that names the file and the cause. Nothing in a file is ever run."""
     path = Path(path)
+    stamp = stamp_of(path)
     try:
-        stamp = stamp_of(path)
-        top = _parse(path, progress)
-        try:
-            reader = Reader(top)
-            document = reader.document()
-            document.source.work.saved, document.source.work.stamp = document.contents, stamp
-            return Project(document, read_display(top.part("display", {}), document), reader.own_solver)
-        except ValueError as error:
-            raise InputError(f"it is damaged. {printable(str(error)[:300])}") from None
-    except ValueError as error:
+        project = _project(_parse(_read_text(path), progress))
+    except InputError as error:
         raise InputError(f"{path.name or path}: {error}") from None
+    work = project.document.source.work
+    work.saved, work.stamp = project.document.contents, stamp
+    return project
+
+
+def _project(tree: dict[str, Any]) -> Project:
+    try:
+        file = converted(tree, ProjectFile)
+        if file.version == 1:
+            from_format_1(file)
+        reader = Reader(file)
+        document = reader.document()
+        return Project(document, read_display(file.display, document), reader.own_solver)
+    except InputError as error:
+        raise InputError(_("It is damaged. {cause}").format(cause=printable(clipped(str(error), 300)))) from None
 
 
 def write_project(
@@ -69,94 +80,92 @@ def write_project(
     stamp: object = None,
     worth: int = 0,
 ) -> str | None:
-    """All or nothing, also while a worker adds steps. Returns the name of a solver function that was left out."""
-    writer = Writer()
-    tree = writer.project(document, display)
-    summary = f"{document.source.title[:80]}, {counted(len(document.points), 'point')}"
-    written = 0
+    """All or nothing, also while a worker adds steps. Returns the name of a solver function that was left out.
 
-    def encode(piece: Piece) -> dict[str, str]:
+    `stamp` is that of the file that may be replaced, and `worth` ranks a recovery copy.
+    """
+    tree, own_solver = project_tree(document, display)
+    heading = {"format": FORMAT, "version": VERSION, "count": len(document.contents.points), "worth": worth}
+    size, written = text_size(tree), 0
+    if size > MAX_BYTES:
+        message = _("{name}: It would be larger than the limit of {limit:g} GB. Unpin some runs, and save again.")
+        raise InputError(message.format(name=Path(path).name, limit=MAX_BYTES / 10**9))
+
+    def encode_in_pieces(value: Any) -> Any:
         nonlocal written
         checkpoint()
-        written += len(piece.data)
-        progress(written / writer.packed_bytes)
-        return piece.encoded()
+        if not isinstance(value, Piece):
+            return encode(value)
+        written += len(value.data) * 4 // 3
+        progress(written / size)
+        return value.encoded()
 
-    encoder = json.JSONEncoder(allow_nan=False, default=encode)
+    encoder = json.JSONEncoder(allow_nan=False, default=encode_in_pieces)
     with replacing(path, stamp) as temporary, temporary.open("w", encoding="ascii", newline="\n") as file:
-        file.write(
-            encoder.encode({"format": FORMAT, "version": VERSION, "summary": summary, "worth": worth}).removesuffix("}")
-        )
+        file.write(encoder.encode(heading | {"source": source_tree(document.source)}).removesuffix("}"))
         for key, value in tree.items():
             file.write(f',\n"{key}": ')
-            if isinstance(value, list) and value:
-                for place, entry in enumerate(value):
-                    file.write(",\n  " if place else "[\n  ")
-                    file.writelines(encoder.iterencode(entry))
-                file.write("\n]")
-            else:
-                file.writelines(encoder.iterencode(value))
+            file.writelines(encoder.iterencode(value))
         file.write("\n}\n")
-        if file.seekable() and file.tell() > MAX_BYTES:
-            raise InputError(f"{Path(path).name}: {_TOO_LARGE} Unpin some runs, or press Reset, and save again.")
-    return writer.own_solver
+    return own_solver
 
 
 def read_summary(path: Path) -> tuple[str, float]:
     """What a file that `write_project` wrote holds, and its worth, from its first line alone."""
     try:
         with path.open("rb") as file:
-            heading = json.loads(file.readline(4096).rstrip(b",\n") + b"}")
-            return str(heading["summary"]), float(heading.get("worth", 1000))
-    except (OSError, ValueError, KeyError, RecursionError):
-        return "A damaged file", 1
+            heading = json.loads(file.readline(_BLOCK).rstrip(b",\n") + b"}")
+        if "summary" in heading:  # format 1
+            return str(heading["summary"]), _UNKNOWN_WORTH
+        title, count = clipped(read_source(heading["source"]).title, 80), int(heading["count"])
+        summary = ngettext("{title}, {count:,} point", "{title}, {count:,} points", count)
+        return summary.format(title=title, count=count), float(heading["worth"])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        return _("A damaged file"), 1
 
 
-def _parse(path: Path, progress: Callable[[float], None]) -> Fields:
-    text = _read_text(path)
+def _parse(text: str, progress: Callable[[float], None]) -> dict[str, Any]:
     decoded = 0
 
-    def decode(entry: dict[str, Any]) -> Any:
+    def decode_in_pieces(entry: dict[str, Any]) -> Any:
         """Coming back to Python after each object also gives the window's thread its turn."""
         nonlocal decoded
         checkpoint()
-        if isinstance(piece := entry.get("base64"), str):
-            decoded += len(piece)
+        if isinstance(value := decode(entry), bytes):
+            decoded += len(value) * 4 // 3
             progress(decoded / len(text))
-            return decode_piece(piece)
-        return entry
+        return value
 
     try:
-        tree = json.loads(text, object_hook=decode)
+        tree = json.loads(text, object_hook=decode_in_pieces)
     except (ValueError, RecursionError):
-        is_ours = FORMAT in text[:200]
-        raise InputError("it is damaged or cut short." if is_ours else _NOT_A_PROJECT) from None
-    if not isinstance(tree, dict) or tree.get("format") != FORMAT:
-        raise InputError(_NOT_A_PROJECT)
+        raise InputError(_("It is damaged or cut short.") if FORMAT in text[:200] else _(_NOT_A_PROJECT)) from None
+    if not isinstance(tree, dict) or str(tree.get("format")) != FORMAT:
+        raise InputError(_(_NOT_A_PROJECT))
     version = tree.get("version")
     if type(version) is not int or not 1 <= version < 10**9:
-        raise InputError("it is damaged. It has no version number.")
+        raise InputError(_("It is damaged. It has no version number."))
     if version > VERSION:
-        raise InputError(
-            f"a newer logreg-gui saved it, in format {version}, and this one reads up to {VERSION}. "
-            "Update logreg-gui to open it."
+        message = _(
+            "A newer logreg-gui saved it, in format {version}, and this one reads up to {known}. Update to open it."
         )
-    return Fields(tree, "")
+        raise InputError(message.format(version=version, known=VERSION))
+    return tree
 
 
 def _read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(_TOO_LARGE)
+            raise InputError(_("It is larger than the limit of {limit:g} GB.").format(limit=MAX_BYTES / 10**9))
         with path.open(encoding="utf-8-sig") as file:
             parts = [file.read(_BLOCK)]
             if not parts[0].lstrip().startswith("{"):
-                raise InputError(_NOT_A_PROJECT if parts[0] else "it is empty.")
+                raise InputError(_(_NOT_A_PROJECT) if parts[0] else _("It is empty."))
             while parts[-1] and len(parts) * _BLOCK <= MAX_BYTES + _BLOCK:
                 checkpoint()
                 parts.append(file.read(_BLOCK))
         return "".join(parts)
     except UnicodeError:
-        raise InputError("it is damaged, or not a logreg-gui project.") from None
+        raise InputError(_("It is damaged, or not a logreg-gui project.")) from None
     except OSError as error:
         raise Unreadable.because_of(error) from None

@@ -1,25 +1,20 @@
-"""Arrays and labels as JSON, and the checked reading of a JSON object."""
+"""Arrays and labels as JSON."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import date, datetime
-from math import inf, isfinite, prod
-from typing import Any, NoReturn, TypeVar
+from math import isfinite
+from typing import Any, Literal
 
+import msgspec
 import numpy as np
 
-from logreg_gui.errors import InputError
-
-T = TypeVar("T")
 Array = np.ndarray[Any, Any]
-Shape = tuple[int | None, ...]  # None is any length
 
-_TYPES = {"float64": "<f8", "uint8": "u1", "bool": "u1"}
-_MOST_WRITTEN_OUT = 1000
+_STORED_AS = {"float64": "<f8", "int64": "<i8", "uint8": "u1", "bool": "u1"}
+_MOST_WRITTEN_OUT = 100
 _PIECE_BYTES = 3 << 18  # about a millisecond's work
-_LARGEST_WHOLE = 2**48
-_REQUIRED: Any = object()
 # Labels that JSON has no value for, each with its way back from text.
 _LABEL_TYPES: dict[str, tuple[type, Callable[[str], Any]]] = {
     "float": (float, float),
@@ -40,19 +35,48 @@ class Piece:
         return {"base64": b64encode(self.data.tobytes()).decode()}
 
 
-def decode_piece(text: str) -> bytes:
-    return b64decode(text, validate=True)
+class _StoredArray(msgspec.Struct):
+    type: Literal["float64", "int64", "uint8", "bool"]
+    shape: list[int]
+    values: list[int | float] = []
+    pieces: list[bytes] = []
 
 
-def encode_array(array: Array) -> dict[str, Any]:
-    """Written out where that is short and JSON has the numbers, and otherwise as its bytes."""
-    kind = array.dtype.name
-    stored = np.ascontiguousarray(array, _TYPES[kind]).ravel()
-    heading = {"type": kind, "shape": array.shape}
+class TypedLabel(msgspec.Struct):
+    type: Literal["float", "bytes", "date", "datetime", "datetime64"]
+    text: str
+
+
+def encode(value: Any) -> Any:
+    """What the JSON encoder writes for an array, a set or a dataclass. A large array becomes pieces."""
+    if isinstance(value, frozenset):
+        return sorted(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    stored = np.ascontiguousarray(value, _STORED_AS[value.dtype.name]).ravel()
+    heading = {"type": value.dtype.name, "shape": value.shape}
     if stored.size <= _MOST_WRITTEN_OUT and np.isfinite(stored).all():
         return heading | {"values": stored.tolist()}
     data = stored.view(np.uint8)
     return heading | {"pieces": [Piece(data[at : at + _PIECE_BYTES]) for at in range(0, len(data), _PIECE_BYTES)]}
+
+
+def decode(entry: dict[str, Any]) -> Any:
+    """A JSON object as the bytes or the array that it stands for. One that is neither, or is damaged, stays a dict."""
+    try:
+        if "base64" in entry:
+            return b64decode(entry["base64"], validate=True)
+        if "type" not in entry or "shape" not in entry:
+            return entry
+        stored = msgspec.convert(entry, _StoredArray)
+        flat = np.array(stored.values, _STORED_AS[stored.type])
+        if stored.pieces:
+            flat = np.concatenate([np.frombuffer(piece, np.uint8) for piece in stored.pieces]).view(flat.dtype)
+        return flat.astype(stored.type, copy=False).reshape(stored.shape)
+    except (ValueError, TypeError, OverflowError, msgspec.ValidationError):
+        return entry
 
 
 def encode_label(label: Any) -> Any:
@@ -61,106 +85,12 @@ def encode_label(label: Any) -> Any:
         label = label.item()
     if type(label) in (str, int, bool) or (type(label) is float and isfinite(label)):
         return label
-    for name, (kind, _) in _LABEL_TYPES.items():
+    for name, (kind, _parse) in _LABEL_TYPES.items():
         if type(label) is kind:
             return {"type": name, "text": label.hex() if isinstance(label, bytes) else str(label)}
     return str(label)
 
 
-class Fields:
-    """A JSON object, or a list by its indices. Whatever is missing or wrong is a ValueError that says where."""
-
-    def __init__(self, content: dict[Any, Any], place: str) -> None:
-        self.content, self.place = content, place
-
-    def __len__(self) -> int:
-        return len(self.content)
-
-    def has(self, key: str) -> bool:
-        return self.content.get(key) is not None
-
-    def refuse(self, key: str | int, fault: str) -> NoReturn:
-        raise InputError(f"“{self._place_of(key)}” {fault}.")
-
-    def _place_of(self, key: str | int) -> str:
-        return f"{self.place}[{key}]" if isinstance(key, int) else f"{self.place}.{key}".removeprefix(".")
-
-    def _get(self, key: str | int, kinds: tuple[type, ...], called: str, default: Any = _REQUIRED) -> Any:
-        value = self.content.get(key)
-        if value is None:
-            return self.refuse(key, "is missing") if default is _REQUIRED else default
-        return value if type(value) in kinds else self.refuse(key, f"is not {called}")
-
-    def part(self, key: str | int, default: dict[str, Any] = _REQUIRED) -> "Fields":
-        return Fields(self._get(key, (dict,), "an object", default), self._place_of(key))
-
-    def each(self, key: str, read: Callable[["Fields", int], T], least: int = 0, most: float = inf) -> list[T]:
-        """A list, with every entry read by `read(list, index)`."""
-        entries = Fields(dict(enumerate(self._get(key, (list,), "a list", []))), self._place_of(key))
-        if not least <= len(entries) <= most:
-            self.refuse(key, f"has too {'few' if len(entries) < least else 'many'} entries")
-        return [read(entries, index) for index in range(len(entries))]
-
-    def text(self, key: str | int, default: str = _REQUIRED) -> str:
-        return str(self._get(key, (str,), "text", default))
-
-    def flag(self, key: str, default: bool = False) -> bool:
-        return bool(self._get(key, (bool,), "true or false", default))
-
-    def whole(self, key: str | int, default: int = _REQUIRED, *, below: float = _LARGEST_WHOLE) -> int:
-        value: int = self._get(key, (int,), "a whole number", default)
-        return value if 0 <= value < below else self.refuse(key, "is out of range")
-
-    def number(self, key: str | int, default: float = _REQUIRED, *, low: float = -1e308, high: float = 1e308) -> float:
-        value = self._get(key, (int, float), "a number", default)
-        return float(value) if low <= value <= high else self.refuse(key, "is out of range")
-
-    def pair(self, key: str, *, low: float = -1e308) -> tuple[float, float]:
-        first, second = self.each(key, lambda entries, index: entries.number(index, low=low), 2, 2)
-        return first, second
-
-    def label(self, key: int) -> Any:
-        if type(self.content[key]) is not dict:
-            label = self._get(key, (str, int, float, bool), "a label")
-        else:
-            typed = self.part(key)
-            if typed.text("type") not in _LABEL_TYPES:
-                self.refuse(key, "is of an unknown type")
-            label = _LABEL_TYPES[typed.text("type")][1](typed.text("text"))
-        return label if label == label else self.refuse(key, "is not a label")
-
-    def array(self, key: str | int, kind: str | None = None, *, finite: bool = False) -> Array:
-        stored = self.part(key)
-        found, shape = stored.text("type"), stored.each("shape", Fields.whole, 1, 4)
-        if found not in _TYPES or kind not in (None, found):
-            self.refuse(key, "is of the wrong type")
-        flat = stored._unpacked(_TYPES[found]) if stored.has("pieces") else stored._written_out(_TYPES[found])
-        if flat.size != prod(shape) or max(shape) > 2**31:
-            self.refuse(key, "has more or fewer values than its shape says")
-        if finite and not np.isfinite(flat).all():
-            self.refuse(key, "has a number that is not finite")
-        return flat.astype(found, copy=False).reshape(shape)
-
-    def floats(self, key: str | int, shape: Shape, *, finite: bool = True) -> Array:
-        array = self.array(key, "float64", finite=finite)
-        return array if has_shape(array, shape) else self.refuse(key, "has the wrong shape")
-
-    def _unpacked(self, stored_as: str) -> Array:
-        pieces = self.each("pieces", lambda entries, index: entries._get(index, (bytes,), "base64"), 1)
-        data = np.concatenate([np.frombuffer(piece, np.uint8) for piece in pieces])
-        return (
-            data.view(stored_as) if len(data) % np.dtype(stored_as).itemsize == 0 else self.refuse("pieces", "is cut")
-        )
-
-    def _written_out(self, stored_as: str) -> Array:
-        values = self._get("values", (list,), "a list")
-        if not set(map(type, values)) <= ({int} if stored_as == "u1" else {int, float}):
-            self.refuse("values", "has an entry that is not a number of its type")
-        try:
-            return np.array(values, stored_as)
-        except OverflowError:
-            self.refuse("values", "has a number that is out of range")
-
-
-def has_shape(array: Array, shape: Shape) -> bool:
-    return array.ndim == len(shape) and all(want in (None, size) for want, size in zip(shape, array.shape, strict=True))
+def decode_label(label: object) -> Any:
+    """Raises ValueError if the text is not of its type."""
+    return _LABEL_TYPES[label.type][1](label.text) if isinstance(label, TypedLabel) else label

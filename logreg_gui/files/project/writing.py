@@ -1,126 +1,136 @@
 """From a document to the JSON tree of a project. What several runs share is written once."""
 
+import json
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, fields
+from dataclasses import fields, replace
+from functools import partial
+from math import inf
 from typing import Any, TypeVar
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.basis import Basis
-from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.options import SPECS, Options
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment
-from logreg_gui.files.project.values import Array, encode_array, encode_label
+from logreg_gui.files.project.reading import NOT_IN_SOURCE
+from logreg_gui.files.project.steps import write_classifier, write_steps
+from logreg_gui.files.project.values import Array, Piece, encode, encode_label
+from logreg_gui.state.caps import thinned_spans
 from logreg_gui.state.display import Display
-from logreg_gui.state.document import Document
+from logreg_gui.state.document import Document, Source
 
 T = TypeVar("T")
 Tree = dict[str, Any]
 
-_SOURCE_FIELDS = ("title", "shape", "count", "noise", "seed", "dataset", "choice", "dropped")
-_PIN_FIELDS = ("colour", "name", "verdict", "departs", "inferred", "raced")
+_ROOM = 900_000  # bytes, for all but the table
+_COPIES_OF_POINTS = 5  # the room for many points
+_SEGMENT_BYTES = 2000  # what a segment takes before its first step
+_LEAST_ROOM = 500
 
 
-class Writer:
+def project_tree(document: Document, display: Display) -> tuple[Tree, str | None]:
+    """The tree, with the runs thinned until it fits its room, and the name of a solver function that it leaves out."""
+    if (run := document.run) is not None:  # a worker may still be adding steps
+        newest = replace(run.spans[-1], segment=run.last.frozen(run.last.steps, inf))
+        document = replace(document, run=Run((*run.spans[:-1], newest)))
+    most = max(_ROOM, _COPIES_OF_POINTS * document.contents.points.X.nbytes * 4 / 3)
+    room = most
+    while True:
+        writer = _Writer()
+        tree = writer.project(document, display, room)
+        if room < _LEAST_ROOM or text_size(tree) <= most:
+            return tree | {"table": None}, writer.own_solver
+        room /= 2
+
+
+def text_size(tree: Tree) -> int:
+    """About how many bytes the tree takes as JSON."""
+    packed = 0
+
+    def measure(value: Any) -> Any:
+        nonlocal packed
+        checkpoint()
+        if not isinstance(value, Piece):
+            return encode(value)
+        packed += 4 * len(value.data) // 3 + 16
+        return None
+
+    return len(json.dumps(tree, default=measure)) + packed
+
+
+def source_tree(source: Source) -> Tree:
+    """A title that the program gave is left out, so that it comes back in the reader's language."""
+    tree = _plain(source, NOT_IN_SOURCE)
+    if source.shape or source.dataset or source.title == Source().title:
+        del tree["title"]
+    return tree | {"choice": source.choice if source.dataset else None}
+
+
+class _Writer:
     def __init__(self) -> None:
         self.own_solver: str | None = None
-        self.packed_bytes = 0
-        self._tables: dict[str, list[Tree]] = {"point_sets": [], "segments": [], "arrays": []}
+        self._tables: dict[str, list[Any]] = {"point_sets": [], "segments": [], "arrays": []}
         self._places: dict[int, int] = {}  # by identity; the document keeps all of them alive
 
-    def project(self, document: Document, display: Display) -> Tree:
-        pins = [self._run(pin.run, pin.step) | _plain(pin, _PIN_FIELDS) for pin in document.pins]
+    def project(self, document: Document, display: Display, room: float) -> Tree:
+        """The run on screen gets `room` bytes, and each pin a quarter of that."""
         return {
-            "source": _plain(document.source, _SOURCE_FIELDS),
-            "display": _display(display),
+            "display": _plain(display, ["presenting"]),
             "points": self._shared("point_sets", document.points, self._points),
             "options": self._options(document.options),
             "auto_rate": document.auto_lr,
-            "origin": document.init and self._classifier(document.init),
-            "run": document.run and self._run(document.run, document.step),
-            "pins": pins,
+            "origin": document.init and write_classifier(document.init),
+            "run": document.run and self._run(document.run, document.step, room),
+            "pins": [self._run(pin.run, pin.step, room / 4) | _plain(pin, ["run"]) for pin in document.pins],
             **self._tables,
         }
 
-    def _shared(self, table: str, value: T, encode: Callable[[T], Tree]) -> int:
+    def _shared(self, table: str, value: T, encode: Callable[[T], Any]) -> int:
         if id(value) not in self._places:
             self._tables[table].append(encode(value))
             self._places[id(value)] = len(self._tables[table]) - 1
         return self._places[id(value)]
 
-    def _array(self, array: Array | None) -> Tree | None:
-        return None if array is None else self._counted(array)
-
-    def _counted(self, array: Array) -> Tree:
-        tree = encode_array(array)
-        self.packed_bytes += array.nbytes * ("pieces" in tree)
-        return tree
+    def _array(self, array: Array | None) -> int | None:
+        return None if array is None else self._shared("arrays", array, lambda array: array.T)
 
     def _points(self, points: Dataset) -> Tree:
-        held_out = points.held_out
-        return {
-            "X": self._shared("arrays", points.X, lambda X: self._counted(X.T)),
-            "y": self._shared("arrays", points.y, self._counted),
-            "held_out": None if held_out is None else self._shared("arrays", held_out, self._counted),
-            "classes": [encode_label(label) for label in points.classes],
-            "styles": points.styles,
-            "axes": points.feature_names,
-        }
+        arrays = {name: self._array(getattr(points, name)) for name in ("X", "y", "held_out", "weights", "origins")}
+        classes = [encode_label(label) for label in points.classes]
+        return arrays | {"classes": classes, "styles": points.styles, "features": points.features}
 
     def _options(self, options: Options) -> Tree:
-        tree = _plain(options, SPECS)
+        tree = {name: getattr(options, name) for name in SPECS}
         if callable(options.solver):
             self.own_solver = str(options.solver_name)
             tree |= {"solver": "gd", "own_solver": self.own_solver}
         return tree
 
-    def _basis(self, basis: Basis) -> Tree:
-        terms = {"term_centre": self._array(basis.term_centre), "term_scale": self._array(basis.term_scale)}
-        return {"centre": basis.centre, "scale": basis.scale, **terms, "constant": basis.constant}
+    def _run(self, run: Run, step: int, room: float) -> Tree:
+        """Half of the room is for segments with their points, and the steps share the rest by their number."""
+        shown, index = run.locate(step)
+        points = {id(span.segment.problem.points.X): span.segment.problem.points.X.nbytes for span in run.spans}
+        each = _SEGMENT_BYTES + sum(points.values()) / len(run.spans)
+        kept = thinned_spans(run.spans, max(int(room / 2 / each), 2)) if room > _LEAST_ROOM else run.spans[-1:]
+        spans = [span for span in run.spans if span in kept or span.segment is shown]
+        total = sum(span.segment.steps + 1 for span in spans)
+        trees = []
+        for span in spans:
+            share = room * ((span.segment.steps + 1) / total + 1 / len(spans)) / 2
+            write = partial(self._segment, room=share, shown=index if span.segment is shown else None)
+            trees.append(_plain(span, []) | {"segment": self._shared("segments", span.segment, write)})
+        return {"step": step, "spans": trees}
 
-    def _classifier(self, classifier: Classifier) -> Tree:
-        return {"basis": self._basis(classifier.basis), "theta": self._array(classifier.theta)}
-
-    def _run(self, run: Run, step: int) -> Tree:
-        spans = [
-            {
-                "segment": self._shared("segments", span.segment, self._segment),
-                "start": span.start,
-                "marked": span.marked,
-                "effort": span.effort,
-            }
-            for span in run.spans
-        ]
-        return {"step": step, "spans": spans}
-
-    def _segment(self, segment: Segment) -> Tree:
+    def _segment(self, segment: Segment, room: float, shown: int | None) -> Tree:
         return {
             "points": self._shared("point_sets", segment.problem.points, self._points),
             "options": self._options(segment.options),
-            "origin": self._classifier(segment.init),
-            "memory": [self._array(array) for array in segment.memory],
+            "origin": write_classifier(segment.init),
+            "memory": segment.memory,
             "age": segment.age,
-            "record": self._record(segment) if segment.is_ready else None,
-        }
-
-    def _record(self, segment: Segment) -> Tree:
-        segment = segment.frozen(segment.steps, segment.byte_limit)
-        record = segment.record
-        return {
-            "indices": self._array(record.indices.astype(float)),
-            "basis": self._basis(segment.solver.basis),
-            "costs": self._array(record.costs),
-            **{name: self._array(array) for name, array in record.columns.items()},
-            "memory": [self._array(array) for array in segment.state.memory],
-            "diverged_at": segment.diverged_at,
-            "repeatable": segment.repeatable,
+            "record": write_steps(segment, room, shown) if segment.is_ready else None,
         }
 
 
-def _plain(owner: object, names: Iterable[str]) -> Tree:
-    return {name: getattr(owner, name) for name in names}
-
-
-def _display(display: Display) -> Tree:
-    tree = {field.name: getattr(display, field.name) for field in fields(display) if field.name != "presenting"}
-    return tree | {"limits": asdict(display.limits), "zoom": None, "layers": sorted(display.layers)}
+def _plain(owner: Any, skipped: Iterable[str]) -> Tree:
+    return {field.name: getattr(owner, field.name) for field in fields(owner) if field.name not in skipped}

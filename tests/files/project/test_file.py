@@ -232,3 +232,19 @@ def test_cancelling_leaves_nothing_behind(path):
     with pytest.raises(Cancelled), cancellable(lambda: True):
         write_project(path, session.document, session.display)
     assert not any(path.parent.iterdir())
+
+
+def test_any_features_weights_and_options_come_back(reopen):
+    rng = np.random.default_rng(0)
+    features = Feature("age"), Feature("sex", "category", ("f", "m")), Feature("day", "date"), Feature("floor")
+    X = np.column_stack([rng.uniform(1, 9, 60), rng.integers(2, size=60), rng.integers(99, size=60), np.arange(60) % 3])
+    points = Dataset(X, np.arange(60) % 2, ("no", "yes"), features, weights=rng.uniform(0, 3, 60))
+    options = {"terms": ["log(age)", "sex", "floor"], "categorical": ["floor"], "class_weight": "balanced"}
+    first = stepped(Session(scenes.of_points(points, Source(), options | {"positive": "no", "l2": "cv"})), 3)
+    first.edit_points("remove", lambda points: edits.remove(points, [4]))
+    first.set_display(plane="columns", axes=(3, 0), probe=(1.5, 1.0, 7.0, 2.0))
+    second = reopen(first)
+    assert second.display == first.display and second.document.points.features == features
+    assert_array_equal(second.document.points.weights, np.delete(points.weights, 4))
+    assert_array_equal(second.document.points.origins, np.delete(np.arange(60), 4))
+    assert_same_run(stepped(first, 5), stepped(second, 5))
