@@ -18,7 +18,7 @@ from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state import changes, learning_rate
 from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Pin
-from logreg_gui.state.labels import pin_labels, with_solver
+from logreg_gui.text.runs import pin_labels, with_solver
 
 Outcome = Literal["arrived", "slow", "unsettled"]
 

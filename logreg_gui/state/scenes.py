@@ -7,6 +7,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.shapes import SHAPES, generate
 from logreg_gui.core.run.options import Options
 from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits
 from logreg_gui.state.document import Document, Source
 
@@ -90,7 +91,7 @@ def _replacing(
 
 def _generated(name: str, count: int | None = None, noise: float = 1.0, seed: int = 0) -> tuple[Dataset, Source]:
     points = generate(name, count, noise, seed)
-    return points, Source(SHAPES[name].title, shape=name, count=len(points), noise=noise, seed=seed)
+    return points, Source(_(SHAPES[name].title), shape=name, count=len(points), noise=noise, seed=seed)
 
 
 def _with_two_classes(points: Dataset) -> Dataset:

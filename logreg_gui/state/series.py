@@ -61,10 +61,11 @@ def wanted_series(snapshot: Snapshot) -> list[str]:
     """What the chosen chart needs besides the recorded costs."""
     display, problem = snapshot.display, snapshot.problem
     if problem is None or display.chart != "cost":
-        return [display.chart] * (problem is not None)
+        return [] if problem is None else [display.chart]
     if display.cost_scale == "gap":
         return []
-    return ["held-out"] * (snapshot.points.held_out is not None) + ["parts"] * (problem.model.name == "ovr")
+    wanted = {"held-out": snapshot.points.held_out is not None, "parts": problem.model.has_independent_rows}
+    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 def sample_steps(run: Run, step: int) -> list[int]:

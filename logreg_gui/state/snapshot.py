@@ -127,7 +127,7 @@ class Snapshot:
     def cutoff(self) -> float:
         """The θᵀx from which the second class is predicted: 0 unless a binary model's threshold was moved."""
         threshold = self.display.threshold
-        return log(threshold / (1 - threshold)) if self.problem and self.problem.model.name == "binary" else 0.0
+        return log(threshold / (1 - threshold)) if self.problem and self.problem.model.is_binary else 0.0
 
     def deciding(self, classifier: Classifier) -> Classifier:
         """The classifier whose θᵀx = 0 is the boundary at the chosen threshold."""

@@ -27,8 +27,6 @@ class Record:
     parts: Floats | None = None  # (indices, rows): each Jₖ of one-vs-rest
     memories: Floats | None = None  # (indices, slots, rows, terms)
 
-    first = 0
-
     @classmethod
     def of(cls, thetas: Floats, has_parts: bool = False, slots: int = 0) -> "Record":
         """A row for each θ, of which nothing else is known."""

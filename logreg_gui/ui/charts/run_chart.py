@@ -11,11 +11,11 @@ from PySide6.QtGui import QPainter
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
-from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.limits import Pair
 from logreg_gui.state.series import Series, wanted_series
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, steady, subscript
+from logreg_gui.text.runs import pin_labels
 from logreg_gui.ui.drawing.axes import LEGEND_ROW, LegendEntry, draw_axes, draw_legend, thinned
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import (

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from logreg_gui.state.labels import pin_labels
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, printable
+from logreg_gui.text.runs import pin_labels
 from logreg_gui.ui.drawing.axes import LEGEND_KEY, LegendEntry, draw_legend_entry
 from logreg_gui.ui.drawing.markers import class_look, ring_look
 from logreg_gui.ui.drawing.paint import mixed, text_width

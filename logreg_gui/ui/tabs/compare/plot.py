@@ -10,8 +10,8 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
-from logreg_gui.state.labels import solver_label
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.runs import solver_label
 from logreg_gui.ui.charts.run_chart import StepAxis
 from logreg_gui.ui.drawing.axes import draw_axes, thinned
 from logreg_gui.ui.drawing.frame import Frame

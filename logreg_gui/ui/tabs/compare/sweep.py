@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from logreg_gui.state import changes
 from logreg_gui.state.comparison import Sweep, Trial
-from logreg_gui.state.labels import solver_label
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted, number
+from logreg_gui.text.runs import solver_label
 from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import Look, draw_marker

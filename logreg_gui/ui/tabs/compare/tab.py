@@ -7,10 +7,10 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Entrant, Sweep
 from logreg_gui.state.document import Pin
-from logreg_gui.state.labels import pin_labels, with_solver
 from logreg_gui.state.review import checked_pin
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import counted
+from logreg_gui.text.runs import pin_labels, with_solver
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.compare.check import ReviewPanel
 from logreg_gui.ui.tabs.compare.plot import MEASURES, GapPlot

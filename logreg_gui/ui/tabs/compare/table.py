@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
-from logreg_gui.state.labels import full_label
 from logreg_gui.text.numbers import steady
+from logreg_gui.text.runs import full_label
 from logreg_gui.ui.drawing.markers import Look, marker_icon_pixmap
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.runtime.guard import guarded
