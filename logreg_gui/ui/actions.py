@@ -26,6 +26,11 @@ _TOOL_HELP = {
     "erase": ("E", N_("Wipe points away")),
     "line": ("L", N_("Drag to slide the boundary, or drag a handle to turn it")),
 }
+_FILLS = {
+    "plane": (N_("Only the &plane"), "F6"),
+    "cost": (N_("Only the &chart of the run"), "F7"),
+    "tabs": (N_("Only the &tab or view"), "F8"),
+}
 
 
 def make_action(
@@ -60,6 +65,7 @@ class Actions(QObject):
         super().__init__(window)
         self._window, self._store = window, store
         self._shown: object = None
+        self.filled: str | None = None  # the view that has the window to itself
         self._make_run_actions()
         self._make_edit_actions()
         self._make_view_actions()
@@ -212,22 +218,41 @@ class Actions(QObject):
         self.tabs = self._one_of("tab", TABS, self._show_tab)
         for place, action in enumerate(self.tabs.values(), 1):
             action.setShortcut(QKeySequence(f"Ctrl+{place}"))
-        self.concepts = self._display_choice("concept", CONCEPTS)
+        self.concepts = self._one_of("concept", CONCEPTS, self._show_concept)
         self.enlarge = self._switch("enlarge", _("&Enlarge the tab"), lambda on: display(enlarged=on), "Ctrl+E")
         self.present = self._switch(
             "present", _("&Present"), lambda on: display(presenting=on), "F5 F11", _("Full screen, in large type")
         )
+        self.fills = {
+            view: self._switch(f"fill:{view}", _(text), partial(self._fill, view), key)
+            for view, (text, key) in _FILLS.items()
+        }
+        fill_with = self._menu(_("Fill the &window"), *self.fills.values())
         self.escape = self._make("escape", _("Stop, deselect, or leave full screen"), self._escape, "Esc")
         self.view_menu = self._menu(
             _("&View"),
             *(self.fit, self.layers_menu, self.charts_menu, self.scales_menu, None, *self.tabs.values()),
-            *(None, *self.concepts.values(), None, self.enlarge, self.present),
+            *(None, *self.concepts.values(), None, self.enlarge, fill_with, self.present),
         )
+
+    def _fill(self, view: str | None, on: bool = True) -> None:
+        self.filled = view if on else None
+        for name, action in self.fills.items():
+            action.setChecked(name == self.filled)
+        self._store.publish()
+
+    def unfill(self) -> None:
+        self._fill(None)
+
+    def _show_concept(self, concept: str) -> None:
+        self._store.set_display(concept=concept)
+        self._fill(self.filled and "tabs")
 
     def _show_tab(self, tab: str) -> None:
         """While presenting, only an enlarged tab is on screen."""
         display = self._store.session.display
         self._store.set_display(tab=tab, concept=None, enlarged=display.enlarged or display.presenting)
+        self._fill(self.filled and "tabs")
 
     def _set_layer(self, key: str, on: bool) -> None:
         layers = self._store.session.display.layers
@@ -239,6 +264,8 @@ class Actions(QObject):
             store.player.set_playing(False)
         elif len(store.session.selection):
             store.select()
+        elif self.filled:
+            self.unfill()
         elif display.presenting:
             store.set_display(presenting=False)
         else:

@@ -1,5 +1,7 @@
-"""Light or dark, following the system unless the user has chosen; and large type while presenting."""
+"""Light or dark, following the system unless the user has chosen; the size of text; and large type while presenting."""
 
+import re
+from bisect import bisect_left
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +11,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.actions import make_action
-from logreg_gui.ui.runtime.settings import settings
+from logreg_gui.ui.actions import fill_menu, make_action
+from logreg_gui.ui.runtime.settings import saved_number, settings
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import DARK, LIGHT, Theme
 
 _CHOICES = {"system": N_("As the &system"), "light": N_("&Light"), "dark": N_("&Dark")}
+_SIZES = (0.9, 1.0, 1.15, 1.3, 1.5)
+_SIZES_IN_STYLE = re.compile(r"(font-size: |min-height: )(\d+)px")
 
 
 class Appearance(QObject):
@@ -30,6 +34,18 @@ class Appearance(QObject):
             action.setCheckable(True)
             action.setChecked(name == self._choice)
             self.menu.addAction(action)
+        self._size = saved_number("text-size", 1.0, min(_SIZES), max(_SIZES))
+        self.sizes_menu, self._sizes = QMenu(_("Te&xt size"), window), {}
+        group = QActionGroup(self)
+        for size in _SIZES:
+            choose = partial(self._choose_size, size)
+            action = group.addAction(make_action(window, f"text-size:{size:.0%}", f"{size:.0%}", choose))
+            action.setCheckable(True)
+            action.setChecked(size == self._size)
+            self._sizes[size] = action
+        larger = make_action(window, "larger-text", _("&Larger text"), partial(self._change_size, 1), "Ctrl++ Ctrl+=")
+        smaller = make_action(window, "smaller-text", _("&Smaller text"), partial(self._change_size, -1), "Ctrl+-")
+        fill_menu(self.sizes_menu, *group.actions(), None, larger, smaller)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
         store.changed.connect(self._follow)
 
@@ -38,18 +54,31 @@ class Appearance(QObject):
         settings().setValue("appearance", name)
         self.apply()
 
+    def _choose_size(self, size: float) -> None:
+        self._size = size
+        settings().setValue("text-size", size)
+        self.apply()
+
+    def _change_size(self, by: int) -> None:
+        place = bisect_left(_SIZES, self._size) + by
+        self._sizes[_SIZES[min(max(place, 0), len(_SIZES) - 1)]].trigger()
+
     def _follow(self, snapshot: Snapshot) -> None:
         if snapshot.display.presenting != self._presenting:
             self._presenting = snapshot.display.presenting
             self.apply()
 
+    def _scaled(self, size: re.Match[str]) -> str:
+        return f"{size[1]}{round(int(size[2]) * self._size)}px"
+
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme = DARK if self._choice == "dark" or (self._choice != "light" and system_is_dark) else LIGHT
-        if theme is not self._applied:
+        theme = replace(theme, scale=self._size)
+        if theme != self._applied:
             self._applied = theme
             self._window.setPalette(theme.palette())
-            self._window.setStyleSheet(theme.style_sheet())
+            self._window.setStyleSheet(_SIZES_IN_STYLE.sub(self._scaled, theme.style_sheet()))
         if self._presenting:
             theme = replace(theme, scale=min(max(self._window.screen().size().height() / 520, 1.4), 2.6))
         if theme != self._store.theme:

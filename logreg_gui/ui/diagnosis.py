@@ -23,12 +23,10 @@ _ENDED = {
     "diverged": N_("Diverged"),
     "max_steps": N_("At the step limit"),
 }
-_HEIGHT = 128
-_AROUND_THE_MESSAGE = 76  # the title, the buttons and the margins
 
 
 class DiagnosisCard(Card):
-    """Its height follows only the text of "Why?", so nothing above it moves while a run goes on."""
+    """The card is as tall as its text. While the run moves it only grows, so that the charts above it stay still."""
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
@@ -37,7 +35,7 @@ class DiagnosisCard(Card):
         self.title, self.message = label(role="strong"), label(role="muted", wrap=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.message.setMinimumWidth(1)
         self._fix = action_button(actions.fix, "suggested")
         self._why = button(_("Why?"), _("A short explanation"), self._refresh)
         self._why.setObjectName("why")
@@ -51,6 +49,7 @@ class DiagnosisCard(Card):
         self.body.addWidget(self.message, 1)
         buttons = row(self._fix, self._why, self._search, self.ending, self._next)
         buttons.setStretch(3, 1)
+        buttons.insertStretch(3)
         self.body.addLayout(buttons)
 
     def _search_again(self) -> None:
@@ -75,8 +74,9 @@ class DiagnosisCard(Card):
             tone, title = diagnosis.tone, diagnosis.title
             message = diagnosis.why if self._why.isChecked() else diagnosis.message
         self.ending.set_text(_(_ENDED[snapshot.status]) if diagnosis and snapshot.status in _ENDED else "", muted=True)
+        is_moving = self.store.player.is_moving or self.store.player.held
         others = len(findings.diagnoses) - 1 if findings else 0
-        if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others):
+        if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others, is_moving):
             return
         self._tone = tone
         self.title.setText(title)
@@ -84,20 +84,22 @@ class DiagnosisCard(Card):
         self._fix.setVisible(bool(diagnosis and diagnosis.fix))
         self._why.setVisible(diagnosis is not None)
         self._search.setVisible(has_no_optimum)
+        self.ending.setVisible(diagnosis is not None)
         self._next.setVisible(others > 0)
         self._next.setText(ngettext("{count} more ›", "{count} more ›", others).format(count=others))
         if diagnosis is not None:
             self._fix.setText(menu_text(diagnosis.fix_label))
             self._fix.setAccessibleName(diagnosis.fix_label)
-        self._fit_height()
+        self._fit_height(may_shrink=not is_moving)
         self.update()
 
-    def _fit_height(self) -> None:
-        needed = self.message.heightForWidth(self.message.width()) + _AROUND_THE_MESSAGE if self._why.isChecked() else 0
-        self.setFixedHeight(max(needed, _HEIGHT))
+    def _fit_height(self, *, may_shrink: bool = True) -> None:
+        needed = self.body.totalHeightForWidth(self.width())
+        self.setFixedHeight(needed if may_shrink else max(needed, self.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_height()
+        if event.size().width() != event.oldSize().width():
+            self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

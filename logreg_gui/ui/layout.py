@@ -9,7 +9,7 @@ from logreg_gui.ui.charts.cost_card import CostCard
 from logreg_gui.ui.diagnosis import DiagnosisCard
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.plane.card import PlaneCard
-from logreg_gui.ui.runtime.settings import settings
+from logreg_gui.ui.runtime.settings import saved_number, settings
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.model import ModelCard
 from logreg_gui.ui.sidebar.more import MoreCard
@@ -22,48 +22,69 @@ from logreg_gui.ui.widgets.basic import Live, column, holder, row
 
 _GAP = 8
 _CONTROLS_WIDTH = 244
+_RIGHT_WIDTH = 384
+# For each arrangement, the right-hand column's share of the width beside the plane, and the tabs' share of its height.
+_SHARES = {"usual": (0.365, 0.6), "enlarged": (0.56, 0.75), "concept": (0.43, 0.75), "presenting": (0.36, 0.75)}
+
+
+class Divider(QSplitter):
+    """Two panes with a gap that can be dragged. It remembers the second's share for each arrangement."""
+
+    def __init__(self, name: str, orientation: Qt.Orientation, first: QWidget, second: QWidget) -> None:
+        super().__init__(orientation, childrenCollapsible=False, handleWidth=_GAP)
+        self.setObjectName(name)
+        self.addWidget(first)
+        self.addWidget(second)
+        self._key = name
+        self.splitterMoved.connect(self._remember)
+
+    def arrange(self, arrangement: str, usual_share: float) -> None:
+        self._key = self.objectName() if arrangement == "usual" else f"{self.objectName()}-{arrangement}"
+        share = saved_number(self._key, usual_share, 0.02, 0.98)
+        self.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
+
+    def _remember(self) -> None:
+        settings().setValue(self._key, self.sizes()[1] / max(sum(self.sizes()), 1))
 
 
 class Workspace(Live):
     def __init__(self, store: Store, actions: Actions, files: FileMenu) -> None:
         super().__init__(store)
         self.setObjectName("page")
+        self._actions = actions
         self._transport = Transport(store, actions)
         self.more = MoreCard(store)
         cards = column(
             SourceCard(store, actions, files), SolverCard(store, actions), ModelCard(store), self.more, spacing=_GAP
         )
         cards.setStretch(3, 1)
-        content = holder(cards)
-        content.setFixedWidth(_CONTROLS_WIDTH)
         self._controls = QScrollArea(widgetResizable=True)
-        self._controls.setWidget(content)
+        self._controls.setWidget(holder(cards))
         self._controls.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._controls.setFixedWidth(_CONTROLS_WIDTH + _GAP)  # the gap doubles as the scroll bar's place
         self.more.unfolded.connect(lambda: QTimer.singleShot(0, self, self._reveal_more))  # once it is laid out
         self._side: QWidget | None = None
-        self._left = row(self._controls, spacing=0)
-        self._left_holder = holder(self._left)
+        self._with_controls = True
 
         self.plane = PlaneCard(store, actions)
-        self._cost = CostCard(store, actions.charts_menu, actions.scales_menu)
+        self.cost = CostCard(store, actions.charts_menu, actions.scales_menu)
         self.tabs, self.diagnosis = TabsCard(store, actions), DiagnosisCard(store, actions)
-        self._right = column(self._cost, self.tabs, self.diagnosis, spacing=_GAP)
-        right = holder(self._right)
-        right.setMinimumWidth(384)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
-        self._splitter.addWidget(self.plane)
-        self._splitter.addWidget(right)
-        self._splitter.splitterMoved.connect(self._remember_share)
-        self._mode = "usual"
-        saved = settings().value("right-share", 0.365, float)
-        self._shares = {"usual": saved if isinstance(saved, float) and 0.1 < saved < 0.9 else 0.365}
+        self._charts = Divider("tabs-share", Qt.Orientation.Vertical, self.cost, self.tabs)
+        right = column(self._charts, self.diagnosis, spacing=_GAP)
+        right.setStretch(0, 1)
+        self._right = holder(right)
+        self._views = Divider("right-share", Qt.Orientation.Horizontal, self.plane, self._right)
+        self._columns = QSplitter(childrenCollapsible=False, handleWidth=_GAP)
+        self._columns.setObjectName("columns")
+        self._columns.addWidget(self._controls)
+        self._columns.addWidget(self._views)
+        self._columns.setStretchFactor(1, 1)  # a wider window leaves the controls as they are
+        self._columns.splitterMoved.connect(self._remember_controls)
 
-        status = StatusLine(store)
+        status = StatusLine(store, actions)
         self.banners = status.banners
-        self._middle = row(self._left_holder, self._splitter, spacing=0)
-        self._middle.setStretch(1, 1)
+        self._middle = row(self._columns, spacing=_GAP)
+        self._middle.setStretch(0, 1)
         page = column(self._transport, self._middle, status, spacing=0)
         page.setStretch(1, 1)
         self.setLayout(page)
@@ -71,49 +92,63 @@ class Workspace(Live):
     def _reveal_more(self) -> None:
         self._controls.verticalScrollBar().setValue(self.more.y())
 
+    def _remember_controls(self) -> None:
+        settings().setValue("controls-width", self._controls.width() / self.store.theme.scale)
+
+    def show_all_views(self) -> None:
+        if self._actions.filled:
+            self._actions.unfill()
+
     def set_side_panel(self, panel: QWidget | None, *, with_controls: bool = False) -> None:
         """Put a lesson's page on the left, in place of the controls or beside them."""
         if self._side is not None and panel is not self._side:
-            self._left.removeWidget(self._side)
+            self._middle.removeWidget(self._side)
             self._side.hide()
-        self._controls.setVisible(panel is None or with_controls)  # first, or both at once would widen the window
         if panel is not None and panel is not self._side:
-            self._left.insertWidget(0, panel)
-            panel.show()
-        self._side = panel
-        self._left.setSpacing(_GAP)
-        self._left.setContentsMargins(0, 0, _GAP * self._controls.isHidden(), 0)
+            self._middle.insertWidget(0, panel)
+        self._side, self._with_controls = panel, panel is None or with_controls
+        self.show_snapshot(self.store.snapshot)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        display = snapshot.display
+        display, filled = snapshot.display, self._actions.filled
         presenting, concept = display.presenting, display.concept is not None
-        if not self.is_new(presenting, display.enlarged, concept):
+        if not self.is_new(presenting, display.enlarged, concept, filled, self._side, self._with_controls):
             return
-        large = display.enlarged or concept
-        self._left_holder.setVisible(not presenting and (self._side is not None or not display.enlarged))
-        self.tabs.setVisible(large or not presenting)
-        self.diagnosis.setVisible(not large and not presenting)
-        self._right.setStretch(0, 1 if large else 5)
-        self._right.setStretch(1, 3 if large else 7)
-        self._middle.setContentsMargins(_GAP, _GAP, _GAP, _GAP * presenting)
+        large, has_left = display.enlarged or concept, not (presenting or filled)
+        shown = {
+            self._controls: has_left and self._with_controls and (self._side is not None or not display.enlarged),
+            self.plane: filled in (None, "plane"),
+            self._right: filled != "plane",
+            self.cost: filled != "tabs",
+            self.tabs: filled == "tabs" if filled else large or not presenting,
+            self.diagnosis: has_left and not large,
+        }
+        if self._side is not None:
+            shown[self._side] = has_left
+        for part in sorted(shown, key=lambda part: shown[part]):  # hiding first, or the window would have to widen
+            part.setVisible(shown[part])
+        self._middle.setContentsMargins(_GAP, _GAP, _GAP, _GAP if presenting else 0)
         if self.is_new(slot="type"):
-            theme = self.store.theme
+            self._set_type(presenting)
+        mode = "enlarged" if display.enlarged else "presenting" if presenting else "concept" if concept else "usual"
+        self._views.arrange(mode, _SHARES[mode][0])
+        self._charts.arrange(mode, _SHARES[mode][1])
+        scale = self.store.theme.scale
+        width = round(scale * saved_number("controls-width", _CONTROLS_WIDTH, _CONTROLS_WIDTH, 2 * _CONTROLS_WIDTH))
+        self._columns.setSizes([width, max(self._columns.width() - width - _GAP, 1)])
+
+    def _set_type(self, presenting: bool) -> None:
+        theme, large_type = self.store.theme, ""
+        if presenting:
             large_type = f"* {{ font-size: {theme.font().pixelSize()}px }}"
             large_type += f" QPushButton, QComboBox {{ min-height: {round(28 * theme.scale)}px }}"
             arrow = round(14 * theme.scale)
             large_type += f" *::indicator, *::menu-indicator, *::down-arrow {{ width: {arrow}px; height: {arrow}px }}"
             large_type += f" *::drop-down {{ width: {arrow + 8}px }} QPushButton {{ icon-size: {arrow}px }}"
             large_type += f' QPushButton[opens="menu"][role="quiet"] {{ padding-right: {arrow}px }}'
-            for part in (self._transport, self._cost, self.tabs):
-                if theme.scale != 1 or part.styleSheet():
-                    part.setStyleSheet(large_type if theme.scale != 1 else "")
-        self._mode = (
-            "enlarged" if display.enlarged else "presenting" if presenting else "concept" if concept else "usual"
-        )
-        share = self._shares.get(self._mode, {"enlarged": 0.56, "concept": 0.43}.get(self._mode, 0.36))
-        self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
-
-    def _remember_share(self) -> None:
-        sizes = self._splitter.sizes()
-        self._shares[self._mode] = sizes[1] / max(sum(sizes), 1)
-        settings().setValue("right-share", self._shares["usual"])
+        for part in (self._transport, self.cost, self.tabs):
+            if large_type != part.styleSheet():
+                part.setStyleSheet(large_type)
+        self._controls.setMinimumWidth(round(_CONTROLS_WIDTH * theme.scale))
+        self._controls.setMaximumWidth(round(2 * _CONTROLS_WIDTH * theme.scale))
+        self._right.setMinimumWidth(_RIGHT_WIDTH if presenting else round(_RIGHT_WIDTH * theme.scale))

@@ -11,11 +11,12 @@ from logreg_gui.core.arrays import Bools
 from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import amount, percent
+from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.banner import Banners
-from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, on_paper, row
+from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, button, on_paper, row
 
 _HINTS = {
     "point": N_("Click adds {first} · Right-click adds {second} · Drag a point to move it · Shift-drag selects"),
@@ -66,13 +67,15 @@ def tally(snapshot: Snapshot) -> str:
 class StatusLine(Live):
     """Banners take the hint's place. While presenting they are all that it shows."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
+        self._actions = actions
+        self._restore = button(_("Show all views"), _("Bring back the other views  (Esc)"), actions.unfill, "quiet")
         self._hint, self.banners = _Hint(store), Banners(store)
         self._tally = on_paper(Readout(store, _("How many points are right"), 12, anchor=1), "page")
         self._tally.setObjectName("tally")
         self.banners.toggled.connect(self._arrange)
-        self._row = row(self._hint, self.banners, self._tally, spacing=20)
+        self._row = row(self._hint, self.banners, self._tally, self._restore, spacing=20)
         for place, stretch in enumerate((2, 3, 1)):
             self._row.setStretch(place, stretch)
         self.setLayout(self._row)
@@ -80,12 +83,13 @@ class StatusLine(Live):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.points, snapshot.measured, snapshot.display.threshold, slot="tally"):
             self._tally.set_text(tally(snapshot), muted=True)
-        if self.is_new(snapshot.display.presenting):
+        if self.is_new(snapshot.display.presenting, self._actions.filled):
             self._arrange()
 
     def _arrange(self) -> None:
         presenting, has_banners = self.store.session.display.presenting, not self.banners.isHidden()
-        self._hint.setVisible(not presenting and not has_banners)
+        self._hint.setVisible(not presenting and not has_banners and self._actions.filled in (None, "plane"))
+        self._restore.setVisible(not presenting and self._actions.filled is not None)
         self._hint.setFixedHeight(round(24 * self.store.theme.scale))
         self._tally.setVisible(not presenting)
         margin = 0 if presenting and not has_banners else 3

@@ -54,6 +54,7 @@ class Window(QMainWindow):
         self.files.opener.lesson_chosen.connect(self.lessons.open)
         self.setCentralWidget(self.page)
         self.commands.view_menu.addMenu(appearance.menu)
+        self.commands.view_menu.addMenu(appearance.sizes_menu)
         menus = self.commands.edit_menu, self.commands.run_menu, self.commands.view_menu
         for menu in (self.files.menu, *menus, self.lessons.menu, help_menu(self)):
             self.menuBar().addMenu(menu)

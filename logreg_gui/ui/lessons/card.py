@@ -8,7 +8,7 @@ from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.lessons.guide import Guide
-from logreg_gui.ui.lessons.sheet import WIDTH, PageView
+from logreg_gui.ui.lessons.sheet import PageView
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Card, button, describe, icon_button, label, row
 
@@ -24,7 +24,6 @@ class LessonCard(Card):
         self.setObjectName("lesson")
         self.setParent(page)
         self.hide()
-        self.setFixedWidth(WIDTH + 2 * _MARGIN + 2)
         self.heading = label(role="heading")
         again = icon_button("reset", _("Start this page again"), lambda: guide.turn_to(guide.index))
         leave = button(_("Leave"), _("Leave the lesson, and get your own work back"), guide.leave, "quiet")
@@ -45,6 +44,7 @@ class LessonCard(Card):
         self.body.addLayout(self._footer)
         guide.turned.connect(self._turn)
         guide.progressed.connect(self._refresh)
+        store.themed.connect(self._lay_out)
 
     def _turn(self) -> None:
         guide, lesson = self._guide, self._guide.lesson
@@ -52,12 +52,10 @@ class LessonCard(Card):
             self._page.set_side_panel(None)
             self._page.plane.view.setFocus()
             return
+        self._page.show_all_views()
         if self.sheet is not None and self.sheet.isAncestorOf(self.window().focusWidget()):
             self._page.plane.view.setFocus()
-        if old := self.scroller.takeWidget():
-            old.deleteLater()  # one of its own buttons may be calling
-        self.sheet = PageView(self.store, guide, lesson, guide.attempt)
-        self.scroller.setWidget(self.sheet)
+        self._lay_out()
         heading = _("LESSON {lesson} · PAGE {page} OF {pages}") if lesson.number else _("PAGE {page} OF {pages}")
         self.heading.setText(heading.format(lesson=lesson.number, page=guide.index + 1, pages=len(lesson.pages)))
         self._previous.setEnabled(guide.index > 0)
@@ -69,9 +67,19 @@ class LessonCard(Card):
             text, tip = _("Done"), _("Leave the lesson")
         self._next.setText(text)
         describe(self._next, text, f"{tip}  (N)")
-        self.sheet.show_snapshot(self.store.snapshot)
         self._show_controls(guide.attempt.page.show_controls)
         self._refresh()
+
+    def _lay_out(self) -> None:
+        guide = self._guide
+        if guide.lesson is None or guide.attempt is None:
+            return
+        if old := self.scroller.takeWidget():
+            old.deleteLater()  # one of its own buttons may be calling
+        self.sheet = PageView(self.store, guide, guide.lesson, guide.attempt)
+        self.scroller.setWidget(self.sheet)
+        self.setFixedWidth(self.sheet.maximumWidth() + 2 * _MARGIN + 2)
+        self.sheet.show_snapshot(self.store.snapshot)
 
     def _show_controls(self, shown: bool) -> None:
         self._with_controls = shown

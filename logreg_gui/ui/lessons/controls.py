@@ -100,7 +100,7 @@ class PageControls(Live):
         title = _(knob.title)
         slider, readout = Slider(store, title, _(knob.tip), moved), Readout(store, title, bold=True, anchor=1)
         slider.setObjectName(name)
-        readout.setFixedWidth(44)
+        readout.setFixedWidth(round(44 * store.theme.scale))
         readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._followers.append(follow)
         return holder(row(label(title), slider, readout, spacing=4))

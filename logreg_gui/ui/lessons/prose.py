@@ -26,7 +26,7 @@ _SIZE, _LINE, _FORMULA_SIZE = 14, 20, 18
 
 @guarded
 class Prose(QWidget):
-    """As high as its text. `gap` is the space between paragraphs."""
+    """Prose is as high as its text. `width` grows with the size of text, and `gap` is the space between paragraphs."""
 
     def __init__(self, store: Store, width: int, gap: int = 10) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Prose(QWidget):
         self._document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
         self._shown: object = None
         self.text = ""
-        self.setFixedSize(width, 0)
+        self.setFixedSize(round(width * store.theme.scale), 0)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_text(self, text: Text, snapshot: Snapshot, colour: str = "", strong: str = "") -> None:
@@ -56,7 +56,7 @@ class Prose(QWidget):
                 layout.setAlignment(Qt.AlignmentFlag.AlignHCenter)
                 cursor.insertImage(self._picture(block.latex, colour, place))
             else:
-                layout.setLineHeight(_LINE, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+                layout.setLineHeight(_LINE * theme.scale, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
                 self._write(cursor, block, snapshot, colour, strong or colour)
             cursor.setBlockFormat(layout)
         cursor.endEditBlock()
@@ -70,13 +70,13 @@ class Prose(QWidget):
         theme = self._store.theme
         for span in paragraph:
             style = QTextCharFormat()
-            style.setFont(theme.font(_SIZE / theme.scale, bold=span.bold, italic=span.italic, tabular=span.live))
+            style.setFont(theme.font(_SIZE, bold=span.bold, italic=span.italic, tabular=span.live))
             style.setForeground(QColor(strong if span.bold else colour))
             cursor.insertText(span.shown(snapshot), style)
 
     def _picture(self, latex: str, colour: str, place: int) -> QTextImageFormat:
         """A formula that is too wide for the page shrinks to fit."""
-        size = min(_FORMULA_SIZE, (self.width() - 2) / typeset(latex).width)
+        size = min(_FORMULA_SIZE * self._store.theme.scale, (self.width() - 2) / typeset(latex).width)
         image, picture = formula_image(latex, colour, size, self.devicePixelRatioF()), QTextImageFormat()
         picture.setName(f"formula:{place}")
         picture.setWidth(image.deviceIndependentSize().width())

@@ -69,7 +69,7 @@ class _ChoiceButton(QPushButton):
             self.setStyleSheet(style)
 
     def sizeHint(self) -> QSize:
-        return QSize(_INSIDE, self.prose.height() + 9)
+        return QSize(self.prose.width() + 2 * _PADDING, self.prose.height() + 9)
 
 
 class _QuestionPart(QWidget):
@@ -131,7 +131,7 @@ class PageView(QWidget):
     def __init__(self, store: Store, guide: Guide, lesson: Lesson, attempt: Attempt) -> None:
         super().__init__()
         self._store, self._attempt, page = store, attempt, attempt.page
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(round(WIDTH * store.theme.scale))
         self.text, self.live, self.done = Prose(store, WIDTH), Prose(store, WIDTH, gap=0), Prose(store, WIDTH)
         self._do = Prose(store, _INSIDE)
         self._task = _Box(_("TRY IT"), _("Do it for me"), guide, self._do)

@@ -8,3 +8,9 @@ from PySide6.QtCore import QSettings, QStandardPaths
 def settings() -> QSettings:
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation))
     return QSettings(str(folder / "logreg-gui" / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def saved_number(key: str, usual: float, low: float, high: float) -> float:
+    """`usual` takes the place of a number that was never saved, or is out of range."""
+    saved = settings().value(key, usual, float)
+    return saved if isinstance(saved, float) and low <= saved <= high else usual

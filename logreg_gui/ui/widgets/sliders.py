@@ -131,8 +131,8 @@ class Field(QLineEdit):
         self._entered, self._shown = entered, ""
         self._is_entered = False
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        if width:
-            self.setFixedWidth(width)
+        self._width = width
+        self._fit_width()
         describe(self, name, tip)
         self.editingFinished.connect(self._commit)
 
@@ -156,7 +156,13 @@ class Field(QLineEdit):
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self.left.emit()
 
+    def _fit_width(self) -> None:
+        if self._width:
+            self.setFixedWidth(round(self._width * max(self.font().pixelSize() / 13, 1)))
+
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_width()
         if event.type() == QEvent.Type.ShortcutOverride and self._is_entered and not self.isModified():
             assert isinstance(event, QKeyEvent)
             is_editing = event.text() in tuple("0123456789") or event.key() in _ERASING_KEYS
