@@ -151,7 +151,8 @@ class Field(QLineEdit):
             self._entered(text)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._is_entered = False
+        if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self._is_entered = False
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self.left.emit()
