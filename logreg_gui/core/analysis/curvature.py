@@ -29,3 +29,10 @@ def principal_curvatures(problem: Problem) -> tuple[Floats, Floats]:
         to_frame[((np.abs(theta) <= 1e-9) & (np.arange(theta.shape[1]) > 0)).ravel()] = 0
     curvatures, axes = np.linalg.eigh(np.nan_to_num(to_frame @ hessian @ to_frame.T, posinf=0, neginf=0))
     return curvatures, axes.T.reshape(-1, *theta.shape)
+
+
+def leading_terms(axis: Floats) -> tuple[int, ...]:
+    """The few terms, other than the intercept, that a direction of θ mostly consists of."""
+    sizes = np.linalg.norm(np.atleast_2d(axis), axis=0)
+    largest = np.argsort(-sizes)[:4]
+    return tuple(sorted(term for term in largest.tolist() if term and sizes[term] >= 0.4 * sizes.max()))

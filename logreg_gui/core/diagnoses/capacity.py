@@ -1,10 +1,14 @@
 """Whether the model is too stiff for the points, or bends so freely that it learns their noise."""
 
+from dataclasses import replace
 from math import inf
+from typing import Any
 
 import numpy as np
 
+from logreg_gui.core.data.dataset import MAX_NUMBERS
 from logreg_gui.core.diagnoses.finding import Finding, Fix
+from logreg_gui.core.diagnoses.new_terms import with_promising_terms
 from logreg_gui.core.diagnoses.remedies import with_solver_settings
 from logreg_gui.core.diagnoses.symptoms import GRACE, milestone
 from logreg_gui.core.lazy import remembered
@@ -20,29 +24,34 @@ _WORTHWHILE = 0.1  # the least fall in J that is worth a change of model
 
 
 def underfit(result: StepResult) -> Finding | None:
-    problem = result.problem
-    degree = _better_degree(problem)
-    if degree == problem.degree:
+    found = _richer_terms(result.problem)
+    if found is None or (found.case == "slight" and result.status == "running"):  # a fair fit is watched in peace
         return None
-    now, then = _trial(problem, problem.degree), _trial(problem, degree)
-    is_slight = now.optimum.cost - then.optimum.cost < 2 * _WORTHWHILE
-    if is_slight and result.status == "running":  # the fit is a fair one, so let it be watched in peace
+    return replace(found, fix=with_solver_settings(result.segment, found.fix))
+
+
+@remembered
+def _richer_terms(problem: Problem) -> Finding | None:
+    change = _higher_degree(problem) or _added_terms(problem)
+    if not change:
         return None
-    fix: Fix = {"degree": degree} | ({} if problem.standardize else {"standardize": True})
+    fix = change | ({} if problem.standardize else {"standardize": True})
     if not problem.penalised and not subsample(problem, **fix).optimum.exists:
         fix["l2"] = _TRIAL_PENALTY
-    numbers = {
-        "accuracy": _accuracy(now),
-        "cost": now.optimum.cost,
-        "new_accuracy": _accuracy(then),
-        "new_cost": then.optimum.cost,
-    }
-    return Finding("underfit", with_solver_settings(result.segment, fix), "slight" if is_slight else "", numbers)
+    if problem.test is not None:
+        fitted = (problem.optimum.classifier, subsample(problem, **fix).optimum.classifier)
+        held_out, new_held_out = (_costs(problem, classifier)[1] for classifier in fitted)
+        if new_held_out > held_out - _WORTHWHILE / 2:
+            return None
+    now, then = _trial(problem), _trial(problem, **change)
+    cost, new_cost = now.optimum.cost, then.optimum.cost
+    numbers = {"accuracy": _accuracy(now), "cost": cost, "new_accuracy": _accuracy(then), "new_cost": new_cost}
+    return Finding("underfit", fix, "slight" if cost - new_cost < 2 * _WORTHWHILE else "", numbers)
 
 
-def _trial(problem: Problem, degree: int) -> Problem:
-    """The subsample at another degree. L2 stands in for L1, whose fits are slower."""
-    return subsample(problem, degree=degree, standardize=True, l1=0.0, l2=max(problem.l2 + problem.l1, _TRIAL_PENALTY))
+def _trial(problem: Problem, **change: Any) -> Problem:
+    """The subsample with other terms. L2 stands in for L1, whose fits are slower."""
+    return subsample(problem, **change, standardize=True, l1=0.0, l2=max(problem.l2 + problem.l1, _TRIAL_PENALTY))
 
 
 def _accuracy(small: Problem) -> float:
@@ -50,25 +59,46 @@ def _accuracy(small: Problem) -> float:
     return float(np.average(small.optimum.classifier.predict(small.X) == small.y, weights=small.row_weights))
 
 
-@remembered
-def _better_degree(problem: Problem) -> int:
-    """The lowest degree, from the present one on, that no higher one beats by far."""
-    degrees = [degree for degree in range(problem.degree, MAX_DEGREE + 1) if is_quick_to_fit(problem, degree)]
-    free_rows = problem.model.rows - (not problem.model.theta_is_unique)
+def possible_degrees(problem: Problem) -> list[int]:
+    """From the present degree on, those that are quick to try and within the limits on terms."""
+    if problem.terms.degree is None or not problem.terms.numeric:
+        return []
+    most_terms = MAX_NUMBERS // len(problem.points)
+    degrees = (degree for degree in range(problem.degree, MAX_DEGREE + 1) if is_quick_to_fit(problem, degree))
+    return [degree for degree in degrees if count_terms(problem.terms.levels, degree) <= most_terms]
 
-    def aic(degree: int) -> float:
-        """Akaike's estimate of how much better a fit looks on its own points than on new ones."""
-        return free_rows * count_terms(problem.terms.levels, degree) / min(problem.count, SAMPLE_SIZE)
 
-    def is_beaten(degree: int) -> bool:
-        now = _trial(problem, degree)
-        cost, accuracy = now.optimum.cost, _accuracy(now) + _MORE_RIGHT
-        target = cost + aic(degree) - max(_WORTHWHILE, cost / 4)
-        hopeful = (higher for higher in degrees if higher > degree and aic(higher) < target and accuracy <= 1)
-        trials = (_trial(problem, higher) for higher in hopeful)
-        return any(then.optimum.cost + aic(then.degree) < target and _accuracy(then) >= accuracy for then in trials)
+def _beats(problem: Problem, now: Problem, change: Fix, term_count: int) -> bool:
+    """Whether other terms do far better, after Akaike's allowance (AIC) for what each gains by chance."""
+    per_term = (problem.model.rows - (not problem.model.theta_is_unique)) / now.count
+    cost, accuracy = now.optimum.cost, _accuracy(now) + _MORE_RIGHT
+    target = cost - per_term * (term_count - now.shape[1]) - max(_WORTHWHILE, cost / 4)
+    if target <= 0 or accuracy > 1:
+        return False
+    then = _trial(problem, **change)
+    return then.optimum.cost < target and _accuracy(then) >= accuracy
 
-    return next((degree for degree in degrees if degree == degrees[-1] or not is_beaten(degree)), problem.degree)
+
+def _higher_degree(problem: Problem) -> Fix:
+    """The lowest degree that no higher one beats by far, unless that is the present one."""
+    counts = {degree: count_terms(problem.terms.levels, degree) for degree in possible_degrees(problem)}
+    for degree in counts:
+        higher = (other for other in counts if other > degree)
+        if not any(
+            _beats(problem, _trial(problem, degree=degree), {"degree": other}, counts[other]) for other in higher
+        ):
+            return {"degree": degree} if degree > problem.degree else {}
+    return {}
+
+
+def _added_terms(problem: Problem) -> Fix:
+    """A few squares and products, where the terms are a chosen list or the features are many."""
+    is_narrow = problem.terms.degree is not None and len(problem.terms.numeric) <= 2
+    if problem.degree > 1 or is_narrow or not is_quick_to_fit(problem, 1):
+        return {}
+    terms = with_promising_terms(_trial(problem))
+    fits = 0 < len(terms) < MAX_NUMBERS // len(problem.points)
+    return {"terms": terms} if fits and _beats(problem, _trial(problem), {"terms": terms}, len(terms) + 1) else {}
 
 
 def overfit(result: StepResult) -> Finding | None:
@@ -107,8 +137,10 @@ def _restraint(problem: Problem) -> tuple[Fix, float]:
     """The mildest penalty or lower degree that closes the gap, or else the best, with its held-out cost."""
     present = _costs(problem, problem.optimum.classifier)[1]
     best: tuple[Fix, float] = ({}, inf)
-    for degree in (degree for degree in range(problem.degree, 0, -1) if is_quick_to_fit(problem, degree)):
-        for l2 in sorted({max(problem.l2, strength) for strength in (0.1, 1.0, 10.0)}):
+    for degree in (
+        degree for degree in range(problem.degree, 0, -1) if degree == 1 or is_quick_to_fit(problem, degree)
+    ):
+        for l2 in sorted({max(problem.l2, strength) for strength in (0.1, 1.0, 10.0, 100.0)}):
             change = {name: new for name, new in (("degree", degree), ("l2", l2)) if new != getattr(problem, name)}
             training, held_out = _costs(problem, subsample(problem, **change).optimum.classifier)
             if change and not _is_far_above(held_out + _WORTHWHILE / 2, training) and held_out < present - _WORTHWHILE:

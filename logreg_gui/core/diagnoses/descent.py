@@ -1,26 +1,31 @@
 """Decides what, if anything, keeps a run from J*: α, the batches, or the shape of the valley."""
 
+from dataclasses import replace
 from math import inf, sqrt
 
 import numpy as np
 
+from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.diagnoses.bounds import unstable_lr
-from logreg_gui.core.diagnoses.conditioning import condition_number
+from logreg_gui.core.diagnoses.conditioning import condition_number, ill_conditioned
 from logreg_gui.core.diagnoses.finding import Finding, Fix
 from logreg_gui.core.diagnoses.forecast import GOAL, early_symptoms, flow, trial_length, trial_steps
-from logreg_gui.core.diagnoses.own_rule import first_step_ratio, is_own_rule, lr_scale
+from logreg_gui.core.diagnoses.own_rule import fault, is_own_rule, linear_rule, lr_scale
 from logreg_gui.core.diagnoses.remedies import (
     DEFAULTS,
     best_plan,
     default_lr,
     effective_lr,
     fewest_steps,
+    ripple_steps,
     second_order_solver,
     steady_options,
+    with_more_steps,
 )
 from logreg_gui.core.diagnoses.structure import gentle_penalty
-from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, Symptoms, count_rises, milestone, observe
+from logreg_gui.core.diagnoses.symptoms import GRACE, NEAR, SHORT, Symptoms, count_rises, milestone, observe
 from logreg_gui.core.lazy import lazy, remembered
+from logreg_gui.core.problem import Problem
 from logreg_gui.core.rounding import round_down
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.segment import Segment
@@ -34,11 +39,29 @@ _NARROW = 100  # the condition number from which standardized terms are to blame
 
 
 def descent_trouble(result: StepResult) -> Finding | None:
-    if result.status in ("converged", "separable") or result.segment.solver.uses_hessian:
-        return None
-    if result.index == 0 and result.status != "diverged":
-        return None
+    """A run that has stopped short always gets a finding here, unless its only trouble is separation."""
+    status: str = result.status
+    if status == "stopped_short":
+        return _foreign_solver(result.problem)
+    if status in ("converged", "separable"):
+        return _Examination(result).loose_tolerance() if has_stopped_short(result) else None
     return _Examination(result).finding()
+
+
+def has_stopped_short(result: StepResult) -> bool:
+    return result.status != "running" and result.cost - result.problem.optimum.cost > SHORT
+
+
+def _foreign_solver(problem: Problem) -> Finding | None:
+    """Why some other program's solver, of which only the last θ is known, has not arrived."""
+    narrowness, scaled = condition_number(problem, problem.standardize), condition_number(problem, True)
+    if narrowness > max(5 * scaled, 10 * _NARROW):
+        return ill_conditioned(problem, {"standardize": True})
+    if problem.optimum.separable:
+        return None
+    if narrowness > 1000 * _NARROW:
+        return ill_conditioned(problem, {"solver": "newton"})
+    return Finding("too_few_steps", {"steps": DEFAULTS.steps}, "foreign")
 
 
 @remembered
@@ -58,28 +81,78 @@ class _Examination:
         self.result, self.segment, self.index = result, result.segment, result.index
         self.problem, self.options, self.solver = result.problem, result.options, result.segment.solver
         self.running, self.own = result.status == "running", is_own_rule(result.segment)
-        self.batches = self.solver.uses_batches
+        self.batches, self.near = self.solver.uses_batches, NEAR if self.running else SHORT
 
     def finding(self) -> Finding | None:
         solver = self.solver
-        if self.running and self.index < (GRACE if self.own else GRACE // 4):
+        if self.running and (self.index < (GRACE if self.own else GRACE // 4) or solver.uses_hessian):
             return None
-        if not isinstance(solver, RateSolver):
-            return self._ill_conditioned() if self._is_far() and self._will_not_arrive() else None
-        if self.own and self.index > 0 and first_step_ratio(self.segment) <= 0 and self._is_far():
-            fix = {"solver": "gd", "lr": round_down(1.5 * default_lr(self.problem, self.options))}
-            return Finding("wrong_update", fix, "uphill" if first_step_ratio(self.segment) else "still")
+        if not isinstance(solver, RateSolver) or (self.index == 0 and self.result.status != "diverged"):
+            return self._slowness() if self._is_far() else None
+        judged = milestone(self.index, GRACE) if self.running else self.index
+        if self.own and judged and self._is_far() and (case := fault(self.segment, judged)):
+            return self._wrong_update(case)
         if self._is_too_high(solver):
-            rises = {"rises": float(count_rises(self.segment, self.index))}
-            return self._ill_conditioned() or Finding("lr_too_high", self._fix(), numbers=rises)
+            return self._ill_conditioned() or self._swinging(solver)
         if self.batches and self._is_noisy(solver):
-            numbers = {"gap": self.seen.gap, "batch": solver.batch_size}
-            return self._ill_conditioned() or Finding("noise_floor", self._fix(keep_lr=solver.lr), numbers=numbers)
-        if not self._is_far() or (self.batches and self.seen.swings()):
+            return self._ill_conditioned() or self._noise_floor(solver)
+        if not self._is_far():
             return None
+        if self.batches and (self.seen.swings(self.near / 2) or self.lowest_gap < SHORT / 2):
+            return None if self.running else self._noise_floor(solver)
         if self._is_too_low(solver):
             return self._ill_conditioned() or Finding("lr_too_low", self._fix())
-        return self._ill_conditioned() if self._will_not_arrive() else None
+        return self._slowness()
+
+    def loose_tolerance(self) -> Finding:
+        fix = {} if 2 * self.steps_needed <= self.options.steps else self._patient_fix()
+        return Finding("tol_too_loose", {"tol": DEFAULTS.tol} | fix)
+
+    def _wrong_update(self, case: str) -> Finding:
+        options = replace(self.options, solver="gd", lr=None)
+        plain = Segment(self.problem, options, self.segment.init)
+        fix = {"solver": "gd", "lr": round_down(1.5 * default_lr(self.problem, options))} | _gentlest_fix(plain)
+        rule = linear_rule(self.segment, self.index)
+        return Finding("wrong_update", fix, case, {"factor": rule[0]} if rule else {})
+
+    def _swinging(self, solver: RateSolver) -> Finding:
+        """Blames β rather than α where α would be right at the default β."""
+        steady = steady_options(self.segment, self.problem.standardize)
+        if steady.momentum < self.options.momentum and solver.lr <= _HIGH * default_lr(self.problem, steady):
+            return Finding("momentum_too_high", self._fix())
+        if self.own and self._relative_lr(solver) <= _HIGH:  # any descent would have settled at this α
+            return self._wrong_update("stalls")
+        return Finding("lr_too_high", self._fix(), numbers={"rises": count_rises(self.segment, self.index)})
+
+    def _noise_floor(self, solver: RateSolver) -> Finding:
+        gap = self.seen.gap if self.running else max(self.seen.gap, SHORT)
+        return Finding("noise_floor", self._fix(keep_lr=solver.lr), numbers={"gap": gap, "batch": solver.batch_size})
+
+    def _slowness(self) -> Finding | None:
+        """Why a run is slow when its α is not to blame."""
+        if self.solver.uses_hessian or self.index == 0:
+            return Finding("too_few_steps", self._patient_fix())
+        if not self._will_not_arrive():
+            return None
+        if (narrow := self._ill_conditioned()) or self.running:
+            return narrow
+        path = flow(self.segment, self.problem.standardize)
+        ripple = ripple_steps(path, self.options, GOAL)
+        if ripple > max(self.index, 2 * best_plan(self.segment, self.problem.standardize).steps):
+            return Finding("momentum_too_high", self._fix())
+        if narrow := self._ill_conditioned(self.steps_needed):
+            return narrow
+        if self.problem.optimum.separable:
+            return None
+        fix = self._patient_fix()
+        return Finding("too_few_steps", fix, "flat" if "solver" in fix else "")
+
+    def _patient_fix(self) -> Fix:
+        """More steps, where they alone will do."""
+        if self.solver.uses_hessian:
+            return with_more_steps(self.segment, 0) or second_order_solver(self.segment)
+        is_steady = not (self.batches or self.solver.jitters) and self.options.schedule == "constant"
+        return (with_more_steps(self.segment, self.steps_needed) if is_steady and self.index else {}) or self._fix()
 
     @lazy
     def observations(self) -> list[Symptoms]:
@@ -99,13 +172,9 @@ class _Examination:
         return float(np.nanmin(self.segment.known_costs(self.index))) - self.problem.optimum.cost
 
     def _is_far(self) -> bool:
-        if self.running and self.index < GRACE:
-            return False
-        if self.running:
-            return (
-                _observed(self.segment, milestone(self.index, GRACE)).gap if self.batches else self.lowest_gap
-            ) > NEAR
-        return self.result.cost - self.problem.optimum.cost > NEAR and not (self.batches and self.seen.gap <= NEAR)
+        if not self.running or self.index < GRACE:
+            return has_stopped_short(self.result)
+        return (_observed(self.segment, milestone(self.index, GRACE)).gap if self.batches else self.lowest_gap) > NEAR
 
     def _relative_lr(self, solver: RateSolver) -> float:
         """The effective α as a multiple of what the solver would choose, at the default β."""
@@ -121,22 +190,24 @@ class _Examination:
         if self.result.status == "diverged":
             return True
         high = self._relative_lr(solver) > _HIGH
-        if not high and not solver.is_adaptive:  # an adaptive solver has no α that is always safe
+        is_irregular = self.own and not self.running and linear_rule(self.segment, self.index) is None
+        if not (high or solver.is_adaptive or is_irregular):  # the last two have no α that is always safe
             return False
         rises, seen = count_rises(self.segment, self.index), self.seen
         if solver.lr > (unstable_lr(self.problem, self.options) or inf):
             return rises > 0 or self.index >= GRACE
         # Adam and RMSProp can rest at J* and then leap away again.
-        spike = not self.running and not self.batches and self._is_far() and self.lowest_gap < NEAR / 2
-        if rises == 0 or not (seen.gap > NEAR or spike):
+        spike = not self.running and not self.batches and self._is_far() and self.lowest_gap < SHORT / 2
+        if rises == 0 or not (seen.gap > self.near or spike):
             return False
         if seen.overflowed or self.batches:
             return seen.overflowed or (high and self._is_wilder_than_noise())
-        if (self.running or not seen.swings()) and not solver.is_adaptive and self._keeps_up():
+        swings = seen.swings(self.near)
+        if (self.running or not swings) and not solver.is_adaptive and self._keeps_up():
             return False
         # A solver with a velocity may overshoot for a while before that means anything.
         may_overshoot = seen.steps < 64 and (self.own or "v" in solver.slot_names)
-        return ((seen.swings() or spike) and not may_overshoot) or (high and seen.blew_up)
+        return ((swings or spike) and not may_overshoot) or (high and seen.blew_up)
 
     def _is_wilder_than_noise(self) -> bool:
         """Whether J's jumps, which batches always cause, are of the size of the cost of guessing."""
@@ -146,7 +217,7 @@ class _Examination:
 
     def _keeps_up(self) -> bool:
         """Whether a run that bounces has still come half as far as a safe α would. J flattens towards its minimum."""
-        covered = flow(self.segment, self.problem.standardize).time_to(max(self.seen.gap, NEAR))
+        covered = flow(self.segment, self.problem.standardize).time_to(max(self.seen.gap, self.near))
         return covered > self.seen.steps * self._best_effective_lr() / 2
 
     def _is_noisy(self, solver: RateSolver) -> bool:
@@ -168,18 +239,21 @@ class _Examination:
     @lazy
     def steps_needed(self) -> float:
         """The steps that this run needs in all, with the options that it has."""
-        solver, path = self.solver, flow(self.segment, self.problem.standardize)
+        solver, path, goal = self.solver, flow(self.segment, self.problem.standardize), self.near / 2
         if isinstance(solver, RateSolver) and not solver.is_adaptive:
-            at_full_lr = path.time_to(GOAL) / effective_lr(self.segment, self.options, solver.lr)
+            at_full_lr = path.time_to(goal) / effective_lr(self.segment, self.options, solver.lr)
             steps = at_full_lr / _mean_share(solver, min(at_full_lr, self.options.steps))
-            # A user's function may gather speed in ways that its first step does not show.
-            return min(steps, path.extrapolate(self.observations[0], GOAL)) if self.own else steps
+            if self.own:  # it may gather speed in ways that its first step does not show
+                return min(steps, path.extrapolate(self.observations[0], goal))
+            return steps if self.running else max(steps, ripple_steps(path, self.options, goal))
         if solver.has_lr and (self.batches or self.options.schedule != "constant"):
-            return path.extrapolate(self.observations[0], GOAL)
-        return trial_steps(self.segment, self.options)
+            return path.extrapolate(self.observations[0], goal)
+        return trial_steps(self.segment, self.options, goal)
 
     def _will_not_arrive(self) -> bool:
-        return not self.running or self.steps_needed > max(1.5 * self.options.steps, _PATIENCE)
+        if not self.running:
+            return True
+        return has_small_hessian(self.problem) and self.steps_needed > max(1.5 * self.options.steps, _PATIENCE)
 
     def _is_too_low(self, solver: RateSolver) -> bool:
         low = solver.lr * lr_scale(self.segment) < _LOW * default_lr(self.problem, self.options)
@@ -188,34 +262,42 @@ class _Examination:
         # A smaller shortfall matters only if it costs the run its arrival. An adaptive solver may yet speed up.
         if not self._will_not_arrive() or (self.running and solver.is_adaptive):
             return False
+        # With batches a larger α needs larger batches too, so there the solver's own choice is never called low.
+        is_default = self._relative_lr(solver) > 0.7 and self.options.schedule == "constant"
+        if is_default and (self.batches or (solver.is_adaptive and self.steps_needed < 10 * _PATIENCE)):
+            return False
         present = effective_lr(self.segment, self.options, solver.lr) * _mean_share(solver, self.options.steps)
         return self._best_effective_lr() >= 3 * present
 
-    def _ill_conditioned(self) -> Finding | None:
+    def _ill_conditioned(self, needed: float | None = None) -> Finding | None:
+        """Blames the terms if no α arrives in time. Given the steps `needed` at a sound α, it takes less."""
         problem, limit = self.problem, self.options.steps
         narrowness, scaled = condition_number(problem, problem.standardize), condition_number(problem, True)
         # Under separation even a round bowl is slow, so it takes more to blame the scales.
         scaling_helps = narrowness > max(5 * scaled, _NARROW if problem.optimum.separable else 20)
         if not scaling_helps and narrowness < _NARROW:
             return None
-        fewest, when_scaled = fewest_steps(self.segment), best_plan(self.segment, True).steps
+        fewest, when_scaled = needed or fewest_steps(self.segment), best_plan(self.segment, True).steps
         if scaling_helps and fewest > limit and (fewest > 2 * when_scaled or when_scaled == inf):
-            fix = self._fix(standardize=True)
-        elif fewest > max(limit, DEFAULTS.steps) and not problem.optimum.separable:
-            fix = second_order_solver(self.segment)
-        else:
-            return None
-        case = "scales" if "standardize" in fix else "valley"
-        return Finding("ill_conditioned", fix, case, {"condition": narrowness}) if fix else None
+            return ill_conditioned(problem, self._fix(standardize=True))
+        too_many = max(limit, DEFAULTS.steps) if needed is None else _PATIENCE
+        if fewest > too_many and not problem.optimum.separable:
+            return ill_conditioned(problem, second_order_solver(self.segment))
+        return None
 
     def _fix(self, standardize: bool = False, keep_lr: float = inf) -> Fix:
-        """The gentlest change that gets there."""
-        plans = []
-        for scaled in dict.fromkeys([standardize or self.problem.standardize, True]):
-            plans.append(best_plan(self.segment, scaled))
-            if plans[-1].steps <= max(self.options.steps, DEFAULTS.steps):
-                return plans[-1].at_lr(keep_lr).fix(self.segment)
-        if self.problem.optimum.separable:  # the limit is out of reach at any α, but a penalty brings the end near
-            round_enough = condition_number(self.problem, self.problem.standardize) < _NARROW
-            return plans[0 if round_enough else -1].fix(self.segment) | {"l2": gentle_penalty(self.problem)}
-        return second_order_solver(self.segment)
+        return _gentlest_fix(self.segment, standardize, keep_lr) or second_order_solver(self.segment)
+
+
+def _gentlest_fix(segment: Segment, standardize: bool = False, keep_lr: float = inf) -> Fix:
+    """The least change that gets there: the solver's own settings, then standardizing, then another solver."""
+    problem, plans = segment.problem, []
+    for scaled in dict.fromkeys([standardize or problem.standardize, True]):
+        plans.append(best_plan(segment, scaled))
+        if 1.5 * plans[-1].steps <= max(segment.options.steps, DEFAULTS.steps):
+            return plans[-1].at_lr(keep_lr).fix(segment)
+    if problem.optimum.separable and condition_number(problem, True) < 10 * _NARROW:
+        # J's limit is out of reach at any α, but a penalty brings the end near.
+        round_enough = condition_number(problem, problem.standardize) < _NARROW
+        return plans[0 if round_enough else -1].fix(segment) | {"l2": gentle_penalty(problem)}
+    return second_order_solver(segment)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from logreg_gui.core.diagnoses.capacity import overfit, underfit
-from logreg_gui.core.diagnoses.classes import never_predicted
-from logreg_gui.core.diagnoses.descent import descent_trouble
+from logreg_gui.core.diagnoses.classes import imbalanced, never_predicted
+from logreg_gui.core.diagnoses.descent import descent_trouble, has_stopped_short
 from logreg_gui.core.diagnoses.finding import Finding
+from logreg_gui.core.diagnoses.outliers import outlier
+from logreg_gui.core.diagnoses.penalty import penalty_too_strong
 from logreg_gui.core.diagnoses.structure import collinear, separable
 from logreg_gui.core.run.result import StepResult
 
@@ -13,11 +15,11 @@ from logreg_gui.core.run.result import StepResult
 @np.errstate(all="ignore")
 def examine(result: StepResult) -> list[Finding]:
     """The findings, most important first. A healthy run has none."""
-    found = [
-        descent_trouble(result),
-        overfit(result) or underfit(result),
-        separable(result),
-        never_predicted(result),
-        collinear(result),
-    ]
+    descent, outliers = descent_trouble(result), outlier(result.problem)
+    # A few far rows make any model look too stiff, and any penalty too strong.
+    capacity = overfit(result) or (None if outliers else penalty_too_strong(result) or underfit(result))
+    on_the_model = [outliers, capacity]
+    is_the_reason = descent is None and has_stopped_short(result)
+    on_the_model.insert(0 if is_the_reason else len(on_the_model), separable(result, is_the_reason))
+    found = [descent, *on_the_model, never_predicted(result), imbalanced(result), collinear(result)]
     return [finding for finding in found if finding is not None]

@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.diagnoses.symptoms import NEAR, Symptoms, observe
+from logreg_gui.core.diagnoses.symptoms import SHORT, Symptoms, observe
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.model.objective import Objective, Value
@@ -17,7 +17,7 @@ from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.subsample import is_quick_to_fit, is_sampled, subsample
 
-GOAL = NEAR / 2  # forecasts aim past the mark, as they are only estimates
+GOAL = SHORT / 2  # forecasts aim past the mark, as they are only estimates
 _LONGEST_FLOW = 1e8  # in steps of α = 1/L; ten times the largest step limit
 
 
@@ -40,11 +40,14 @@ class Flow:
 @remembered
 def _best_cost(problem: Problem, standardize: bool) -> float:
     """J* of the subsample."""
-    if standardize != problem.standardize and problem.penalised and is_quick_to_fit(problem, problem.degree):
-        return subsample(problem, standardize=standardize).optimum.cost  # scaling changes what a penalty means
+    small = subsample(problem, standardize=standardize)
+    if standardize != problem.standardize and problem.penalised:  # scaling changes what a penalty means
+        return small.optimum.cost
     if not is_sampled(problem):
         return problem.optimum.cost
-    return subsample(problem).objective_in(problem.frame).cost(problem.optimum.classifier.theta)
+    if small.optimum.exists:
+        return small.optimum.cost
+    return problem.optimum.classifier.mean_cost(small.X, small.y, small.weights)  # only the sample is separable
 
 
 @remembered

@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.diagnoses.bounds import unstable_lr
 from logreg_gui.core.diagnoses.finding import Fix
-from logreg_gui.core.diagnoses.forecast import GOAL, flow, trial_steps
+from logreg_gui.core.diagnoses.forecast import GOAL, Flow, flow, trial_steps
 from logreg_gui.core.diagnoses.own_rule import lr_scale
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
@@ -60,7 +60,7 @@ def _subsample_for(problem: Problem, options: Options) -> Problem:
 
 def with_solver_settings(segment: Segment, fix: Fix) -> Fix:
     """A fix that changes the problem, plus whatever the solver needs in order to cope with the new one."""
-    if "degree" in fix and not isinstance(segment.options.init, str):
+    if fix.keys() & {"degree", "terms"} and not isinstance(segment.options.init, str):
         fix = fix | {"init": "zeros"}
     if not fix or not isinstance(segment.solver, RateSolver):
         return fix
@@ -111,9 +111,12 @@ def _descent_plan(segment: Segment, steady: Options) -> Plan:
     lr = round_down(1.5 * default_lr(segment.problem, steady) / lr_scale(segment))
     path = flow(segment, steady.standardize)
     steps = path.time_to(GOAL) / effective_lr(segment, steady, lr)
-    if steady.uses("momentum"):  # the overshoot dies away by a factor of β at each step
-        steps += log(max(path.gaps[0] / GOAL, 1)) / (1 - steady.momentum)
-    return Plan(replace(steady, lr=lr), steps)
+    return Plan(replace(steady, lr=lr), steps + ripple_steps(path, steady, GOAL))
+
+
+def ripple_steps(path: Flow, options: Options, goal: float) -> float:
+    """The steps in which momentum's overshoot dies away, as it shrinks by a factor of β at each."""
+    return log(max(path.gaps[0] / goal, 1)) / (1 - options.momentum) if options.uses("momentum") else 0
 
 
 def _adaptive_plan(segment: Segment, steady: Options) -> Plan:
@@ -165,3 +168,9 @@ def second_order_solver(segment: Segment) -> Fix:
     if options.l1:
         changed = replace(options, solver="line-search", standardize=True, steps=max(options.steps, DEFAULTS.steps))
     return changed.differences(options)
+
+
+def with_more_steps(segment: Segment, needed: float) -> Fix:
+    """A step limit well above what the run needs, or nothing if that would exceed the default limit."""
+    needed = max(needed, segment.options.steps, 10)
+    return {"steps": int(round_down(min(10 * needed, DEFAULTS.steps)))} if 2 * needed <= DEFAULTS.steps else {}

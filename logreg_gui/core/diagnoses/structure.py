@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from logreg_gui.core.analysis.separation import is_complete, separating_terms
 from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.diagnoses.classes import unpredicted, unpredicted_at_optimum
 from logreg_gui.core.diagnoses.finding import Finding
-from logreg_gui.core.diagnoses.remedies import with_solver_settings
+from logreg_gui.core.diagnoses.remedies import with_more_steps, with_solver_settings
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.rounding import round_down
@@ -27,15 +28,16 @@ def gentle_penalty(problem: Problem) -> float:
     return usual
 
 
-def separable(result: StepResult) -> Finding | None:
-    problem = result.problem
+def separable(result: StepResult, is_why_it_stopped: bool) -> Finding | None:
+    problem, segment = result.problem, result.segment
     if not problem.optimum.separable:
         return None
     apart, accuracy = _standing_apart(problem)
-    is_complete = all(descent.kind == "complete" for descent in problem.optimum.descents)
-    case = "complete" if is_complete else "classes" if apart else "points"
-    fix = with_solver_settings(result.segment, {"l2": gentle_penalty(problem)})
-    return Finding("separable", fix, case, {"accuracy": accuracy}, classes=apart)
+    case = "complete" if is_complete(problem) else "classes" if apart else "points"
+    fix = with_solver_settings(segment, {"l2": gentle_penalty(problem)})
+    if is_why_it_stopped and not segment.solver.has_lr:
+        fix |= with_more_steps(segment, 100)
+    return Finding("separable", fix, case, {"accuracy": accuracy}, separating_terms(problem), apart)
 
 
 @remembered
@@ -51,28 +53,38 @@ def _standing_apart(problem: Problem) -> tuple[tuple[int, ...], float]:
 
 def collinear(result: StepResult) -> Finding | None:
     problem = result.problem
-    term = None if problem.l2 else _first_dependent_term(problem)
-    if term is None:
+    terms = () if problem.l2 else _dependent_terms(problem)
+    if not terms:
         return None
-    case = "constant" if term in problem.frame.constant else "few_points" if term >= problem.count else "sum"
-    sound_degree = int(sum(factor.power for factor in problem.terms.factors[term])) - 1
-    lower = sound_degree >= 1 and problem.degree > 1 and not problem.optimum.separable
-    fix = with_solver_settings(result.segment, {"degree": sound_degree} if lower else {"l2": gentle_penalty(problem)})
-    return Finding("collinear", fix, case, terms=(term,))
+    is_constant = set(terms) <= set(problem.frame.constant)
+    case = "constant" if is_constant else "few_points" if problem.shape[1] > problem.count else "sum"
+    degree = next((degree for degree in range(problem.degree - 1, 0, -1) if _is_independent(problem, degree)), None)
+    change = {"degree": degree} if degree and not problem.optimum.separable else {"l2": gentle_penalty(problem)}
+    fix = with_solver_settings(result.segment, change)
+    return Finding("collinear", fix, case, terms=() if case == "few_points" else terms)
+
+
+def _is_independent(problem: Problem, degree: int) -> bool:
+    return not _dependent_terms(subsample(problem, degree=degree))
 
 
 @remembered
-def _first_dependent_term(problem: Problem) -> int | None:
-    term = _dependent_term(problem, subsample(problem).X)
-    return _dependent_term(problem, problem.X) if term is not None and is_sampled(problem) else term
+def _dependent_terms(problem: Problem) -> tuple[int, ...]:
+    """Every term that takes part in some weighted sum that is the same at all the points."""
+    terms = _dependent_on(problem, subsample(problem).X)
+    return _dependent_on(problem, problem.X) if terms and is_sampled(problem) else terms
 
 
-def _dependent_term(problem: Problem, X: Floats) -> int | None:
+def _dependent_on(problem: Problem, X: Floats) -> tuple[int, ...]:
     """QR's diagonal is the part of each term that the terms before it cannot make."""
     triangle = np.zeros((problem.shape[1], problem.shape[1]))
     for block in blocks(len(X), 2048):
         design = problem.frame.design(X[block])
         design /= np.abs(design).max(axis=0)  # keeps the rank, and stops one far point from drowning the rest
         triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, design.T]), mode="r"))
-    dependent = np.abs(triangle.diagonal()) <= 1e-10 * np.linalg.norm(triangle, axis=0)
-    return int(dependent.argmax()) if dependent.any() else None
+        lengths = np.hypot.reduce(triangle)
+        if (np.abs(triangle.diagonal()) > 1e-10 * lengths).all():
+            return ()
+    _, strengths, directions = np.linalg.svd(triangle / np.where(lengths > 0, lengths, 1))
+    flat = directions[strengths <= max(1e-10, strengths[-1])]
+    return tuple((np.flatnonzero(np.linalg.norm(flat, axis=0)[1:] > 1e-6) + 1).tolist())

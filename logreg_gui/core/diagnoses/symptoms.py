@@ -9,7 +9,8 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.subsample import subsample
 
-NEAR = 0.005  # a J this close to J* has arrived, for every practical purpose
+NEAR = 0.005  # a run under way whose J is this close to J* is in no trouble
+SHORT = 0.001  # a run that ends further above J* has stopped short, and is told why
 GRACE = 16  # steps before which a run has merely just begun
 _THETAS_AVERAGED = 24
 

@@ -23,6 +23,8 @@ class Diagnosis:
     fix_label: str
     why: str
     tone: Tone
+    features: tuple[str, ...] = ()  # the culprits, as in `result.names`
+    rows: tuple[int, ...] = ()  # the culprits, as positions from 0
 
 
 def diagnose(result: StepResult) -> list[Diagnosis]:
@@ -33,4 +35,5 @@ def diagnose(result: StepResult) -> list[Diagnosis]:
 def _in_words(finding: Finding, result: StepResult) -> Diagnosis:
     tone, title, sentences, why = _WORDINGS[finding.code](finding, result)
     message = " ".join(sentence for sentence in sentences if sentence)
-    return Diagnosis(finding.code, title, message, finding.fix, fix_label(finding), why, tone)
+    features = tuple(result.names[term] for term in finding.terms)
+    return Diagnosis(finding.code, title, message, finding.fix, fix_label(finding), why, tone, features, finding.rows)

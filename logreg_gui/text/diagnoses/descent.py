@@ -1,16 +1,18 @@
 """What the debugger says about a descent that does not reach J*."""
 
 from logreg_gui.core.diagnoses.bounds import lr_bounds
+from logreg_gui.core.diagnoses.conditioning import term_ranges
 from logreg_gui.core.diagnoses.finding import Finding
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
-from logreg_gui.text.diagnoses.wording import Wording
+from logreg_gui.text.diagnoses.wording import Wording, term_list, term_value
 from logreg_gui.text.numbers import number
 
 
 def _distance(result: StepResult) -> str:
-    best = number(round(result.problem.optimum.cost, 6), 3)
-    return _("J is {cost} and could be {best}.").format(cost=number(result.cost, 3), best=best)
+    cost, best = result.cost, round(result.problem.optimum.cost, 6)
+    digits = 3 if cost - best > cost / 100 else 5
+    return _("J is {cost} and could be {best}.").format(cost=number(cost, digits), best=number(best, digits))
 
 
 def _guarantee(result: StepResult) -> str:
@@ -88,27 +90,82 @@ def _noise_floor(finding: Finding, result: StepResult) -> Wording:
     )
 
 
+def _momentum_too_high(finding: Finding, result: StepResult) -> Wording:
+    seen = _("With β = {beta} each step keeps nearly all its speed, so θ overshoots and swings back for a long time.")
+    return Wording(
+        "problem",
+        _("The momentum is too high"),
+        [seen.format(beta=number(result.options.momentum)), _distance(result)],
+        _(
+            "Momentum rolls like a heavy ball, and 1 − β is its friction. However well α is chosen, a swing dies away "
+            "by only a factor of β at each step, so it lasts some multiple of 1 / (1 − β) steps. A high β pays only "
+            "in a long, narrow valley."
+        ),
+    )
+
+
 def _wrong_update(finding: Finding, result: StepResult) -> Wording:
-    if finding.case == "uphill":
-        return Wording(
-            "problem",
+    title, seen, why = {
+        "uphill": (
             _("Your function steps uphill"),
-            [_("Its first step went along the gradient, not against it, so no α will do."), _distance(result)],
+            _("Its first step went along the gradient, not against it, so no α will do."),
             _(
                 "The gradient points the way in which J rises fastest. To lower J, subtract it: return theta - lr * "
                 "gradient. A plus sign belongs to the version that maximises the likelihood, whose gradient has the "
                 "opposite sign."
             ),
-        )
+        ),
+        "still": (
+            _("Your function does not move θ"),
+            _("It returns the θ that it was given."),
+            _(
+                "The function has to return the new θ, as in: return theta - lr * gradient. If it works the step out "
+                "but returns the old θ, or if the step is too small to change a digit of θ, the run never moves."
+            ),
+        ),
+        "scales_theta": (
+            _("Your function does not start from θ"),
+            _("It adds its step to {factor} times θ, not to θ itself."),
+            _(
+                "The function has to return the new θ, not the step: return theta - lr * gradient. If θ is dropped or "
+                "shrunk at each step, the run comes to rest where the gradient makes up for that, not where it is 0."
+            ),
+        ),
+        "stalls": (
+            _("Your function stops going downhill"),
+            _("The gradient is far from 0, but its steps no longer lower J."),
+            _(
+                "A descent may rest only where the gradient is 0. Look for a θⱼ that is never updated, for θ being "
+                "rounded, clipped or kept as whole numbers, and for a step that loses the gradient's sign or size."
+            ),
+        ),
+    }[finding.case]
+    factor = number(round(finding.numbers.get("factor", 1), 6), 6)
+    return Wording("problem", title, [seen.format(factor=factor), _distance(result)], why)
+
+
+def _too_few_steps(finding: Finding, result: StepResult) -> Wording:
+    seen = {
+        "": _("It was still heading for the minimum when it reached its step limit."),
+        "foreign": _("The solver stopped while it was still heading for the minimum."),
+        "flat": _("J is so flat near its minimum that this solver would need a great many more steps."),
+    }[finding.case]
     return Wording(
-        "problem",
-        _("Your function does not move θ"),
-        [_("Its first step took θ no further downhill."), _distance(result)],
+        "advice",
+        _("The run needs more steps"),
+        [seen, _distance(result)],
         _(
-            "The function has to return the new θ, as in: return theta - lr * gradient. If it works the step out but "
-            "returns the θ that it was given, or if the step is too small to change a digit of θ, the run never moves."
+            "Each step closes only a share of the distance that is left, so the last digits of J take as long as the "
+            "first. The flatter J is near its minimum, the smaller that share. Newton's method measures the flatness, "
+            "and needs only a few steps."
         ),
     )
+
+
+def _tol_too_loose(finding: Finding, result: StepResult) -> Wording:
+    seen = _("A tolerance of {tol} let the run end early.").format(tol=number(result.options.tol))
+    why = _("A run ends as soon as J is within the tolerance of its minimum. θ may then still be far from the best θ.")
+    return Wording("advice", _("The tolerance is loose"), [seen, _distance(result)], why)
 
 
 def _ill_conditioned(finding: Finding, result: StepResult) -> Wording:
@@ -119,17 +176,29 @@ def _ill_conditioned(finding: Finding, result: StepResult) -> Wording:
         return Wording(
             "problem",
             _("The features' scales make J a ravine"),
-            [narrowness, _("No α suits both.") if result.lr else _("The solver crawls.")],
+            [*(_range(result, term) for term in finding.terms), narrowness],
             _(
                 "Features of very different sizes, or far from 0, turn J into a long, narrow ravine. A step short "
                 "enough not to bounce off its walls barely moves along its floor. Standardizing centres and scales "
                 "each feature, which makes the ravine a bowl; the same boundaries are still possible."
             ),
         )
+    if finding.case == "penalty":
+        return Wording(
+            "problem",
+            _("The penalty makes J a narrow valley"),
+            [_("The penalty holds every θⱼ tight but the intercept."), narrowness],
+            _("A step short enough for the penalised θⱼ barely moves the intercept. Newton's method suits both."),
+        )
+    alike = ngettext(
+        "{terms} is nearly a weighted sum of other terms.",
+        "{terms} can nearly stand in for one another.",
+        len(finding.terms),
+    )
     return Wording(
         "problem",
         _("Similar terms make J a narrow valley"),
-        [narrowness, _distance(result)],
+        [alike.format(terms=term_list(result, finding.terms)), narrowness, _distance(result)],
         _(
             "Terms that rise and fall together, such as x₁² and x₁⁴, can stand in for one another, which makes J a "
             "long, narrow valley. Scaling each term does not widen it. Newton's method measures the curvature and "
@@ -138,10 +207,18 @@ def _ill_conditioned(finding: Finding, result: StepResult) -> Wording:
     )
 
 
+def _range(result: StepResult, term: int) -> str:
+    low, high = (term_value(result, term, value) for value in term_ranges(result.problem)[term])
+    return _("{term} runs from {low} to {high}.").format(term=term_list(result, [term]), low=low, high=high)
+
+
 WORDINGS = {
     "lr_too_high": _too_high,
     "lr_too_low": _too_low,
+    "momentum_too_high": _momentum_too_high,
     "noise_floor": _noise_floor,
     "wrong_update": _wrong_update,
     "ill_conditioned": _ill_conditioned,
+    "too_few_steps": _too_few_steps,
+    "tol_too_loose": _tol_too_loose,
 }

@@ -10,13 +10,18 @@ from logreg_gui.text.numbers import number
 _MODEL_LABELS = {
     ("model",): N_("Use {model}"),
     ("degree",): N_("Use degree {degree}"),
+    ("terms",): N_("Add these terms"),
+    ("class_weight",): N_("Balance the classes"),
     ("l2",): N_("Use L2, λ = {l2}"),
     ("l1",): N_("Use L1, λ = {l1}"),
 }
 _DESCENT_LABELS = {
+    ("tol",): N_("Use the default tolerance"),
     ("solver",): N_("Use {solver}"),
     ("standardize", "l2"): N_("Standardize, with L2"),
     ("standardize",): N_("Standardize"),
+    ("momentum", "lr"): N_("Use β = {momentum}, α = {lr}"),
+    ("momentum",): N_("Use β = {momentum}"),
     ("lr", "l2"): N_("Use α = {lr}, with L2"),
     ("lr", "cosine"): N_("Use α = {lr}, shrinking"),
     ("lr", "steps"): N_("Use α = {lr}, more steps"),
@@ -24,7 +29,6 @@ _DESCENT_LABELS = {
     ("cosine",): N_("Let α shrink"),
     ("schedule",): N_("Keep α constant"),
     ("batch_size",): N_("Use batches of {batch_size}"),
-    ("momentum",): N_("Use β = {momentum}"),
     ("l2",): _MODEL_LABELS["l2",],
     ("steps",): N_("Allow more steps"),
 }
@@ -32,7 +36,7 @@ _DESCENT_LABELS = {
 
 def fix_label(finding: Finding) -> str:
     """The heart of a fix in a few words, or nothing where there is no fix."""
-    values = {name: value if isinstance(value, str) else number(value or 0) for name, value in finding.fix.items()}
+    values = {name: number(value) if isinstance(value, int | float) else value for name, value in finding.fix.items()}
     if "solver" in values:
         values["solver"] = _(SOLVERS[values["solver"]].title)
     changes = {*values, values.get("schedule")}

@@ -1,10 +1,14 @@
 """What the words of every diagnosis are made of."""
 
 from collections.abc import Sequence
+from math import floor
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
-from logreg_gui.text.numbers import clipped
+from logreg_gui.text.numbers import clipped, number
 
 Tone = Literal["problem", "advice", "note"]
 
@@ -35,3 +39,16 @@ def listed(names: Sequence[str], most: int) -> str:
 def class_list(names: Sequence[str], codes: Sequence[int]) -> str:
     """The classes with these codes, short enough for the card however many and long their names are."""
     return listed([_("“{name}”").format(name=clipped(names[code], 16)) for code in codes], 2)
+
+
+def term_list(result: StepResult, terms: Sequence[int]) -> str:
+    """Up to six terms are all named."""
+    return listed([clipped(result.names[term], 40) for term in terms], 6 if len(terms) <= 6 else 4)
+
+
+def term_value(result: StepResult, term: int, value: float) -> str:
+    """A value of a term, which for a column of dates is a date."""
+    terms = result.problem.terms
+    feature = terms.features[terms.features_of(term)[0]]
+    is_date = feature.kind == "date" and terms.names[term] == feature.name and abs(value) < 1e7
+    return str(np.datetime64(floor(value), "D")) if is_date else number(value, 3)

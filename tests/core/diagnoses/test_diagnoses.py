@@ -83,7 +83,7 @@ def test_other_solvers_and_batches(code, options):
 def test_the_same_rate_is_judged_by_the_curvature():
     X, y = clouds()
     verdicts = [codes(lg.fit(X, y, solver="gd", lr=8, l2=l2, steps=300, standardize=False)) for l2 in (0, 200)]
-    assert verdicts == [[], ["lr_too_high"]]
+    assert verdicts == [[], ["lr_too_high", "penalty_too_strong"]]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_overfit():
 
 def test_a_class_that_never_wins():
     X, y = clouds(count=300, radius=0.1)
-    assert named(X, np.arange(300) < 9, "never_predicted")[0].fix == {}
+    assert named(X, np.arange(300) < 9, "never_predicted")[0].fix == {"class_weight": "balanced"}
     X, y = clouds(count=300, radius=2)
     rare = (y == 0) | (np.arange(300) < 60)
     assert named(X[rare], y[rare], "never_predicted", l2=1e4)[0].fix == {"l2": 1.0}

@@ -100,7 +100,7 @@ def test_a_record_that_has_thinned_its_old_steps():
 def test_the_default_rate_of_sgd_arrives_where_classes_barely_overlap(model):
     points = generate("five-clouds")
     result = lg.fit(points.X, points.y, solver="sgd", model=model)
-    assert result.diagnoses == []
+    assert lg.Result(result.run, 40_000).diagnoses == []
     assert result.history.cost[-5000:].mean() < sklearn_cost(model, points.X, points.y) + 0.007
 
 

@@ -1,0 +1,83 @@
+"""Rows that lie so far out, as a typo or a code for "missing" does, that they decide the fit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.diagnoses.finding import Finding
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.lazy import remembered
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.problem import Problem
+
+_FAR = 3  # times as far from the median as any other row
+_LEAST_GAIN = 0.005  # in the mean cost of the other rows
+_LEAST_TOTAL_GAIN = 3  # in their summed cost; chance rarely gives as much
+_MOST_REFITS = 6
+
+
+@dataclass(frozen=True)
+class _FarRows:
+    """The training rows that lie far out in one term, the value of the furthest, and the range of the rest."""
+
+    term: int
+    rows: Ints
+    value: float
+    low: float
+    high: float
+
+
+@remembered
+def outlier(problem: Problem) -> Finding | None:
+    """Names far rows only if the other rows are fitted much better without them."""
+    inputs = enumerate(problem.terms.input_values(problem.X))
+    groups = [group for place, values in inputs if place in problem.terms.numeric for group in _far(place + 1, values)]
+    if not groups or len(np.unique(np.delete(problem.y, _rows(groups)))) < problem.model.classes:
+        return None
+    kept = np.delete(np.arange(problem.count), _rows(groups))
+    weights = None if problem.weights is None else problem.weights[kept]
+
+    def cost_of_the_rest(classifier: Classifier) -> float:
+        return float(np.average(classifier.point_costs(problem.X, problem.y)[kept], weights=weights))
+
+    clean = _fit_without(problem, groups)
+    cost, new_cost = cost_of_the_rest(problem.optimum.classifier), cost_of_the_rest(clean)
+    if not cost - new_cost > max(_LEAST_GAIN, _LEAST_TOTAL_GAIN / max(problem.total_weight, problem.count)):
+        return None
+    if len(groups) > 1:  # put each term's rows back in turn, starting with those that the clean fit gets most wrong
+        groups.sort(key=lambda group: -clean.point_costs(problem.X[group.rows], problem.y[group.rows]).max())
+        harms = [
+            cost_of_the_rest(_fit_without(problem, (other for other in groups if other is not group))) - new_cost
+            for group in groups[:_MOST_REFITS]
+        ]
+        least = min(max(harms), (cost - new_cost) / 5)
+        groups = [group for group, harm in zip(groups, harms, strict=False) if harm >= least]
+    worst, rows = groups[0], problem.rows[_rows(groups)].tolist()
+    numbers = {"value": worst.value, "low": worst.low, "high": worst.high, "cost": cost, "new_cost": new_cost}
+    return Finding("outlier", {}, numbers=numbers, terms=tuple(group.term for group in groups), rows=tuple(rows))
+
+
+def _far(term: int, values: Floats) -> list[_FarRows]:
+    """The rows beyond a wide gap in the distances from the median, if they are few."""
+    checkpoint()
+    most = min(max(3, len(values) // 20), len(values) // 8)
+    distances = np.abs(values - np.median(values[:: len(values) // 2000 | 1]))
+    largest = np.sort(np.partition(distances, -most - 1)[-most - 1 :])
+    gaps = np.flatnonzero((largest[1:] > _FAR * largest[:-1]) & (largest[:-1] > 0))
+    if not len(gaps):
+        return []
+    is_far = distances > largest[gaps[0]]
+    rest = values[~is_far]
+    return [_FarRows(term, np.flatnonzero(is_far), values.item(distances.argmax()), rest.min(), rest.max())]
+
+
+def _rows(groups: Iterable[_FarRows]) -> Ints:
+    return np.unique(np.concatenate([group.rows for group in groups]))
+
+
+def _fit_without(problem: Problem, groups: Iterable[_FarRows]) -> Classifier:
+    held_out = np.ones(len(problem.points), bool)
+    held_out[np.delete(problem.rows, _rows(groups))] = False
+    return Problem(replace(problem.points, held_out=held_out), problem.options, problem.terms).optimum.classifier
