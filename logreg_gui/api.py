@@ -19,7 +19,7 @@ from logreg_gui.files.arrays import as_points, as_rows
 from logreg_gui.i18n import _
 
 if TYPE_CHECKING:
-    from logreg_gui.core.diagnoses import Diagnosis
+    from logreg_gui.text.diagnoses import Diagnosis
     from logreg_gui.text.summary import Summary
     from logreg_gui.ui.window import Window
 
@@ -81,7 +81,7 @@ class Result(StepResult):
 
     @lazy
     def diagnoses(self) -> list["Diagnosis"]:
-        from logreg_gui.core.diagnoses import diagnose
+        from logreg_gui.text.diagnoses import diagnose
 
         return diagnose(self)
 

@@ -8,10 +8,10 @@ from typing import Any
 from unicodedata import combining, east_asian_width
 
 from logreg_gui.core.analysis.penalty_path import PenaltyPath
-from logreg_gui.core.diagnoses import Diagnosis
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.text.coefficients import CoefficientTable, coefficient_table, no_errors_sentence
+from logreg_gui.text.diagnoses import Diagnosis
 from logreg_gui.text.ending import ending
 from logreg_gui.text.numbers import clipped, polynomial, printable
 from logreg_gui.text.scores import score_lines, setting_sentences, solver_sentence

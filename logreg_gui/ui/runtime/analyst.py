@@ -140,8 +140,9 @@ class Analyst(QObject):
 
 def _findings(document: Document) -> tuple[Findings, float]:
     """And the seconds that they took."""
-    from logreg_gui.core.diagnoses import diagnose, lr_bounds
+    from logreg_gui.core.diagnoses.bounds import lr_bounds
     from logreg_gui.state.review import verdicts
+    from logreg_gui.text.diagnoses import diagnose
     from logreg_gui.text.ending import ending
 
     result = document.result

@@ -1,1 +1,0 @@
-from logreg_gui.core.rounding import round_down as round_down  # GOING
