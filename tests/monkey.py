@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from driving import LEFT, PLAIN, RIGHT, SHIFT, Driver
+from keeping import Keeper, close_and_find
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
@@ -27,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 from samples import clouds, write_csv
 
+from logreg_gui.state.session import has_line
 from logreg_gui.text.numbers import steady
 from logreg_gui.ui.plane.captions import equation
 from logreg_gui.ui.widgets.basic import Canvas
@@ -69,7 +71,7 @@ class Monkey:
     def __init__(self, seed, folder):
         self.random, self.folder, self.log = random.Random(seed), Path(folder), []
         self.files = [write_csv(self.folder / f"{name}.csv", *make()) for name, make in SCENES.items()]
-        self.ui = Driver()
+        self.ui, self.keeper = Driver(), Keeper()
         self.moves = {
             self.click: 14,
             self.drag: 10,
@@ -85,12 +87,19 @@ class Monkey:
             self.open: 1.2,
             self.save: 0.6,
             self.resize: 0.3,
-            self.reopen: 0.4,
+            self.rewind: 4,
+            self.reopen: 1,
         }
 
     def act(self):
         [move] = self.random.choices(list(self.moves), list(self.moves.values()))
         self.log.append(move.__name__)
+        with self.keeper.watching():
+            self.make(move)
+        self.keeper.check(self.ui.store.own_session.document)
+        self.check()
+
+    def make(self, move):
         move()
         for popup in [QApplication.activePopupWidget(), *self.ui.window.findChildren(QDialog)]:
             if popup is not None and popup.isVisible():
@@ -98,7 +107,6 @@ class Monkey:
         QApplication.processEvents()
         if not self.ui.window.isActiveWindow():
             self.ui.activate()
-        self.check()
 
     def note(self, detail):
         self.log[-1] += f" {detail}"
@@ -194,9 +202,17 @@ class Monkey:
     def resize(self):
         self.ui.window.resize(*self.note(self.random.choice([(1280, 720), (1280, 720), (1366, 768), (1920, 1080)])))
 
+    def rewind(self):
+        """Take some steps, and go back among them, where the next action then finds the window."""
+        self.ui.store.player.step(self.random.choice([1, 3, 20]))
+        self.wait()
+        self.ui.store.player.seek(self.note(self.random.randint(0, self.ui.store.document.step)))
+
     def reopen(self):
-        self.ui.discard()
-        self.ui = Driver()
+        try:
+            close_and_find(self.ui)
+        finally:
+            self.ui = Driver()
 
     def check(self):
         """The picture, θ, J and the points agree."""
@@ -214,7 +230,7 @@ class Monkey:
         assert ui.widget("timeline").value() == result.steps
         assert np.isfinite(result.theta).all()
         self.check_cost(result)
-        if result.problem.degree == 1 and result.model == "binary":
+        if has_line(result.problem) and result.model == "binary" and ui.X.shape[1] == 2:
             self.check_line(result)
 
     def check_cost(self, result):
@@ -226,9 +242,11 @@ class Monkey:
                 losses = np.logaddexp(0, np.where(wanted[-len(theta) :], -scores, scores))
             else:
                 scores = np.pad(scores, ((0, len(wanted) - len(theta)), (0, 0)))
-                losses = (np.logaddexp.reduce(scores) - scores)[wanted]
+                losses = np.logaddexp.reduce(scores) - scores.T[wanted.T]
+            if problem.weights is not None:
+                losses = losses * problem.weights
             penalty = problem.l2 / 2 * np.sum(theta[:, 1:] ** 2) + problem.l1 * np.abs(theta[:, 1:]).sum()
-            expected = (losses.sum() + penalty) / problem.count
+            expected = (losses.sum() + penalty) / problem.total_weight
             rounding = 1e-12 * (np.abs(theta) @ np.abs(A)).max()
         if expected < 1e250:
             assert abs(result.cost - expected) <= 1e-6 * expected + 1e-9 + rounding, (result.cost, expected)
@@ -269,7 +287,8 @@ def main(count, seed):
                     sep="\n  ",
                     flush=True,
                 )
-                monkey.reopen()
+                monkey.ui.discard()
+                monkey.ui = Driver()
             if done % 2000 == 0 or done == count:
                 print(f"{done:,} actions, {failures} failures", flush=True)
         monkey.ui.discard()
