@@ -20,7 +20,14 @@ if TYPE_CHECKING:
     from logreg_gui.core.diagnoses.bounds import LrBounds
     from logreg_gui.text.diagnoses import Diagnosis
 
-_ABOUT_THE_DESCENT = ("lr_too_high", "lr_too_low", "ill_conditioned", "noise_floor")
+_ABOUT_THE_DESCENT = (
+    "lr_too_high",
+    "lr_too_low",
+    "ill_conditioned",
+    "noise_floor",
+    "wrong_update",
+    "momentum_too_high",
+)
 
 
 @dataclass(frozen=True, eq=False)

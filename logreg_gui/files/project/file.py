@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +17,7 @@ from logreg_gui.files.atomic import replacing, stamp_of
 from logreg_gui.files.project.migration import from_format_1
 from logreg_gui.files.project.reading import Reader, read_display, read_source
 from logreg_gui.files.project.schema import ProjectFile, converted
-from logreg_gui.files.project.values import Piece, decode, encode
+from logreg_gui.files.project.values import Piece, decode_array, encode
 from logreg_gui.files.project.writing import project_tree, source_tree, text_size
 from logreg_gui.files.tables.limits import Unreadable
 from logreg_gui.i18n import N_, _, ngettext
@@ -27,7 +29,8 @@ FORMAT = "logreg-gui project"
 VERSION = 2
 MAX_BYTES = 3_000_000_000  # room for the largest table beside its points
 
-_BLOCK = 1 << 20
+_LONGEST_HEADING = 1 << 20
+_PIECE = re.compile(rb'"base64"\s*:\s*"([^"]*)"')
 _NOT_A_PROJECT = N_("It is not a logreg-gui project.")
 _UNKNOWN_WORTH = 1000
 
@@ -52,7 +55,7 @@ def read_project(path: str | os.PathLike[str], progress: Callable[[float], None]
     path = Path(path)
     stamp = stamp_of(path)
     try:
-        project = _project(_parse(_read_text(path), progress))
+        project = _project(_parse(_read(path), progress))
     except InputError as error:
         raise InputError(f"{path.name or path}: {error}") from None
     work = project.document.source.work
@@ -114,7 +117,7 @@ def read_summary(path: Path) -> tuple[str, float]:
     """What a file that `write_project` wrote holds, and its worth, from its first line alone."""
     try:
         with path.open("rb") as file:
-            heading = json.loads(file.readline(_BLOCK).rstrip(b",\n") + b"}")
+            heading = json.loads(file.readline(_LONGEST_HEADING).rstrip(b",\n") + b"}")
         if "summary" in heading:  # format 1
             return str(heading["summary"]), _UNKNOWN_WORTH
         title, count = clipped(read_source(heading["source"]).title, 80), int(heading["count"])
@@ -124,22 +127,25 @@ def read_summary(path: Path) -> tuple[str, float]:
         return _("A damaged file"), 1
 
 
-def _parse(text: str, progress: Callable[[float], None]) -> dict[str, Any]:
-    decoded = 0
+def _parse(content: bytes, progress: Callable[[float], None]) -> dict[str, Any]:
+    """The pieces of large arrays are taken out first, one at a time, which gives the window's thread its turns."""
+    pieces: list[bytes] = []
 
-    def decode_in_pieces(entry: dict[str, Any]) -> Any:
-        """Coming back to Python after each object also gives the window's thread its turn."""
-        nonlocal decoded
+    def take_out(match: re.Match[bytes]) -> bytes:
         checkpoint()
-        if isinstance(value := decode(entry), bytes):
-            decoded += len(value) * 4 // 3
-            progress(decoded / len(text))
-        return value
+        progress(match.end() / len(content))
+        pieces.append(b64decode(match[1].replace(b"\\", b""), validate=True))  # JSON may write / as \/
+        return b'"base64": %d' % (len(pieces) - 1)
+
+    def decode_object(entry: dict[str, Any]) -> Any:
+        checkpoint()
+        return pieces[entry["base64"]] if "base64" in entry else decode_array(entry)
 
     try:
-        tree = json.loads(text, object_hook=decode_in_pieces)
-    except (ValueError, RecursionError):
-        raise InputError(_("It is damaged or cut short.") if FORMAT in text[:200] else _(_NOT_A_PROJECT)) from None
+        tree = json.loads(_PIECE.sub(take_out, content), object_hook=decode_object)
+    except (ValueError, TypeError, IndexError, RecursionError):
+        is_ours = FORMAT.encode() in content[:200]
+        raise InputError(_("It is damaged or cut short.") if is_ours else _(_NOT_A_PROJECT)) from None
     if not isinstance(tree, dict) or str(tree.get("format")) != FORMAT:
         raise InputError(_(_NOT_A_PROJECT))
     version = tree.get("version")
@@ -153,19 +159,13 @@ def _parse(text: str, progress: Callable[[float], None]) -> dict[str, Any]:
     return tree
 
 
-def _read_text(path: Path) -> str:
+def _read(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise InputError(_("It is larger than the limit of {limit:g} GB.").format(limit=MAX_BYTES / 10**9))
-        with path.open(encoding="utf-8-sig") as file:
-            parts = [file.read(_BLOCK)]
-            if not parts[0].lstrip().startswith("{"):
-                raise InputError(_(_NOT_A_PROJECT) if parts[0] else _("It is empty."))
-            while parts[-1] and len(parts) * _BLOCK <= MAX_BYTES + _BLOCK:
-                checkpoint()
-                parts.append(file.read(_BLOCK))
-        return "".join(parts)
-    except UnicodeError:
-        raise InputError(_("It is damaged, or not a logreg-gui project.")) from None
+        with path.open("rb") as file:
+            if not (content := file.read(size)):
+                raise InputError(_("It is empty."))
+            return content
     except OSError as error:
         raise Unreadable.because_of(error) from None

@@ -1,6 +1,6 @@
 """Arrays and labels as JSON."""
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date, datetime
@@ -63,19 +63,17 @@ def encode(value: Any) -> Any:
     return heading | {"pieces": [Piece(data[at : at + _PIECE_BYTES]) for at in range(0, len(data), _PIECE_BYTES)]}
 
 
-def decode(entry: dict[str, Any]) -> Any:
-    """A JSON object as the bytes or the array that it stands for. One that is neither, or is damaged, stays a dict."""
+def decode_array(entry: dict[str, Any]) -> Any:
+    """The array that a JSON object stands for. Any other object, or a damaged array, stays as it is."""
+    if "type" not in entry or "shape" not in entry:
+        return entry
     try:
-        if "base64" in entry:
-            return b64decode(entry["base64"], validate=True)
-        if "type" not in entry or "shape" not in entry:
-            return entry
         stored = msgspec.convert(entry, _StoredArray)
         flat = np.array(stored.values, _STORED_AS[stored.type])
         if stored.pieces:
             flat = np.concatenate([np.frombuffer(piece, np.uint8) for piece in stored.pieces]).view(flat.dtype)
         return flat.astype(stored.type, copy=False).reshape(stored.shape)
-    except (ValueError, TypeError, OverflowError, msgspec.ValidationError):
+    except (ValueError, TypeError, OverflowError, IndexError, msgspec.ValidationError):
         return entry
 
 
