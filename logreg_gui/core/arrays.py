@@ -1,7 +1,10 @@
-"""Array types, and the block size that keeps a pass over the points inside the cache."""
+"""Array types, and the means to keep a pass over the points inside the cache."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import copy_context
+from math import prod
+from threading import local
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +14,36 @@ from logreg_gui.core.interrupt import checkpoint
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 BLOCK = 8192
 
+_scratch = local()
 
-def keep_scratch_memory() -> None:
-    """Stop glibc from returning a block's temporaries to the system, and faulting them in again for the next.
 
-    Its threshold for that rises to the largest array freed so far. Nothing is written to this one, so it costs nothing.
+def scratch(name: str, shape: tuple[int, ...]) -> Floats:
+    """An array that this thread may overwrite, until it next asks for one of that name.
+
+    A pass that made new arrays for each block would spend much of its time having their pages mapped.
     """
-    np.empty(1 << 19)
+    held: dict[str, Any] = vars(_scratch)
+    array: Floats | None = held.get(name)
+    if array is None or array.shape != shape:
+        size = prod(shape)
+        store: Any = None if array is None else array.base
+        array = held[name] = (np.empty(size) if store is None or store.size < size else store)[:size].reshape(shape)
+    return array
+
+
+def in_halves(work: Callable[[Sequence[Item]], Answer], items: Sequence[Item]) -> tuple[Answer, Answer]:
+    """Each half on a thread of its own, as numpy lets go of Python's lock. Fixed halves keep the rounding fixed."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    middle = len(items) // 2
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(copy_context().run, work, items[middle:])
+        return work(items[:middle]), second.result()
 
 
 def rows_of(X: Floats, chosen: Ints) -> Floats:

@@ -1,6 +1,5 @@
 """What is to be minimised: the training points with a model, terms and a penalty."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from math import sqrt
 from typing import Any
@@ -13,36 +12,15 @@ from logreg_gui.core.lazy import is_known, lazy
 from logreg_gui.core.model import scaling
 from logreg_gui.core.model.basis import Basis, change_of_basis
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import Binary, Model
+from logreg_gui.core.model.design import Design
+from logreg_gui.core.model.models import Model
 from logreg_gui.core.model.objective import Objective, Penalty
 from logreg_gui.core.model.term_choice import check_powers, terms_for
 from logreg_gui.core.model.terms import Terms
-from logreg_gui.core.optimum.search import SAMPLE_ABOVE, Descent, descend
+from logreg_gui.core.optimum.finding import Optimum, find_optimum
 from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
-
-_BINARY = Binary(2)
-
-
-@dataclass(frozen=True, eq=False)
-class Optimum:
-    """`descents` has one entry for each one-vs-rest classifier, and a single one for any other model.
-
-    Under separation `cost` is the value that J tends to, and `classifier` only a θ on the way there.
-    """
-
-    classifier: Classifier
-    cost: float
-    descents: list[Descent]
-
-    @property
-    def separable(self) -> bool:
-        return any(descent.separable for descent in self.descents)
-
-    @property
-    def exists(self) -> bool:
-        return all(descent.kind == "finite" for descent in self.descents)
 
 
 @dataclass(frozen=True)
@@ -246,22 +224,28 @@ class Problem:
 
     @lazy
     def framed_objective(self) -> Objective:
-        return self.objective_in(self.frame)
+        return Objective(self.model, self._framed_design, self.y, self._penalty_in(self.frame), self.weights)
 
-    def objective_in(self, basis: Basis, chosen: Ints | None = None, row: int | None = None) -> Objective:
-        """J with θ in any basis; on request for the `chosen` points only, or one `row` of one-vs-rest."""
-        X = self.X if chosen is None else rows_of(self.X, chosen)
-        return self._objective_of(
-            basis.design(X), slice(None) if chosen is None else chosen, row, self._penalty_in(basis)
-        )
+    @lazy
+    def _framed_design(self) -> Design:
+        return Design.of(self.frame, self.X, may_store=not is_known(self, "objective"))
 
-    def _objective_of(
-        self, design: Floats, chosen: Ints | slice, row: int | None, penalty: Penalty | None
-    ) -> Objective:
-        y, weights = self.y[chosen], None if self.weights is None else self.weights[chosen]
-        if row is None:
-            return Objective(self.model, design, y, penalty, weights)
-        return Objective(_BINARY, design, np.equal(y, row).view(np.uint8), penalty, weights)
+    def objective_in(self, basis: Basis, chosen: Ints | None = None) -> Objective:
+        """J with θ in any basis; on request for the `chosen` points only."""
+        X, y, weights = self.X, self.y, self.weights
+        if chosen is not None:
+            X, y, weights = rows_of(X, chosen), y[chosen], None if weights is None else weights[chosen]
+        design = Design.of(basis, X, may_store=not is_known(self, "_framed_design"))
+        return Objective(self.model, design, y, self._penalty_in(basis), weights)
+
+    def with_penalty(self, l2: float, l1: float) -> "Problem":
+        """The same problem under another penalty. It shares all that does not depend on the strengths."""
+        other = Problem(self.points, replace(self.options, l2=l2, l1=l1), self.terms)
+        shared = ["X", "y", "row_weights", "weights", "basis", "test"]
+        if bool(l1) == bool(self.l1) or not self.terms.products:
+            shared += ["frame", "_framed_design"]
+        vars(other).update({name: getattr(self, name) for name in shared})
+        return other
 
     def _penalty_in(self, basis: Basis) -> Penalty | None:
         if not self.penalised:
@@ -283,45 +267,25 @@ class Problem:
         missing = [np.flatnonzero(self.y == code)[:1] for code in np.flatnonzero(seen == 0)]
         return np.concatenate([chosen, *missing])
 
-    @property
+    @lazy
     def separation_slack(self) -> float:
-        """How near to its limit J has to come for a separable run to end."""
+        """How near to its limit J has to come for a separable run to end: less than one wrong point costs."""
         lightest = 1 if self.weights is None else float(self.weights.min())
-        return min(0.001, 0.5 * lightest / self.total_weight)
+        return min(0.001, max(0.5 * lightest / self.total_weight, 1e-10))
 
     @lazy
     def optimum(self) -> Optimum:
-        rows: list[int | None] = [*range(self.model.rows)] if self.model.name == "ovr" else [None]
-        descents = [self._descend(row, self.separation_slack / len(rows)) for row in rows]
-        theta = descents[0].theta if len(rows) == 1 else np.concatenate([descent.theta for descent in descents])
-        cost = sum(descent.cost for descent in descents)
-        return Optimum(Classifier(self.model, self.frame, theta), max(cost, 0.0), descents)
+        return self.optimum_from(None)
+
+    def optimum_from(self, init: Classifier | None, gap: float = 0.0) -> Optimum:
+        """A search of its own, which a good `init` shortens. With a `gap`, J need only come about that near to J*."""
+        theta = None if init is None else init.theta_in(self.frame)
+        return find_optimum(self.framed_objective, self.frame, self.separation_slack, theta, gap)
 
     @property
     def known_optimum(self) -> Optimum | None:
         """The optimum if it has been found already. It never blocks."""
         return self.optimum if is_known(self, "optimum") else None
-
-    def _descend(self, row: int | None, slack: float) -> Descent:
-        descent = descend(self.objective_in(self.frame, row=row), slack, self._samples(row), wary=True)
-        if descent.kind != "unknown":
-            return descent
-        from logreg_gui.core.optimum.conditioning import descend_with_care
-
-        def objective_of(design: Floats, chosen: Ints | slice) -> Objective:
-            return self._objective_of(design, chosen, row, self._penalty_in(self.frame))
-
-        return descend_with_care(self.frame.design(self.X), objective_of, self.degree, slack, not self.penalised)
-
-    def _samples(self, row: int | None) -> Iterator[Objective]:
-        """Where the points are many: a small sample to come near the optimum, and a larger one to come nearer."""
-        if self.count <= SAMPLE_ABOVE:
-            return
-        small = min(self.count // 5, max(4096, 100 * self.shape[0] * self.shape[1]))
-        # A polynomial goes wild beyond the points that it was fitted to, so a sample needs the outermost ones.
-        rim = scaling.outermost(self.X, self.frame, small // 8) if self.terms.products else np.zeros(0, np.intp)
-        for size in (small, self.count // 8) if self.count > 20 * small else (small,):
-            yield self.objective_in(self.frame, np.concatenate([self.sample(size), rim]), row)
 
     def start(self, options: Any) -> Classifier:  # GOING
         return self.initial(options.init, options.seed)
@@ -356,6 +320,7 @@ class Problem:
         for name in (
             "objective",
             "framed_objective",
+            "_framed_design",
             "X",
             "y",
             "rows",

@@ -8,7 +8,8 @@ from logreg_gui.core.arrays import Bools, Floats, Ints
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.problem import Optimum, Problem
+from logreg_gui.core.optimum.finding import Optimum
+from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.segment import Status

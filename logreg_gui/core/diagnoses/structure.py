@@ -46,7 +46,7 @@ def _standing_apart(problem: Problem) -> tuple[tuple[int, ...], float]:
     optimum, small = problem.optimum, subsample(problem)
     accuracy = float(np.average(optimum.classifier.predict(small.X) == small.y, weights=small.row_weights))
     if problem.model.has_independent_rows:
-        return tuple(row for row, descent in enumerate(optimum.descents) if descent.kind == "complete"), accuracy
+        return tuple(row for row, search in enumerate(optimum.searches) if search.kind == "complete"), accuracy
     doubtful = small.y[optimum.classifier.point_costs(small.X, small.y) > 0.01]
     return tuple(sorted(set(range(problem.model.classes)) - set(doubtful.tolist()))), accuracy
 

@@ -81,10 +81,10 @@ class Basis:
             A /= self.term_scale[:, None]
         return A
 
-    def design(self, X: Floats) -> Floats:
+    def design(self, X: Floats, out: Floats | None = None) -> Floats:
         """`expand` for the training points, where a constant term is exactly 0 so that θ ignores it."""
-        A = np.empty((len(self.terms), len(X)))
-        for block in blocks(len(X), self.block_size):
+        A = np.empty((len(self.terms), len(X))) if out is None else out
+        for block in blocks(len(X), 2 * self.block_size):
             self.expand(X[block], A[:, block])
         if self.constant:
             A[list(self.constant)] = 0

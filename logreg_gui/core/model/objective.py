@@ -1,21 +1,25 @@
 """J(θ): a model's mean loss over the training points, plus the penalty."""
 
-from collections.abc import Iterator
-from contextvars import copy_context
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from threading import local
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, keep_scratch_memory
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, in_halves, scratch
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.model.kernels.losses import SMALL_PRODUCT, Sums, diagonal_blocks, loss_for
-from logreg_gui.core.model.kernels.moments import Moments, moments_of_any
-from logreg_gui.core.model.models import Model
+from logreg_gui.core.model.design import Design
+from logreg_gui.core.model.kernels.losses import diagonal_blocks, kernel_for, weighted_gram
+from logreg_gui.core.model.models import Binary, Model
 
-_LONG_PASS = 10_000_000  # multiplications
+_LONG_PASS = 5_000_000  # multiplications; from here on a second thread pays for its start
+_THREADED_PRODUCT = 260_000  # multiplications; BLAS shares a larger product between threads itself
+
+_Block = tuple[slice | Ints, Any, Floats | None]  # some points, their labels for the kernel, and their weights
+_Sums = list[Any]  # over some points: the loss, then the gradient from order 1, then the moments at order 2
 
 
 class _Tally(local):
@@ -71,53 +75,32 @@ class Penalty:
 
 
 class Objective:
-    """Takes over `design`, a (terms, points) array. `weights` are above 0, and J is Σ weight·cost / Σ weight."""
+    """J = Σ w·loss / Σ w + penalty. Its gradient is (h − y) Aᵀ, and `models.py` has its Hessian.
+
+    `design` is A, as (terms, points). The weights are above 0.
+    """
 
     def __init__(
-        self,
-        model: Model,
-        design: Floats,
-        y: Ints,
-        penalty: Penalty | None,
-        weights: Floats | None = None,
-        moments: Moments | None = None,
+        self, model: Model, design: Design | Floats, y: Ints, penalty: Penalty | None, weights: Floats | None = None
     ) -> None:
-        self.model, self.design, self.y, self.penalty = model, design, y, penalty
-        self.loss = loss_for(model, moments or moments_of_any(len(design)))
+        self.design = design if isinstance(design, Design) else Design.stored(design)
+        self.model, self.y, self.penalty = model, y, penalty
+        self.kernel = kernel_for(model)
         self.count = len(y)
         self.total_weight = float(self.count if weights is None else weights.sum())
-        self.weights = None if weights is None else weights / (self.total_weight / self.count)  # their mean is 1
-        self.shape = (model.rows, len(design))
-        self.blocks = self._cut(self._block_size(order=2))
-        if self.count > 1000:
-            keep_scratch_memory()
-        for block in blocks(self.count, 4 * BLOCK):
-            self.loss.prepare(design[:, block], y[block])
-
-    def _cut(self, size: int) -> list[tuple[Floats, Any, Floats | None]]:
-        return [
-            (
-                self.design[:, block],
-                self.loss.marks(self.y[block]),
-                None if self.weights is None else self.weights[block],
-            )
-            for block in blocks(self.count, size)
-        ]
-
-    def _block_size(self, order: int) -> int:
-        """Few enough points to stay in the cache, and for BLAS to take each product without threads."""
-        if order < 2:
-            most = min(4 * BLOCK, 16 * BLOCK // self.model.rows, SMALL_PRODUCT // (3 * self.model.rows * self.shape[1]))
-        else:
-            rows = self.model.rows if self.model.name == "ovr" else self.model.classes - 1
-            products = rows * rows * self.loss.moments.rows * self.shape[1]
-            most = min(4 * BLOCK // self.model.rows, SMALL_PRODUCT // products)
-        return max(most - most % 1024, 1024)
+        if weights is not None and not 1e-6 < self.total_weight < 1e30:  # or their products would leave a float's range
+            weights, self.total_weight = weights / self.total_weight, 1.0
+        self.weights = weights
+        self.shape = (model.rows, self.design.terms)
 
     @lazy
-    def _wide_blocks(self) -> list[tuple[Floats, Any, Floats | None]]:
-        """A pass that needs no Hessian is a quarter quicker on larger blocks."""
-        return self._cut(self._block_size(order=1))
+    def _blocks(self) -> list[_Block]:
+        size = min(self.design.block_size, max(1024, 4 * BLOCK // self.model.rows // 64 * 64))
+        return [self._block(points, compact=self.count > 8 * BLOCK) for points in blocks(self.count, size)]
+
+    def _block(self, points: slice | Ints, compact: bool = False) -> _Block:
+        weights = None if self.weights is None else self.weights[points]
+        return points, self.kernel.labels(self.y[points], compact), weights
 
     @np.errstate(all="ignore")
     def evaluate(self, theta: Floats, order: int = 1) -> Value:
@@ -127,16 +110,14 @@ class Objective:
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
         _tally.rows += self.count * self.shape[0]
-        pieces = self.blocks if order == 2 or len(self.blocks) < 100 else self._wide_blocks
-        is_long = pieces is not self.blocks and self.count * theta.size > _LONG_PASS
-        loss, gradient, hessian = (self._sums_in_halves if is_long else self._sums)(theta, pieces, order)
-        share = 1 / self.count
-        loss *= share
-        if order > 0:
-            gradient *= share
-        if order > 1:
-            hessian = self.loss.hessian(hessian * share)
-        by_row = type(loss) is not float
+        if order < 2 and self._takes_two_threads:
+            sums = _added(*in_halves(partial(self._sums, theta, order), self._blocks))
+        else:
+            sums = self._sums(theta, order, self._blocks)
+        loss = sums[0] / self.total_weight
+        gradient: Any = sums[1] / self.total_weight if order > 0 else None
+        hessian: Any = self.kernel.hessian(sums[2] / self.total_weight) if order > 1 else None
+        by_row = self.model.has_independent_rows
         if self.penalty is not None:
             costs = self.penalty.row_costs(theta)
             loss += costs if by_row else float(np.add.reduce(costs))
@@ -148,35 +129,53 @@ class Objective:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
 
-    def _sums(self, theta: Floats, pieces: list[tuple[Floats, Any, Floats | None]], order: int) -> Sums:
-        sums = self.loss.sums(theta, *pieces[0], order)
-        for piece in pieces[1:]:
+    @lazy
+    def _takes_two_threads(self) -> bool:
+        size = self.shape[0] * self.shape[1]
+        return self.count * (size + 6) > _LONG_PASS and size * self.count / len(self._blocks) < _THREADED_PRODUCT
+
+    def _sums(self, theta: Floats, order: int, parts: Sequence[_Block]) -> _Sums:
+        shortcut = self.design.shortcut if order < 2 else None
+        padded = self.kernel.padded(theta if shortcut is None else shortcut.unscaled(theta))
+        sums = self._block_sums(padded, order, *parts[0])
+        for block in parts[1:]:
             checkpoint()
-            sums = _added(sums, self.loss.sums(theta, *piece, order))
+            sums = _added(sums, self._block_sums(padded, order, *block))
+        if shortcut is not None and order > 0:
+            sums[1] = shortcut.scaled(sums[1])
         return sums
 
-    def _sums_in_halves(self, theta: Floats, pieces: list[tuple[Floats, Any, Floats | None]], order: int) -> Sums:
-        """On two threads, as numpy lets go of Python's lock. The halves are fixed, so the rounding is too."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        middle = len(pieces) // 2
-        with ThreadPoolExecutor(1) as pool:
-            second = pool.submit(copy_context().run, self._sums, theta, pieces[middle:], order)
-            return _added(self._sums(theta, pieces[:middle], order), second.result())
+    def _block_sums(self, theta: Floats, order: int, points: slice | Ints, labels: Any, w: Floats | None) -> _Sums:
+        kernel, shortcut = self.kernel, self.design.shortcut if order < 2 else None
+        if shortcut is None:
+            A = self.design.columns(points)
+            scores = np.matmul(theta, A, out=scratch("scores", (len(theta), A.shape[1])))
+        else:
+            A = shortcut.features[:, points]
+            scores = np.matmul(theta[:, 1:], A, out=scratch("scores", (len(theta), A.shape[1])))
+            scores += theta[:, :1]
+        loss, odds, total = kernel.loss(scores, labels, w)
+        if order == 0:
+            return [loss]
+        moments = [kernel.moments(A, odds, total, labels, w)] if order == 2 else []
+        residuals = kernel.residuals(odds, total, labels, w)
+        gradient = residuals @ A.T
+        if shortcut is not None:
+            gradient = np.concatenate([np.add.reduce(residuals, 1, keepdims=True), gradient], axis=1)
+        return [loss, gradient, *moments]
 
     def cost(self, theta: Floats) -> float:
         return self.evaluate(theta, 0).cost
 
     @np.errstate(all="ignore")
     def unpenalised_cost(self, theta: Floats) -> float:
-        return float(np.sum([self.loss.sums(theta, *block, 0)[0] for block in self.blocks])) / self.count
+        return float(np.sum(self._sums(theta, 0, self._blocks)[0])) / self.total_weight
 
     @np.errstate(all="ignore")
     def batch_gradient(self, theta: Floats, batch: Ints) -> Floats:
         """The gradient as a few of the points see it. Over all batches its mean is the gradient."""
-        w = None if self.weights is None else self.weights[batch]
-        gradient: Floats = self.loss.sums(theta, self.design.take(batch, 1), self.loss.marks(self.y[batch]), w, 1)[1]
-        gradient /= len(batch)
+        gradient: Floats = self._sums(theta, 1, [self._block(batch)])[1]
+        gradient /= len(batch) * (self.total_weight / self.count)
         if self.penalty is not None:
             self.penalty.add_gradient(theta, gradient)
         return gradient
@@ -184,29 +183,48 @@ class Objective:
     def shrink(self, theta: Floats, lr: float) -> Floats:
         return theta if self.penalty is None else self.penalty.shrink(theta, lr)
 
-    def wrongness(self, *thetas: Floats) -> Iterator[tuple[Floats, ...]]:
-        """Block by block: the design, then each θ's rival scores minus the own class's."""
-        for A, marks, _ in self.blocks:
+    def by_block(self) -> Iterator[tuple[Floats, Ints, Floats | None]]:
+        """A few points at a time: their terms, their classes and their weights."""
+        for points, _, weights in self._blocks:
             checkpoint()
-            yield A, *(self.loss.wrongness(theta, A, marks) for theta in thetas)
+            yield self.design.columns(points), self.y[points], weights
+
+    def largest_score(self, theta: Floats) -> float:
+        """The largest |θᵀx| of any point."""
+        return max(float(np.maximum.reduce(np.abs(theta @ A), None)) for A, _, _ in self.by_block())
+
+    def sample(self, size: int) -> "Objective":
+        """J as `size` of the points see it."""
+        chosen, design = self.design.sample(size)
+        weights = None if self.weights is None else self.weights[chosen]
+        return Objective(self.model, design, self.y[chosen], self.penalty, weights)
+
+    def independent_parts(self) -> Iterator["Objective"]:
+        """The objectives whose sum is J, and whose θ stack up to its θ: one for each classifier of one-vs-rest."""
+        if not self.model.has_independent_rows:
+            yield self
+            return
+        for row in self.model.row_classes:
+            yield Objective(Binary(2), self.design, np.equal(self.y, row).view(np.uint8), self.penalty, self.weights)
 
     @lazy
     def least_share(self) -> float:
         """The lightest point's share of the total weight. On the wrong side, a point adds at least log 2 times this."""
-        return (1.0 if self.weights is None else float(self.weights.min())) / self.count
+        return (1.0 if self.weights is None else float(self.weights.min())) / self.total_weight
 
     @lazy
     def gram(self) -> Floats:
-        """AAᵀ/m: the mean of xxᵀ."""
-        moments = self.loss.moments
-        return moments.spread(
-            sum(moments.weighted(A, (1 if w is None else w) / self.count) @ A.T for A, _, w in self.blocks)  # type: ignore[arg-type]
-        )
+        """The mean of xxᵀ."""
+        gram = np.zeros((self.shape[1], self.shape[1]))
+        for A, _, weights in self.by_block():
+            shares = (np.ones(A.shape[1]) if weights is None else weights) / self.total_weight
+            gram += weighted_gram(A, shares)
+        return gram
 
     @lazy
     def bounding_hessian(self) -> Floats:
         """At no θ does J curve more than this, along any row."""
-        bound = self.loss.curvature * self.gram
+        bound = self.kernel.curvature * self.gram
         return bound if self.penalty is None or self.penalty.ridge is None else bound + self.penalty.curvature
 
     @lazy
@@ -215,5 +233,7 @@ class Objective:
         return float(np.linalg.eigvalsh(self.bounding_hessian)[-1])
 
 
-def _added(a: Sums, b: Sums) -> Sums:
-    return a[0] + b[0], None if a[1] is None else a[1] + b[1], None if a[2] is None else a[2] + b[2]
+def _added(sums: _Sums, more: _Sums) -> _Sums:
+    for place, part in enumerate(more):
+        sums[place] += part
+    return sums

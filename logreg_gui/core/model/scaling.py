@@ -1,31 +1,53 @@
 """Chooses a basis to suit the points."""
 
 from dataclasses import replace
+from math import inf, sqrt
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints, blocks
+from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.terms import Terms
 
 
+@np.errstate(all="ignore")
 def standardized(X: Floats, terms: Terms, weights: Floats | None = None) -> Basis:
     """Each input, and then each product, gets mean 0 and population standard deviation 1."""
-    centre, scale, flat = [], [], []
-    for values in terms.input_values(X):
+    means, squares = _moments(X, terms, weights)
+    variances = squares - means**2
+    is_sound = (variances > 1e-3 * squares) & (squares > 1e-200) & (squares < 1e300)  # else that difference is rounding
+    centre, scale = means.tolist(), np.sqrt(np.abs(variances)).tolist()
+    flat = [False] * len(centre)
+    for place in np.flatnonzero(~is_sound).tolist():
         checkpoint()
+        values = terms.input(X, place)
         low, high = float(values.min()), float(values.max())
-        flat.append(_is_flat(low, high))
-        if flat[-1]:
-            centre.append(low)
-            scale.append(1.0)
-        else:
-            centre.append(float(np.average(values, weights=weights)))
-            offsets = (values - centre[-1]) / (high - low)  # tiny or huge numbers' squares would leave a float's range
-            scale.append(float(np.sqrt(np.average(offsets * offsets, weights=weights))) * (high - low))
+        flat[place] = _is_flat(low, high)
+        centre[place], scale[place] = low, 1.0
+        if not flat[place]:
+            centre[place] = float(np.average(values, weights=weights))
+            offsets = values - centre[place]
+            offsets /= high - low  # tiny or huge numbers' squares would leave a float's range
+            scale[place] = float(np.sqrt(np.average(np.square(offsets, out=offsets), weights=weights))) * (high - low)
     basis = Basis(terms, tuple(centre), tuple(scale), constant=_terms_with(flat, terms))
     return with_standardized_terms(basis, X, weights) if terms.products else basis
+
+
+def _moments(X: Floats, terms: Terms, weights: Floats | None) -> tuple[Floats, Floats]:
+    """The mean of each input, and that of its square."""
+    means, squares = np.zeros((2, len(terms.inputs)))
+    total = len(X) if weights is None else weights.sum()
+    for block in blocks(len(X), Basis(terms).block_size):
+        inputs = terms.all_inputs(X[block])
+        if weights is None:
+            means += inputs @ np.ones(inputs.shape[1]) / total
+            squares += np.vecdot(inputs, inputs) / total
+        else:
+            shares = weights[block] / total
+            means += inputs @ shares
+            squares += np.square(inputs) @ shares
+    return means, squares
 
 
 def with_standardized_terms(basis: Basis, X: Floats, weights: Floats | None = None) -> Basis:
@@ -49,31 +71,32 @@ def robust(X: Floats, terms: Terms) -> Basis:
     One far outlier would squeeze all other points into the last digits of a standardized input. Here they
     keep their precision, which Newton's method needs in order to find the true optimum.
     """
+    sample = np.sort(terms.all_inputs(X[:: len(X) // 500 + 1]), axis=1)
+    count = sample.shape[1]
+    quartiles = sample.take((0, count // 4, count // 2, 3 * count // 4, -1), 1).tolist()
+    least_share = 10 ** (-140 / (terms.degree or 1))  # of an input's range; it keeps any term's square within a float
+    widest = inf if terms.degree is None else 2 * sqrt(float(np.vdot(X.T, X.T))) + 1  # no input's range is more
     centre, scale, flat = [], [], []
-    for values in terms.input_values(X):
-        checkpoint()
-        sample = np.sort(values[:: len(X) // 500 + 1])
-        count = len(sample)
-        low, lower, median, upper, high = sample.take((0, count // 4, count // 2, 3 * count // 4, -1)).tolist()
-        if count < len(X):
-            low, high = float(values.min()), float(values.max())
+    for place, (low, lower, median, upper, high) in enumerate(quartiles):
+        values, spread = sample[place], upper - lower
+        if _is_flat(lower, upper) and not _is_flat(low, high):
+            spread = _typical_distance(values, median)
+        if count < len(X) and (_is_flat(low, high) or spread < least_share * widest):
+            checkpoint()
+            values = terms.input(X, place)
+            is_unseen, low, high = _is_flat(low, high), float(values.min()), float(values.max())
+            if is_unseen and not _is_flat(low, high):
+                spread = _typical_distance(values, median)
         flat.append(_is_flat(low, high))
-        spread = upper - lower
-        if _is_flat(lower, upper) and not flat[-1]:
-            distances = np.abs(values - median)
-            spread = float(np.median(distances[distances > 0]))
         centre.append(median)
-        # The floor keeps the square of the highest term within a float.
-        scale.append(1.0 if flat[-1] else max(spread, (high - low) * 10 ** (-140 / (terms.degree or 1))))
+        scale.append(1.0 if flat[-1] else max(spread, (high - low) * least_share))
     return Basis(terms, tuple(centre), tuple(scale), constant=_terms_with(flat, terms))
 
 
-def outermost(X: Floats, basis: Basis, count: int) -> Ints:
-    """The indices of the points that lie furthest from the basis's centre."""
-    distances = np.zeros(len(X))
-    for values, centre, scale in zip(basis.terms.input_values(X), basis.centre, basis.scale, strict=True):
-        distances += np.square((values - centre) / scale)
-    return np.argpartition(distances, -count)[-count:]
+def _typical_distance(values: Floats, median: float) -> float:
+    """For an input that mostly has one value: how far the others lie from it."""
+    distances = np.sort(np.abs(values[values != median] - median))
+    return float(distances[len(distances) // 2])
 
 
 def _is_flat(low: float, high: float) -> bool:

@@ -116,6 +116,13 @@ class Terms:
         """One input at a time, for every row of X."""
         return (_term_values(term, X) for term in self.inputs)
 
+    def input(self, X: Floats, place: int) -> Floats:
+        return _term_values(self.inputs[place], X)
+
+    def all_inputs(self, X: Floats) -> Floats:
+        """(inputs, rows of X), only to be read."""
+        return X.T if self.inputs_are_features else np.array([*self.input_values(X)]).reshape(-1, len(X))
+
     @lazy
     def multiplications(self) -> tuple[tuple[slice, slice | int, int], ...]:
         """How the products are made, a run at a time: terms[target] = terms[source] × terms[1 + input]."""

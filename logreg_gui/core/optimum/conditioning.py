@@ -1,72 +1,93 @@
-"""Finds the optimum where rounding would defeat plain Newton: very far outliers, and nearly dependent terms.
+"""Finds the optimum where rounding would defeat a plain search: far outliers, dependent terms, very uneven weights.
 
-Newton's method then runs on a better-behaved copy of the design that has the same optimum.
+The search then runs on a better-behaved design that has the same optimum.
 """
 
-from collections.abc import Callable
+from dataclasses import replace
 from math import inf, nan, sqrt
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints, blocks
+from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.model.design import Design
 from logreg_gui.core.model.objective import Objective
-from logreg_gui.core.optimum.search import FAR, Descent, descend
+from logreg_gui.core.optimum.search import FAR, Goal, Search, minimise
 
 _REMOTE = 1e6
 _ENTANGLED = 1e-4  # singular values of the design, as shares of the largest
-_ON_A_LINE = 1e-7
+_ON_A_PLANE = 1e-7
 _DEPENDENT = 1e-10
-_NEGLIGIBLE = {"finite": 1e-10, "quasi": 1e-6, "complete": inf, "unknown": 0}  # a share of J that outliers may keep
+_NEGLIGIBLE = {"finite": 1e-10, "quasi": 1e-6, "complete": inf, "unknown": 0}  # how much of J outliers may keep
+
+
+def has_uneven_weights(objective: Objective) -> bool:
+    """Whether some point is so light that the others' rounding could hide it."""
+    return objective.least_share * objective.count < 1e-6
 
 
 @np.errstate(all="ignore")
-def descend_with_care(
-    design: Floats, objective_of: Callable[[Floats, Ints | slice], Objective], degree: int, slack: float, may_mix: bool
-) -> Descent:
-    """`objective_of` makes J from a design, which it takes over, and the training points that it stands for."""
-    sizes = np.maximum(design.max(axis=0), -design.min(axis=0))
-    mixing = _untangling(design, sizes, degree) if may_mix else None
-    if mixing is not None:
-        design = mixing @ design
-    far, descent = np.flatnonzero(sizes > FAR), None
+def minimise_with_care(objective: Objective, goal: Goal, inputs: int) -> Search:
+    """The design's first terms are the intercept and the `inputs`, and any others are products of those."""
+    model, y, penalty, weights = objective.model, objective.y, objective.penalty, objective.weights
+    sizes = np.concatenate([np.abs(A).max(axis=0) for A, _, _ in objective.by_block()])
+    mixing = _untangling(objective.design, sizes, inputs) if penalty is None else None
+    design = objective.design if mixing is None else objective.design.mixed(mixing)
 
-    def descend_within(reach: float, may_separate: bool) -> Descent:
+    def within(reach: float) -> Design:
         """Pulling a point in along its own ray leaves it on the same side of every boundary."""
-        pulled_in = objective_of(design * np.minimum(1, reach / sizes), slice(None))
-        return descend(pulled_in, slack, may_separate=may_separate)
+        return design if sizes.max() <= reach else design.scaled(np.minimum(1, reach / sizes))
 
-    # So separation can be settled with no point far out, where an outlier cannot be mistaken for it.
-    may_separate = float(sizes.max()) < _REMOTE or descend_within(1, True).kind != "finite"
-    if len(far):
+    # So separation can be settled with no point far out, where an outlier cannot be mistaken for it, and unweighted.
+    verdict = Search()
+    if penalty is None and (sizes.max() > _REMOTE or has_uneven_weights(objective)):
+        verdict = minimise(Objective(model, within(1), y, None), Goal(min(1e-3, 0.5 / len(y))))
+        goal = replace(goal, may_separate=verdict.kind != "finite")
+    whole, far = Objective(model, design, y, penalty, weights), np.flatnonzero(sizes > FAR)
+    search = _run_off(whole, verdict, goal.slack) if verdict.kind == "complete" else None
+    if search is None and len(far):
         # Nor does J* change, as long as the outliers end up safely on their right side.
-        descent = descend_within(FAR, may_separate)
-        descent.costs[1:] = [nan] * (len(descent.costs) - 1)
-        outliers = objective_of(design[:, far] * (FAR / sizes[far]), far)
-        if not outliers.unpenalised_cost(descent.theta) * len(far) / len(sizes) < _NEGLIGIBLE[descent.kind]:
-            descent = None
-    descent = descent or descend_within(inf, may_separate)
+        search = minimise(Objective(model, within(FAR), y, penalty, weights), goal)
+        search.path[1:-1] = [visit._replace(cost=nan) for visit in search.path[1:-1]]
+        costs = model.point_costs(search.theta @ within(FAR).columns(far), y[far])
+        if not np.sum(costs * (1 if weights is None else weights[far])) / whole.total_weight < _NEGLIGIBLE[search.kind]:
+            search = None
+    search = search or minimise(whole, goal)
+    if verdict.separable and search.kind == "finite":  # what θ could still gain is below J's rounding
+        search.end(verdict.kind, search.cost, verdict.direction)
     if mixing is not None:
-        descent.theta, descent.thetas = descent.theta @ mixing, [theta @ mixing for theta in descent.thetas]
-    descent.delicate = True
-    return descent
+        search.path = [visit._replace(theta=visit.theta @ mixing) for visit in search.path]
+        search.direction = None if search.direction is None else search.direction @ mixing
+    return search
 
 
-def _untangling(design: Floats, sizes: Floats, degree: int) -> Floats | None:
+def _run_off(objective: Objective, verdict: Search, slack: float) -> Search | None:
+    """Go on from a θ that has every point on its right side, until J is below `slack`."""
+    search = Search(path=verdict.path[:1])
+    for doublings in range(12):
+        theta = verdict.theta * 2.0**doublings
+        search.visit(theta, objective.cost(theta))
+        if search.path[-1].cost < slack:
+            return search.end("complete", 0.0, theta)
+    return None
+
+
+def _untangling(design: Design, sizes: Floats, inputs: int) -> Floats | None:
     """Mixtures of the terms that are uncorrelated, without those that vary only by rounding. None if not needed."""
-    R: Any = np.zeros((len(design), len(design)))
-    for block in blocks(len(sizes), 1024):
+    R: Any = np.zeros((design.terms, design.terms))
+    for block in blocks(design.count, 1024):
         # Every point counts alike here, or one outlier would make all the terms look the same.
-        R = np.linalg.qr(np.concatenate([R, (design[:, block] / sizes[block]).T]), mode="r")
+        R = np.linalg.qr(np.concatenate([R, (design.columns(block) / sizes[block]).T]), mode="r")
     lengths = np.hypot.reduce(R)
     used = lengths > 0
     R[:, used] /= lengths[used]
     _, strengths, directions = np.linalg.svd(R[:, used], full_matrices=False)
     if strengths[-1] > _ENTANGLED * strengths[0]:
         return None
-    rank = int(np.count_nonzero(strengths > _DEPENDENT * strengths[0]))
-    if np.linalg.svd(R[:3, :3], compute_uv=False)[-1] < _ON_A_LINE:  # such as °C and °F, rounded to eight digits
-        rank = min(rank, degree + 1)
-    mixing = np.zeros((rank, len(design)))
-    mixing[:, used] = directions[:rank] / strengths[:rank, None] / lengths[used] * sqrt(len(sizes))
+    # Inputs such as °C and °F, rounded to eight digits, pass their rounding on to every product.
+    linear = np.linalg.svd(R[:, : 1 + inputs], compute_uv=False) if 1 + inputs < design.terms else strengths
+    rounding = linear[linear < _ON_A_PLANE].max(initial=0)
+    rank = int(np.count_nonzero(strengths > max(_DEPENDENT * strengths[0], 30 * rounding)))
+    mixing = np.zeros((rank, design.terms))
+    mixing[:, used] = directions[:rank] / strengths[:rank, None] / lengths[used] * sqrt(design.count)
     return mixing

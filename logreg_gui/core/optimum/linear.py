@@ -1,60 +1,62 @@
 """Solves Hs = g for a Hessian that may be singular, whatever the scale of each term."""
 
-from math import inf, sqrt
+from math import inf
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
-
-# H⁺g, the rank of H, and its inflation: about how much it magnifies rounding once each term is scaled to 1.
-Solution = tuple[Floats, int, float]
+from logreg_gui.core.arrays import Floats, blocks
 
 _TINY = 1e-290
+_PANEL = 64  # rows factorised at a time, so that the work can be cancelled
+_LEVEL = 1e-12  # a slope below this is rounding
 
 
-def solve(hessian: Floats, g: Floats) -> Solution:
-    if len(g) == 3 and (solution := _by_elimination(hessian, g)):
-        return solution
-    diagonal = hessian.diagonal()
-    scale = (diagonal if min(diagonal.tolist()) > _TINY else np.where(diagonal > _TINY, diagonal, 1)) ** -0.5
-    scaled = hessian * scale * scale[:, None]
-    step, rank, inflation = _by_inverse(scaled, g * scale) or _by_eigenvectors(scaled, g * scale)
-    return step * scale, rank, inflation
+class Inverse:
+    """H⁺ as WᵀW, where W is the inverse of H's Cholesky factor.
 
+    `inflation` is about how much H magnifies rounding once each term is scaled to 1. It is infinite if H is singular.
+    """
 
-def _by_elimination(hessian: Floats, g: Floats) -> Solution | None:
-    """Three unknowns, the commonest case, for which calling LAPACK takes far longer than the arithmetic."""
-    (a, b, c), (_, d, e), (_, _, f) = hessian.tolist()
-    u, v, w = g.tolist()
-    if not (a > _TINY and (second := d - b / a * b) > 1e-4 * d + _TINY):
-        return None
-    mixed = e - b / a * c
-    if not (third := f - c / a * c - mixed / second * mixed) > 1e-4 * f + _TINY:
-        return None
-    v -= b / a * u
-    z = (w - c / a * u - mixed / second * v) / third
-    y = (v - mixed * z) / second
-    return np.array([(u - b * y - c * z) / a, y, z]), 3, d / second * (f / third)
+    def __init__(self, hessian: Floats) -> None:
+        diagonal = hessian.diagonal()
+        scale = (diagonal if min(diagonal.tolist()) > _TINY else np.where(diagonal > _TINY, diagonal, 1)) ** -0.5
+        self._floor = 1e-15 * len(scale)
+        self._flat: list[int] = []  # the rows of W along which H has no curvature
+        W = hessian * scale
+        W *= scale[:, None]
+        for rows in blocks(len(W), _PANEL):
+            self._factorise(W, rows)
+        self.inflation = inf if self._flat else float(np.vdot(W, W))
+        W *= scale
+        self._W = W
 
+    def _factorise(self, W: Floats, rows: slice) -> None:
+        """Turn these rows of the scaled H into those of W, given that the rows above have been."""
+        done = slice(rows.start)
+        if rows.start:
+            factor = W[rows, done] @ W[done, done].T
+            W[rows, rows] = self._inverse_root(W[rows, rows] - factor @ factor.T, rows.start)
+            W[rows, done] = -(W[rows, rows] @ factor) @ W[done, done]
+        else:
+            W[rows, rows] = self._inverse_root(W[rows, rows], 0)
+        W[rows, rows.stop :] = 0
 
-def _by_inverse(scaled: Floats, g: Floats) -> Solution | None:
-    try:
-        inverse = np.linalg.inv(scaled)
-    except np.linalg.LinAlgError:
-        return None
-    # All of it is looked at: what passes for the inverse of a singular matrix can have an innocent diagonal.
-    entries = inverse.ravel()
-    inflation = sqrt(entries.dot(entries))
-    return (inverse.dot(g), len(g), inflation) if inflation < 1e11 else None
+    def _inverse_root(self, block: Floats, first: int) -> Floats:
+        try:
+            root: Floats = np.linalg.inv(np.linalg.cholesky(block)).astype(float, copy=False)
+            if np.vdot(root, root) < 1e11:
+                return root
+        except np.linalg.LinAlgError:
+            pass
+        curvatures, axes = np.linalg.eigh(np.nan_to_num(block))
+        self._flat += (first + np.flatnonzero(curvatures <= self._floor)).tolist()
+        return np.asarray(axes.T / np.sqrt(np.maximum(curvatures, self._floor))[:, None])
 
-
-def _by_eigenvectors(scaled: Floats, g: Floats) -> Solution:
-    curvatures, axes = np.linalg.eigh(np.nan_to_num(scaled))
-    slopes = g @ axes
-    floor = 1e-15 * len(g)
-    curved = curvatures > floor
-    # A flat direction is left alone only if it is also level; else J can still fall along it.
-    slopes[~curved & (np.abs(slopes) < 1e-12)] = 0
-    step = axes @ (slopes / np.maximum(curvatures, floor))
-    step[(scaled.diagonal() == 0) & (g == 0)] = 0  # a constant term stays at exactly 0
-    return step, int(curved.sum()), inf
+    def times(self, g: Floats) -> Floats:
+        """H⁺g, for a vector or for each row of a matrix."""
+        slopes: Floats = g.dot(self._W.T)
+        if self._flat:
+            # A flat direction is left alone only if it is also level; else J can still fall along it.
+            flat = slopes[..., self._flat]
+            slopes[..., self._flat] = np.where(np.abs(flat) * self._floor**0.5 < _LEVEL, 0, flat)
+        return np.asarray(slopes.dot(self._W))

@@ -1,189 +1,243 @@
 """Finds J*, or shows that no finite θ reaches it.
 
-Newton's method runs from θ = 0. If the points are separable, each of its steps moves some point's score by
-at least 1, for ever. So a step that promises nothing *and* moves no score proves that an optimum exists.
+If the points are separable, each of Newton's steps raises some margin by at least 1, for ever. So one step that moves
+no score that far proves that an optimum exists. A step on a sample proves it too, if its Hessian is not singular: a
+direction that separates all the points separates the sample.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf, log, nan
-from typing import Literal
+from time import perf_counter
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.model.objective import Objective, Value
-from logreg_gui.core.optimum.newton_step import Direction, newton_direction, take_step
+from logreg_gui.core.model.models import Binary
+from logreg_gui.core.model.objective import Objective, rows_read
+from logreg_gui.core.optimum import separation
+from logreg_gui.core.optimum.curvature import Curvature, Hessian
+from logreg_gui.core.optimum.stepper import Stepper, curvature_at
 
-SAMPLE_ABOVE = 50_000
 FAR = 1e12  # rounding in terms this large swamps what all the other points add to the Hessian
 _NO_GAIN = 1e-11
-_MOST_STEPS = 600  # an outlier at 10ⁿ holds Newton back for about 2.3·n steps
+_GAIN_OF_A_DIGIT = 1e-20  # times J and the size of θ: a step that promises less moves each θⱼ by about 1e-9
+_MOST_HESSIANS = 600  # an outlier at 10ⁿ holds Newton back for up to 2.3·n steps
+_MOST_STEPS = 5000
 
-Kind = Literal["finite", "complete", "quasi", "unknown"]
+Outcome = Literal["finite", "complete", "quasi", "unknown"]
+
+
+class Visit(NamedTuple):
+    """A θ on the way, with J there (NaN if only a sample was looked at), `rows_read` and the clock."""
+
+    theta: Floats
+    cost: float
+    rows_read: int
+    time: float
 
 
 @dataclass(eq=False)
-class Descent:
-    """Where Newton's method went. `cost` is J*, or under separation the value that J tends to.
+class Search:
+    """What a search found, and its path. `cost` is J*, or under separation the value that J tends to.
 
-    `kind` is "finite", or the kind of separation, or "unknown" where floats could not settle it.
-    A cost on the path is NaN if that step was taken on a sample. `delicate` says that plain Newton steps would
-    have been lost to rounding.
+    `kind` is "finite", or the kind of separation, or "unknown" where floats could not settle it. Under separation,
+    `direction` lowers no margin and raises some.
     """
 
-    kind: Kind = "unknown"
+    kind: Outcome = "unknown"
     cost: float = nan
-    theta: Floats = field(default_factory=lambda: np.zeros(0))
-    thetas: list[Floats] = field(default_factory=list)
-    costs: list[float] = field(default_factory=list)
-    delicate: bool = False
+    direction: Floats | None = None
+    path: list[Visit] = field(default_factory=list)
 
     @property
     def separable(self) -> bool:
         return self.kind in ("complete", "quasi")
 
-    def visit(self, theta: Floats, cost: float) -> None:
-        self.thetas.append(theta)
-        self.costs.append(cost)
+    @property
+    def theta(self) -> Floats:
+        return self.path[-1].theta
 
-    def end(self, kind: Kind, cost: float, theta: Floats) -> "Descent":
-        self.kind, self.cost, self.theta = kind, cost, theta
+    def visit(self, theta: Floats, cost: float) -> None:
+        self.path.append(Visit(theta, cost, rows_read(), perf_counter()))
+
+    def end(self, kind: Outcome, cost: float, direction: Floats | None = None) -> "Search":
+        self.kind, self.cost, self.direction = kind, cost, direction
         return self
 
 
+@dataclass(frozen=True)
+class Goal:
+    """Under separation J has to come within `slack` of its limit. With a `gap`, J* is only wanted that nearly."""
+
+    slack: float
+    gap: float = 0.0
+    may_separate: bool = True
+
+
 @np.errstate(all="ignore")
-def descend(
-    objective: Objective, slack: float, samples: Iterable[Objective] = (), wary: bool = False, may_separate: bool = True
-) -> Descent:
-    """Under separation it goes on until J is within `slack` of its limit.
+def minimise(objective: Objective, goal: Goal, init: Floats | None = None, wary: bool = False) -> Search:
+    """Search from `init`, or from θ = 0. If `wary`, give up at once where rounding looms."""
+    search, zero = Search(), np.zeros(objective.shape)
+    cost_at_zero = log(objective.model.classes)
+    search.visit(zero, cost_at_zero)
+    exists = objective.penalty is not None or not goal.may_separate
+    theta, curvature, proved = _head_start(objective, search, init, exists)
+    stepper = Stepper(objective, theta, curvature)
+    if theta.any() and not stepper.value.cost < cost_at_zero:  # the start misled
+        del search.path[1:]
+        stepper = Stepper(objective, zero)
+    if wary and (init is not None or not stepper.theta.any()) and _is_ill_posed(stepper):
+        return search.end("unknown", cost_at_zero)
+    return _finish(stepper, search, goal, exists or proved)
 
-    Ever larger `samples` of the points take the early steps. If `wary`, it gives up at once where rounding looms.
+
+def _head_start(
+    objective: Objective, search: Search, init: Floats | None, exists: bool
+) -> tuple[Floats, Curvature | None, bool]:
+    """A θ near the optimum, a sample's curvature there, and whether a sample has proved that there is an optimum.
+
+    Where the points are many, a small sample comes near, and one step on a larger sample comes nearer.
     """
-    descent, theta = Descent(), np.zeros(objective.shape)
-    for few in samples:
-        for moved, suspect in _rough_steps(few, theta):
-            if wary and suspect and not descent.thetas:
-                return descent
-            descent.visit(theta, nan)
-            theta = moved
-    value = objective.evaluate_unguarded(theta, 2)
-    if descent.thetas:
-        descent.costs[0] = log(objective.model.classes)
-        if not value.cost < descent.costs[0]:  # the samples misled
-            return descend(objective, slack, (), wary, may_separate)
-    may_separate = may_separate and objective.penalty is None
-    return _finish(objective, descent, theta, value, slack, wary and not descent.thetas, may_separate)
+    theta = np.zeros(objective.shape) if init is None else init
+    rows_needed = max(4 * objective.shape[1], theta.size)
+    small, large = max(10 * rows_needed, 1000, objective.count // 200), max(50 * rows_needed, objective.count // 16)
+    if objective.count < 6 * small:
+        return theta, None, False
+    if init is None:
+        stepper = Stepper(objective.sample(small), theta)
+        if _is_ill_posed(stepper):
+            return theta, None, False
+        exists = _approach(stepper, search, exists)
+        theta = stepper.theta - stepper.direction.step
+    if not 3 * small < large < objective.count // 4:
+        return theta, None, exists
+    sample = objective.sample(large)
+    value, curvature = curvature_at(sample, theta)
+    direction = curvature.direction(theta, value.gradient)
+    if not direction.gain < 0.1 * value.cost:
+        return theta, None, exists
+    return (theta - direction.step if init is None else theta), curvature, exists
 
 
-def _rough_steps(few: Objective, theta: Floats) -> Iterator[tuple[Floats, bool]]:
-    """Each new θ until the sample has no more to tell, and whether rounding may have spoilt that step."""
-    value = few.evaluate(theta, 2)
+def _approach(stepper: Stepper, search: Search, exists: bool) -> bool:
+    """Step until the sample has no more to tell. The answer is whether an optimum is known to exist."""
+    noise, tries = stepper.theta.size / stepper.objective.count, 3
     for _ in range(30):
         checkpoint()
-        direction = newton_direction(few, theta, value.gradient, value.hessian)
-        is_last = direction.gain < 2e-3 * value.cost or value.cost * few.count < 8
-        moved = take_step(few, theta, value.cost, direction, 0 if is_last else 2)
-        yield theta if moved is None else moved[0], _is_suspect(few, value, direction)
-        if moved is None or is_last:
-            return
-        theta, value = moved
+        is_near = stepper.direction.gain < noise / 10
+        if is_near:
+            if not exists and stepper.price < 50:
+                stepper.make_exact()
+                exists, tries = _proves_existence(stepper), tries - 1
+            if exists or not tries or not stepper.is_exact:
+                break
+        if not stepper.advance():
+            break
+        search.visit(stepper.theta, nan)
+    return exists
 
 
-def _finish(
-    objective: Objective, descent: Descent, theta: Floats, value: Value, slack: float, wary: bool, may_separate: bool
-) -> Descent:
-    may_reuse = bool(descent.thetas) and objective.model.rows > 1  # a single row's Hessian comes almost free
-    hessian, fresh, best_rank, last_gain, idle = value.hessian, True, 0, inf, 0
+def _finish(stepper: Stepper, search: Search, goal: Goal, exists: bool) -> Search:
+    objective, hessians = stepper.objective, 0
+    next_test = min(1e-8, goal.slack / 10, 1e-4 * objective.least_share)
     for _ in range(_MOST_STEPS):
         checkpoint()
-        descent.visit(theta, value.cost)
-        if may_separate and value.cost < min(
-            slack, objective.least_share / 2
-        ):  # so low a cost leaves no point on the wrong side
-            return descent.end("complete", 0.0, theta)
-        direction = newton_direction(objective, theta, value.gradient, hessian)
-        if wary and last_gain == inf and _is_suspect(objective, value, direction):
-            break
-        settled = _settles(objective, theta, direction, fresh)
-        if not fresh and not settled and not _NO_GAIN < direction.gain < last_gain / 30:
-            hessian, fresh = objective.evaluate(theta, 2).hessian, True
-            direction = newton_direction(objective, theta, value.gradient, hessian)
-            settled = _settles(objective, theta, direction, fresh)
-        best_rank = max(best_rank, direction.rank)
-        # Curvature that has faded to nothing belongs to points that θ has left infinitely far behind.
-        faded = may_separate and direction.rank < best_rank
-        if settled and not faded:
-            descent.visit(theta - direction.step, value.cost - direction.gain)
-            return descent.end("finite", descent.costs[-1], descent.thetas[-1])
-        idle = idle + 1 if faded and direction.gain < 1e-9 else 0
-        if may_separate and (idle > 3 or _runs_off(objective, value.cost, direction, slack)):
-            return descent.end("quasi", value.cost - 2 * direction.gain, theta)
-        reuse = may_reuse and direction.gain < 1e-2 * value.cost and direction.gain < last_gain / 30
-        moved = take_step(objective, theta, value.cost, direction, 1 if reuse else 2)
-        if moved is None:
-            if direction.gain > 1e-8:
+        theta, cost = stepper.theta, stepper.value.cost
+        if theta is not search.theta and theta.any():
+            search.visit(theta, cost)
+        if not exists and cost < min(goal.slack, objective.least_share / 2):  # less than one wrong point costs
+            return search.end("complete", 0.0, theta)
+        is_testing = not exists and stepper.direction.gain < 1e-6
+        needs_hessian = is_testing and (stepper.price < 100 or isinstance(stepper.curvature, Hessian))
+        if needs_hessian:
+            stepper.make_exact()
+            exists = _proves_existence(stepper)
+        has_arrived = _has_arrived(stepper, goal.gap, exists)
+        if not exists and (has_arrived or stepper.direction.gain < next_test):
+            is_settled, direction = _unbounded_direction(stepper)
+            if direction is not None:
+                return search.end("quasi", cost - 2 * stepper.direction.gain, direction)
+            if has_arrived and not is_settled:
                 break
-            escapes = faded or (may_separate and _can_escape(objective, theta))
-            return descent.end("quasi" if escapes else "finite", value.cost, theta)
-        hessian = (
-            _corrected(hessian, moved[0] - theta, moved[1].gradient - value.gradient) if reuse else moved[1].hessian
-        )
-        (theta, value), last_gain, fresh = moved, direction.gain, not reuse
-    return descent.end("unknown", value.cost, theta)
+            next_test = 1e-3 * stepper.direction.gain
+        if has_arrived:
+            search.visit(theta - stepper.direction.step, cost - stepper.direction.gain)
+            return search.end("finite", search.path[-1].cost)
+        hessians += stepper.is_exact
+        if hessians > _MOST_HESSIANS:
+            break
+        if not stepper.advance(exact=needs_hessian and not exists):
+            return _stalled(stepper, search, exists)
+    return search.end("unknown", stepper.value.cost)
 
 
-def _can_escape(objective: Objective, theta: Floats) -> bool:
-    from logreg_gui.core.optimum.separation import won_contests
-
-    won = won_contests(objective, theta)
-    return won is not None and descend(won, 0.5 / won.count).separable
-
-
-def _corrected(hessian: Floats, step: Floats, change: Floats) -> Floats:
-    """An older Hessian, made to agree with how the gradient changed along the last step (the BFGS update)."""
-    s, y = step.ravel(), change.ravel()
-    expected = hessian @ s
-    if not 0 < s.dot(expected) / 2 < s.dot(y):
-        return hessian
-    return np.asarray(hessian + np.outer(y, y / s.dot(y)) - np.outer(expected, expected / s.dot(expected)))
+def _stalled(stepper: Stepper, search: Search, exists: bool) -> Search:
+    """No step lowers J. That is the end only if next to nothing was promised."""
+    if not stepper.direction.gain < 1e-8:
+        return search.end("unknown", stepper.value.cost)
+    is_settled, direction = (True, None) if exists else _unbounded_direction(stepper)
+    kind: Outcome = "quasi" if direction is not None else "finite" if is_settled else "unknown"
+    return search.end(kind, stepper.value.cost, direction)
 
 
-def _is_suspect(objective: Objective, value: Value, direction: Direction) -> bool:
-    """At θ = 0 the Hessian shows the design itself: whether its terms nearly depend on each other, or are vast."""
-    is_entangled = objective.penalty is None and direction.inflation > 1e9
-    return is_entangled or 10 * objective.count * max(value.hessian.diagonal().tolist()) > FAR**2
+def _is_ill_posed(stepper: Stepper) -> bool:
+    """At θ = 0 the curvature shows the design itself: whether its terms nearly depend on each other, or are vast."""
+    objective, curvature = stepper.objective, stepper.curvature
+    if not 10 * objective.count * max(curvature.matrix.diagonal().tolist()) < FAR**2:
+        return True
+    return objective.penalty is None and objective.count > objective.shape[1] and curvature.inverse.inflation > 1e9
 
 
-def _settles(objective: Objective, theta: Floats, direction: Direction, fresh: bool) -> bool:
-    """Whether this step ends at the optimum, so surely that J there need not be evaluated.
+def _proves_existence(stepper: Stepper) -> bool:
+    is_sound = stepper.is_exact and stepper.curvature.inverse.inflation < 1e10
+    return is_sound and stepper.objective.largest_score(stepper.direction.step) < 0.25
 
-    If no score moves by more than δ, the Hessian changes by a share of about δ, and so does the gain.
-    """
-    if not direction.gain < (1e-8 if fresh else _NO_GAIN):
+
+def _has_arrived(stepper: Stepper, gap: float, exists: bool) -> bool:
+    """Whether the next step ends at the optimum, so surely that J there need not be evaluated."""
+    gain, rate = stepper.direction.gain, min(stepper.rate, 1.0)
+    if not gain < max(gap, 1e-9):
         return False
-    largest = max(float(np.maximum.reduce(np.abs(change), None)) for _, change in objective.wrongness(direction.step))
-    if direction.gain >= _NO_GAIN:
-        return direction.gain * largest < 1e-12 and largest < 0.05
-    # Rounding alone moves the score of a far outlier, but its probability is exactly 1 before and after.
-    return largest < 0.05 or not any(
-        ((np.abs(change) >= 0.05) & (np.maximum(before, before - change) > -700)).any()
-        for _, before, change in objective.wrongness(theta, direction.step)
+    gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.01))
+    is_precise = gain_after <= max(gap, _GAIN_OF_A_DIGIT * stepper.theta.size * stepper.value.cost)
+    is_at_rounding = stepper.is_exact and gain < _NO_GAIN and stepper.rate > 1
+    if not (is_precise or is_at_rounding):
+        return False
+    # A far outlier's curvature makes every step short, however steep J is for the other points.
+    is_level = _steepest_slope(stepper) ** 2 <= 1e4 * max(gain, 1e-24)
+    if stepper.price == inf or (is_precise and is_level and (exists or not stepper.is_exact)):
+        return is_precise
+    stepper.make_exact()
+    step = stepper.direction.step
+    return stepper.direction.gain < max(gap, _NO_GAIN) and separation.moves_no_margin(
+        stepper.objective, stepper.theta, step
     )
 
 
-def _runs_off(objective: Objective, cost: float, direction: Direction, slack: float) -> bool:
-    """Whether the step helps some points and harms none, so that it could be repeated for ever.
+def _steepest_slope(stepper: Stepper) -> float:
+    g, lasso = stepper.value.gradient.ravel(), stepper.curvature.lasso
+    if lasso is not None:
+        theta = stepper.theta.ravel()
+        g = np.where(theta == 0, np.maximum(np.abs(g) - lasso, 0), g + lasso * np.sign(theta))
+    return float(np.maximum.reduce(np.abs(g)))
 
-    Harm is measured as an angle. A far outlier also makes steps that barely touch the other points, but
-    only because those steps are short.
-    """
-    if direction.gain > min(1e-7, slack / 10) or cost < 0.6 * objective.least_share:
-        return False
-    size, helps = np.abs(direction.step).max(), False
-    for A, help_given in objective.wrongness(direction.step):
-        if (help_given < -1e-9 * size * np.abs(A).max(axis=0)).any():
-            return False
-        helps = helps or bool(help_given.max() > 0.5)
-    return helps
+
+def _unbounded_direction(stepper: Stepper) -> tuple[bool, Floats | None]:
+    """Whether it could be settled if θ can still run off, and in which direction if it can."""
+    objective, theta = stepper.objective, stepper.theta
+    if separation.separates(objective, -stepper.direction.step):
+        return True, -stepper.direction.step
+    if objective.count * objective.shape[0] * theta.size**2 > 1e8:
+        is_settled, direction = separation.projected_direction(objective, theta)
+        if is_settled or theta.size > 1000:
+            return is_settled, direction
+    margins, directions = separation.free_margins(objective, theta)
+    if not margins.size:
+        return True, None
+    count = margins.shape[1]
+    found = minimise(Objective(Binary(2), margins, np.ones(count, np.uint8), None), Goal(0.5 / count))
+    if found.direction is None:
+        return found.kind == "finite", None
+    return True, (found.direction @ directions).reshape(theta.shape)

@@ -1,8 +1,9 @@
-"""A smaller problem that tells whether θ can still run off, once Newton's method has stopped gaining.
+"""Tells whether θ can still run off, once the search has stopped gaining.
 
-A *contest* is a point against one rival class. Those that θ has won by far weigh nothing in J, so Newton's steps may
-harm them freely, and never point along a direction that harms none. Such a direction has to leave the open contests
-as they are. It exists just if the won ones, seen along the directions that do so, are separable themselves.
+A *margin* is a point's own score minus that of one rival class. Margins that θ has made wide weigh nothing in J, so
+Newton's steps may lower them freely, and never point along a direction that lowers none. Such a direction has to
+leave the narrow margins as they are, since the search would otherwise have widened them too. So it exists just if the
+wide ones, seen along the directions that do so, are separable themselves.
 """
 
 from collections.abc import Iterator
@@ -10,41 +11,119 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Bools, Floats
-from logreg_gui.core.model.models import Binary
+from logreg_gui.core.arrays import Bools, Floats, Ints, blocks
 from logreg_gui.core.model.objective import Objective
+from logreg_gui.core.optimum.linear import Inverse
 
-_WON = -15.0  # a rival's score minus that of the point's own class
-_LEVEL = 1e-10  # a contest of length 1 that a direction moves by less is not moved
+_WIDE = 7.0
+_LEVEL = 1e-10  # a margin of length 1 that a direction moves by less is not moved
+_MOST_PASSES = 2000
 
 
-def won_contests(objective: Objective, theta: Floats) -> Objective | None:
-    """The won contests as the points of one class, or None if the open ones leave no direction that moves them."""
+def _margins(objective: Objective, theta: Floats, A: Floats, y: Ints) -> Floats:
+    """(classes, points), with 0 in the place of each point's own class."""
+    scores = objective.model.class_scores(theta @ A)
+    return np.asarray(scores[y, np.arange(len(y))] - scores)
+
+
+def moves_no_margin(objective: Objective, theta: Floats, step: Floats) -> bool:
+    """Rounding alone moves a far outlier's margin, which does not count: its probability is exactly 1 either way."""
+    for A, y, _ in objective.by_block():
+        before, change = _margins(objective, theta, A, y), _margins(objective, step, A, y)
+        if ((np.abs(change) >= 0.05) & (np.minimum(before, before - change) < 700)).any():
+            return False
+    return True
+
+
+def separates(objective: Objective, direction: Floats) -> bool:
+    """Whether a step raises some margins and lowers none, so that it could be repeated for ever.
+
+    Lowering is measured as an angle. A far outlier also makes steps that barely touch the other points, but only
+    because those steps are short.
+    """
+    size, raises = np.abs(direction).max(), False
+    for A, y, _ in objective.by_block():
+        change = _margins(objective, direction, A, y)
+        if (change < -1e-9 * size * np.abs(A).max(axis=0)).any():
+            return False
+        raises = raises or bool(change.max() > max(0.5, 1e-6 * size))
+    return raises
+
+
+def free_margins(objective: Objective, theta: Floats) -> tuple[Floats, Floats]:
+    """The wide margins as a design, and its terms: flattened directions of θ that leave the narrow margins alone."""
     R: Any = np.zeros((theta.size, theta.size))
-    for slopes, won in _contests(objective, theta):
-        R = np.linalg.qr(np.concatenate([R, slopes[~won]]), mode="r")
+    for slopes, wide in _slopes(objective, theta):
+        R = np.linalg.qr(np.concatenate([R, slopes[~wide]]), mode="r")
     _, strengths, directions = np.linalg.svd(R)
     free = directions[strengths <= _LEVEL * strengths[0]]
-    design = np.concatenate([slopes[won] @ free.T for slopes, won in _contests(objective, theta)])
+    design = np.concatenate([slopes[wide] @ free.T for slopes, wide in _slopes(objective, theta)])
     design = design[np.linalg.norm(design, axis=1) > 100 * _LEVEL]
     if len(design) == 0:
-        return None
-    axes, strengths, _ = np.linalg.svd(design, full_matrices=False)
-    axes = axes[:, strengths > 100 * _LEVEL]
-    axes /= np.linalg.norm(axes, axis=1, keepdims=True)
-    return Objective(Binary(2), axes.T.copy(), np.zeros(len(axes), np.uint8), None)
+        return design.T, free
+    axes, strengths, mixing = np.linalg.svd(design, full_matrices=False)
+    kept = strengths > 100 * _LEVEL
+    axes = axes[:, kept] / np.linalg.norm(axes[:, kept], axis=1, keepdims=True)
+    return axes.T.copy(), mixing[kept] / strengths[kept, None] @ free
 
 
-def _contests(objective: Objective, theta: Floats) -> Iterator[tuple[Floats, Bools]]:
-    """A few at a time: how each contest depends on the flattened θ, scaled to length 1, and whether it is won."""
-    rows_of_class, start = objective.model.class_scores(np.eye(len(theta))), 0
-    for A, wrongness in objective.wrongness(theta):
-        y, start = objective.y[start : start + A.shape[1]], start + A.shape[1]
-        terms = (A / np.hypot.reduce(A)).T
-        if objective.model.name == "binary":  # its design carries the labels
-            yield terms, wrongness[0] < _WON
-            continue
-        for rival, scores in enumerate(wrongness):
-            others = y != rival
-            slopes = (rows_of_class[rival] - rows_of_class[y[others]])[:, :, None] * terms[others, None]
-            yield slopes.reshape(-1, theta.size), scores[others] < _WON
+def _slopes(objective: Objective, theta: Floats) -> Iterator[tuple[Floats, Bools]]:
+    """A few at a time: how each margin depends on the flattened θ, scaled to about length 1, and whether it is wide."""
+    rows_of_class = objective.model.class_scores(np.eye(len(theta)))
+    for A, y, _ in objective.by_block():
+        margins, terms = _margins(objective, theta, A, y), (A / np.hypot.reduce(A)).T
+        all_rivals, all_points = np.nonzero(np.arange(len(margins))[:, None] != y)
+        for block in blocks(len(all_points), 1024):
+            rivals, points = all_rivals[block], all_points[block]
+            slopes = (rows_of_class[y[points]] - rows_of_class[rivals])[:, :, None] * terms[points, None]
+            yield slopes.reshape(-1, theta.size), margins[rivals, points] > _WIDE
+
+
+def projected_direction(objective: Objective, theta: Floats) -> tuple[bool, Floats | None]:
+    """Whether it could be settled if θ can run off, and in which direction; with no matrix over all of θ.
+
+    θ is projected onto the directions that leave the narrow margins alone. If nothing is left of it, there are none.
+    Wide margins that the projection would lower are held still too, after which only a direction proves anything.
+    """
+    held = [_margins(objective, theta, A, y) <= _WIDE for A, y, _ in objective.by_block()]
+    inverse = Inverse(objective.gram)
+    # The ripple gives θ a part in every direction, also in one that the search had no need to take.
+    direction = theta + 0.01 * np.sin(np.arange(theta.size) ** 2.0).reshape(theta.shape)
+    for attempt in range(20):
+        projected = _holding_still(objective, direction, held, inverse)
+        if projected is None:
+            break
+        changes = [_margins(objective, projected, A, y) for A, y, _ in objective.by_block()]
+        largest = max(np.abs(change).max() for change in changes)
+        if largest < 1e-5:
+            return attempt == 0, None
+        direction = projected * (10 / largest)
+        lowered = [~mask & (change < -1e-8 * largest) for mask, change in zip(held, changes, strict=True)]
+        if not any(mask.any() for mask in lowered) and separates(objective, direction):
+            return True, direction
+        held = [mask | more for mask, more in zip(held, lowered, strict=True)]
+    return False, None
+
+
+def _holding_still(objective: Objective, direction: Floats, held: list[Bools], inverse: Inverse) -> Floats | None:
+    """The nearest direction that moves no `held` margin, by conjugate gradients on the sum of their squares."""
+
+    def slope(v: Floats) -> Floats:
+        total = np.zeros(v.shape)
+        for (A, y, _), mask in zip(objective.by_block(), held, strict=True):
+            pulls = -_margins(objective, v, A, y) * mask
+            pulls[y, np.arange(len(y))] = -pulls.sum(axis=0)
+            total += pulls[objective.model.row_classes] @ A.T
+        return total / objective.count
+
+    residual, way, last = slope(direction), np.zeros(direction.shape), 1.0
+    for _ in range(_MOST_PASSES):
+        pull = inverse.times(residual)
+        size = float(np.vdot(residual, pull))
+        if size < 1e-25:
+            return direction
+        way, last = pull + size / last * way, size
+        bend = slope(way)
+        length = size / np.vdot(way, bend)
+        direction, residual = direction - length * way, residual - length * bend
+    return None

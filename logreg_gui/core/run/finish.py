@@ -30,6 +30,8 @@ class FinishLine:
 
     def scout(self, cost: float, classifier: Classifier) -> None:
         """Look for a J so far below `cost` that a run at this θ cannot have arrived."""
+        if self._options.solver_type.finds_optimum:
+            return
         problem, ahead = self._problem, self._ahead
         slack = 0 if problem.penalised else problem.separation_slack
         margin = 2 * max(self._options.tol * problem.shape[0], slack, 1e-9)
@@ -51,7 +53,7 @@ class FinishLine:
     @property
     def is_cheap(self) -> bool:
         rows, terms = self._problem.shape
-        return self._problem.count * (rows * terms) ** 2 < _CHEAP_HESSIAN
+        return self._options.solver_type.finds_optimum or self._problem.count * (rows * terms) ** 2 < _CHEAP_HESSIAN
 
     def is_passed(self, cost: float, parts: Floats | None) -> bool:
         """Each one-vs-rest classifier has to arrive with its own part of J. It may have to find the optimum."""
@@ -61,13 +63,13 @@ class FinishLine:
 
     @lazy
     def _lines(self) -> list[float]:
-        descents = self._problem.optimum.descents
-        slack = self._problem.separation_slack / len(descents)
+        searches = self._problem.optimum.searches
+        slack = self._problem.separation_slack / len(searches)
         return [
-            descent.cost + (slack if descent.separable else max(self._options.tol, 4e-15 * descent.cost))
-            if descent.kind != "unknown"
+            search.cost + (slack if search.separable else max(self._options.tol, 4e-15 * search.cost))
+            if search.kind != "unknown"
             else -inf
-            for descent in descents
+            for search in searches
         ]
 
     @lazy

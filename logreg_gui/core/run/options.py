@@ -31,7 +31,7 @@ class UnknownOption(InputError, TypeError):
 class Options(ProblemOptions):
     """The options of a problem and of its solver. Make changed copies with `changed`, which checks the values."""
 
-    solver: str | UpdateRule = "newton"
+    solver: str | UpdateRule = "auto"
     lr: float | None = None
     steps: int = 50_000
     tol: float = 1e-10
@@ -44,10 +44,10 @@ class Options(ProblemOptions):
 
     @classmethod
     def for_fit(cls, **values: Any) -> "Options":
-        """`fit` uses Newton's method unless told otherwise, or unless L1 rules it out."""
+        """`fit` uses the solver `auto` unless told otherwise."""
         if values.get("solver") is None:
-            values["solver"] = "line-search" if checked("l1", values.get("l1", 0)) else "newton"
-        return _DEFAULTS if values == {"solver": "newton"} else _DEFAULTS.changed(**values)
+            values.pop("solver", None)
+        return _DEFAULTS.changed(**values) if values else _DEFAULTS
 
     def changed(self, **values: Any) -> "Options":
         """A degree and a list of terms take each other's place."""

@@ -126,7 +126,7 @@ class Segment:
             goal = min(goal, self.options.steps)
         passes, spent = record.effort[record.rows_to(self.steps) - 1].tolist()
         batch_share, one_pass = self.batch_share, self.problem.count * self.problem.shape[0]
-        now = perf_counter()
+        effort, now = self.solver.effort, perf_counter()
         deadline = now + seconds
         while self.steps < goal and now <= deadline:
             checkpoint()
@@ -137,6 +137,7 @@ class Segment:
                 now = perf_counter()
                 spent += now - began
                 passes += batch_share or (rows_read() - read) / one_pass
+                passes, spent = effort(after) or (passes, spent)
                 flat = after.theta.ravel()
                 if isfinite(flat.dot(flat)) and (after.value is None or isfinite(after.value.cost)):
                     state = after

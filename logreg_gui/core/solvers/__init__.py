@@ -1,5 +1,6 @@
 """The solvers. A new one is a small class and a row in this table."""
 
+from logreg_gui.core.solvers.auto import Auto
 from logreg_gui.core.solvers.base import Memory, Solver, State, UpdateRule
 from logreg_gui.core.solvers.descent import RateSolver
 from logreg_gui.core.solvers.gradient import (
@@ -29,6 +30,7 @@ SOLVERS: dict[str, type[Solver]] = {
     "newton": Newton,
     "bfgs": BFGS,
     "lbfgs": LBFGS,
+    "auto": Auto,
 }
 
 

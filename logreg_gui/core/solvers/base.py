@@ -59,6 +59,7 @@ class Solver:
     has_momentum: ClassVar[bool] = False
     takes_l1: ClassVar[bool] = False
     uses_hessian: ClassVar[bool] = False
+    finds_optimum: ClassVar[bool] = False  # its steps are those of the search for J*
     is_adaptive: ClassVar[bool] = False  # α is a distance in θ, not a multiple of the gradient
     jitters: ClassVar[bool] = False  # at a constant α it never settles, even without batches
     safe_under_schedule: ClassVar[bool] = True  # the first stability factor also holds while α shrinks
@@ -103,6 +104,10 @@ class Solver:
 
     def batch(self, age: int) -> Ints | None:
         """The training points that the step at this age uses, or None for all of them."""
+        return None
+
+    def effort(self, state: State) -> tuple[float, float] | None:
+        """The passes and the seconds up to this state, if that work was not done in `step`."""
         return None
 
     def accepts(self, memory: Memory) -> bool:

@@ -1,30 +1,35 @@
-"""Newton's method: θ −= H⁺g, shortened where the full step fails to lower J enough."""
-
-from math import inf, isnan
-from typing import Any
+"""Newton's method: θ −= H⁻¹g, with the step halved where it fails to lower J enough."""
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.optimum.newton_step import newton_direction, take_step
-from logreg_gui.core.solvers.base import Memory, State
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.solvers.base import Memory, Settings
 from logreg_gui.core.solvers.searching import SearchingSolver
+from logreg_gui.errors import InputError
+from logreg_gui.i18n import N_, _
 
-_PATIENCE = 100  # steps
-_NOT_COMPUTED: Any = None
-_ON_PATH: Memory = (np.zeros(0),)
+_MOST_COEFFICIENTS = 4000  # their Hessian takes 128 MB
 
 
 class Newton(SearchingSolver):
-    """From θ = 0 the search for the optimum has taken these very steps, so they are read from its path."""
+    """Newton's step is the same in any coordinates, so it is taken in those that lose the least to rounding."""
 
-    title = "Newton's method"
-    short_title = "Newton"
+    title = N_("Newton's method")
+    short_title = N_("Newton")
+    about = N_("Fits a bowl to J; jumps to its bottom.")
+    formula = (r"d = H^{-1} \nabla J", r"\theta := \theta - t d")
     uses_hessian = True
-    about = "Fits a bowl to J; jumps to its bottom."
+
+    def __init__(self, problem: Problem, options: Settings) -> None:
+        super().__init__(problem, options)
+        rows, terms = problem.shape
+        if rows * terms > _MOST_COEFFICIENTS and not problem.model.has_independent_rows:
+            message = _("Newton's method takes up to {limit:,} coefficients, not {count:,}. Use the solver auto.")
+            raise InputError(message.format(limit=_MOST_COEFFICIENTS, count=rows * terms))
 
     @property
     def basis(self) -> Basis:
@@ -34,61 +39,17 @@ class Newton(SearchingSolver):
     def objective(self) -> Objective:
         return self.problem.framed_objective
 
-    def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
-        if not theta.any():
-            return self._on_path(0)
-        return State(theta, self.objective.evaluate(theta, 0), memory, age)
-
-    def step(self, state: State, index: int) -> State:
-        if state.memory and state.age + 1 < self._path_length:
-            return self._on_path(state.age + 1)
-        optimum = self.problem.optimum
-        if not (optimum.exists or optimum.separable) and state.age >= max(self._path_length, _PATIENCE):
-            # Rounding hides the optimum, and to search on until the step limit would take minutes.
-            return State(state.theta, state.value or self.objective.evaluate(state.theta, 0), (), state.age + 1)
-        after = super().step(State(state.theta, state.value, (), state.age), index)
-        is_delicate = any(descent.delicate for descent in optimum.descents)
-        if is_delicate and _cost(state) - _cost(after) < (_cost(after) - optimum.cost) / 100:
-            # Where rounding stalls plain steps, go straight to where the more careful search ended.
-            theta = optimum.classifier.theta
-            return min(after, State(theta, self.objective.evaluate(theta, 0), (), after.age), key=_cost)
-        return after
-
-    @lazy
-    def _path_length(self) -> int:
-        return max(len(descent.thetas) for descent in self.problem.optimum.descents)
-
-    def _on_path(self, age: int) -> State:
-        descents = self.problem.optimum.descents
-        if len(descents) == 1:
-            theta, cost, parts = descents[0].thetas[age], descents[0].costs[age], None
-        else:
-            theta = np.concatenate([descent.thetas[: age + 1][-1] for descent in descents])
-            parts = np.array([descent.costs[: age + 1][-1] for descent in descents])
-            cost = float(parts.sum())
-        return State(theta, None if isnan(cost) else Value(cost, _NOT_COMPUTED, _NOT_COMPUTED, parts), _ON_PATH, age)
-
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
-        if self.problem.model.name != "ovr":
-            found = _newton_step(self.objective, theta, value)
-            return None if found is None else (*found, ())
-        # The classifiers are independent, so each shortens its own step.
-        moved = theta.copy()
-        for row in range(len(theta)):
-            found = _newton_step(self.problem.objective_in(self.basis, row=row), theta[row : row + 1])
-            if found is not None:
-                moved[row] = found[0][0]
-        return None if np.array_equal(moved, theta) else (moved, self.objective.evaluate(moved, 0), ())
+        if self.problem.model.has_independent_rows:  # each classifier halves its own step
+            parts = zip(self.objective.independent_parts(), theta[:, None], strict=True)
+            moved = np.concatenate([_newton_step(part, row, part.evaluate(row, 2))[0] for part, row in parts])
+            after = self.objective.evaluate(moved, 0)
+        else:
+            value = self.objective.evaluate(theta, 2) if value.hessian is None else value
+            moved, after = _newton_step(self.objective, theta, value)
+        return (moved, after, ()) if after.cost < value.cost else None
 
 
-def _cost(state: State) -> float:
-    return state.value.cost if state.value else inf
-
-
-def _newton_step(objective: Objective, theta: Floats, value: Value | None = None) -> tuple[Floats, Value] | None:
-    if value is None or value.hessian is None:
-        value = objective.evaluate(theta, 2)
+def _newton_step(objective: Objective, theta: Floats, value: Value) -> tuple[Floats, Value]:
     direction = newton_direction(objective, theta, value.gradient, value.hessian)
-    if direction.gain < 1e-28 and value.cost <= objective.cost(0 * theta):
-        return None
-    return take_step(objective, theta, value.cost, direction)
+    return take_step(objective, theta, value.cost, direction) or (theta, value)

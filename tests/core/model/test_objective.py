@@ -10,7 +10,7 @@ from samples import clouds, plain_cost, terms_of
 import logreg_gui as lg
 from logreg_gui.core.model.models import Model
 from logreg_gui.core.model.objective import Objective
-from logreg_gui.core.optimum.linear import solve
+from logreg_gui.core.optimum.linear import Inverse
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
 from logreg_gui.files.arrays import as_points
@@ -64,13 +64,14 @@ def test_a_tiny_cost_keeps_its_digits():
     assert_allclose(objective_of(X, y, standardize=False).cost(theta), expected, rtol=1e-10)
 
 
-@pytest.mark.parametrize(("size", "rank"), [(3, 3), (3, 2), (3, 1), (8, 8), (8, 5)])
+@pytest.mark.parametrize(("size", "rank"), [(3, 3), (3, 2), (3, 1), (8, 8), (8, 5), (150, 150), (150, 100), (150, 20)])
 def test_solve_copes_with_any_scale_and_rank(size, rank):
     rng = np.random.default_rng(size + rank)
     root, scale = rng.normal(size=(size, rank)), 10.0 ** rng.integers(-12, 12, size)
     hessian, g = root @ root.T, root @ rng.normal(size=rank)
-    step, found, _ = solve(hessian * scale * scale[:, None], g * scale)
-    assert found == rank
+    inverse = Inverse(hessian * scale * scale[:, None])
+    step = inverse.times(g * scale)
+    assert (inverse.inflation < 1e11) == (rank == size)
     assert_allclose(hessian @ (step * scale), g, atol=1e-9)
 
 

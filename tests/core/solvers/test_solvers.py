@@ -47,7 +47,7 @@ def test_steps_follow_the_formulas(solver, model, classes):
 
 def test_a_newton_step_is_the_plain_one():
     X, y = clouds()
-    A, thetas = terms_of(X), lg.fit(X, y).history.theta[:, 0]
+    A, thetas = terms_of(X), lg.fit(X, y, solver="newton").history.theta[:, 0]
     for theta, after in pairwise(thetas):
         h = 1 / (1 + np.exp(-A @ theta))
         assert_allclose(after, theta - np.linalg.solve(A.T * (h * (1 - h)) @ A, A.T @ (h - y)), atol=1e-9)

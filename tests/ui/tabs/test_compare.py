@@ -65,7 +65,7 @@ def test_a_race_can_be_cancelled(driver):
 
 def test_only_solvers_that_take_l1_race_under_it(driver):
     driver.window.configure(l1=2)
-    assert [pin.result.options.solver for pin in race(driver)] == ["gd", "sgd", "line-search"]
+    assert [pin.result.options.solver for pin in race(driver)] == ["gd", "sgd", "line-search", "auto"]
 
 
 def test_the_table_sorts_by_number(driver):

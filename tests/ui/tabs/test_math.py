@@ -107,7 +107,7 @@ def check_against_the_engine(document):
 
 
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", [name for name in SOLVERS if name != "auto"])
 def test_the_numbers_give_the_next_theta(solver, model):
     for steps, options in ((0, {}), (2, {}), (1, {"standardize": True, "l2": 3, "degree": 2})):
         check_against_the_engine(document_after(steps, model, solver=solver, **options))

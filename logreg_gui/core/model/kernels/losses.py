@@ -1,197 +1,162 @@
-"""Each model's summed loss, gradient and Hessian on one block of points. This is where a fit spends its time.
+"""From the scores of one block of points to their loss, their residuals h − y and their part of the Hessian.
 
-All of them work with a point's *wrongness*: a rival's score minus that of its own class. Its loss is
-log(1 + Σ e^wrongness), which keeps its precision when the point is far on the right side.
-`A` is (terms, points). `order` is 0 for the loss alone, 1 for the gradient too, and 2 for the Hessian too.
-Callers silence numpy's warnings: an exponential is allowed to overflow, and only then is care taken.
+A point's *margin* over a rival class is its own class's score minus the rival's. Its loss is log(1 + Σ e^−margin),
+which keeps its precision far on the right side, where −log h would round to 0.
+
+`A` is (terms, points), and `w` holds the points' weights or is None. Callers silence numpy's warnings: an
+exponential is allowed to overflow, and only then is care taken.
 """
 
-from functools import lru_cache
+from abc import ABC, abstractmethod
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.model.kernels.moments import Moments
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, scratch
 from logreg_gui.core.model.models import Model
 
-Sums = tuple[Any, Any, Any]  # loss (one for each row under one-vs-rest), gradient, moments; None if not asked for
-SMALL_PRODUCT = 1_000_000  # up to this many multiplications BLAS uses no threads, which crawl on a busy machine
 _LARGEST_EXPONENT = 600.0
 _FACTORS = 16  # how many points share one logarithm
-_PRODUCT: tuple[Any, Any] = (np.matmul, np.ndarray.dot)  # `dot` starts twice as fast, but would copy part of an array
 
 
-class Loss:
-    curvature = 1 / 4  # no θ makes the Hessian larger than this times AAᵀ
+class Kernel(ABC):
+    """The fast form of a model. Its arrays are scratch: they last until this thread's next block."""
 
-    def __init__(self, model: Model, moments: Moments) -> None:
-        self.model, self.moments = model, moments
+    curvature: float  # no θ makes the Hessian, along one row of θ, larger than this times the mean of xxᵀ
 
-    def prepare(self, A: Floats, y: Ints) -> None:
-        """Adapt the design in place, once."""
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
-    def marks(self, y: Ints) -> Any:
-        """What `sums` needs to know of a block's labels: each point's own class in a flat (classes, points)."""
-        return y.astype(np.intp) * len(y) + np.arange(len(y))
+    def padded(self, theta: Floats) -> Floats:
+        """θ with a row for each score that `loss` expects."""
+        return theta
 
-    def wrongness(self, theta: Floats, A: Floats, marks: Any) -> Floats:
-        raise NotImplementedError
+    @abstractmethod
+    def labels(self, y: Ints, compact: bool = False) -> Any:
+        """A block's classes, in the form that the other methods take."""
 
-    def sums(self, theta: Floats, A: Floats, marks: Any, w: Floats | None, order: int) -> Sums:
-        raise NotImplementedError
+    @abstractmethod
+    def loss(self, scores: Floats, labels: Any, w: Floats | None) -> tuple[Any, Floats, Floats]:
+        """Σ w·loss (for each row under one-vs-rest), the odds e^−margin, and 1 + Σ odds. It overwrites the scores."""
 
-    def hessian(self, sums: Floats) -> Floats:
-        """Over the flattened θ, from the moments of all the blocks."""
-        raise NotImplementedError
+    @abstractmethod
+    def residuals(self, odds: Floats, total: Floats, labels: Any, w: Floats | None) -> Floats:
+        """w (h − y), as (rows, points)."""
 
+    @abstractmethod
+    def moments(self, A: Floats, odds: Floats, total: Floats, labels: Any, w: Floats | None) -> Floats:
+        """The sums over the points from which `hessian` is made."""
 
-def loss_for(model: Model, moments: Moments) -> Loss:
-    return {"binary": BinaryLoss, "ovr": OneVsRestLoss}.get(model.name, SoftmaxLoss)(model, moments)
-
-
-def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
-    """Σ log(1 + odds), given total = 1 + odds. Logarithms are slow, so points share one: log a + log b = log ab."""
-    if w is not None:
-        return float(np.log1p(odds).ravel().dot(w))
-    if total.size >= 2048 and total.size % _FACTORS == 0:
-        loss = float(np.add.reduce(np.log(np.multiply.reduce(total.reshape(_FACTORS, -1)))))
-        if total.size / 100 < loss < inf:  # adding 1 would round a smaller loss away
-            return loss
-    return float(np.add.reduce(np.log1p(odds), None))
+    @abstractmethod
+    def hessian(self, moments: Floats) -> Floats:
+        """The Hessian over the flattened θ."""
 
 
-def _logistic(z: Floats, w: Floats | None) -> tuple[float, Floats, Floats]:
-    """Σ log(1 + eᶻ), with eᶻ and 1 + eᶻ."""
-    odds = np.exp(z)
-    total = odds + 1.0
-    loss = _sum_of_logs(odds, total, w)
-    if loss != inf:
-        return loss, odds, total
-    capped = np.minimum(z, _LARGEST_EXPONENT)
-    loss, odds, total = _logistic(capped, w)
-    return loss + float(np.sum((z - capped) * (1 if w is None else w))), odds, total
+def kernel_for(model: Model) -> Kernel:
+    return SigmoidKernel(model) if model.uses_sigmoid else SoftmaxKernel(model)
 
 
-class BinaryLoss(Loss):
-    """With the sign of each label folded into A, h − y is ±g(θᵀx) and the labels are not needed again."""
+class SigmoidKernel(Kernel):
+    """The binary model and one-vs-rest, in which each row of θ has one rival."""
 
-    def prepare(self, A: Floats, y: Ints) -> None:
-        A *= 1.0 - 2.0 * y
+    curvature = 1 / 4
 
-    def marks(self, y: Ints) -> None:
-        return None
+    def labels(self, y: Ints, compact: bool = False) -> Any:
+        """1 − 2y for each row of θ, which turns a score into −margin."""
+        is_own = np.equal(np.array(self.model.row_classes, y.dtype)[:, None], y).view(np.int8)
+        return 1 - 2 * is_own if compact else 1.0 - 2.0 * is_own
 
-    def wrongness(self, theta: Floats, A: Floats, marks: None) -> Floats:
-        z: Floats = theta @ A
-        return z
+    def loss(self, scores: Floats, labels: Any, w: Floats | None) -> tuple[Any, Floats, Floats]:
+        scores *= labels
+        odds = np.exp(scores, out=scratch("odds", scores.shape))
+        total = np.add(odds, 1.0, out=scratch("total", scores.shape))
+        losses = [_sum_of_logs(odds[row], total[row], w) for row in range(len(scores))]
+        if inf in losses:
+            excess = np.maximum(scores - _LARGEST_EXPONENT, 0)
+            capped, odds, total = self.loss(np.minimum(scores, _LARGEST_EXPONENT), 1, w)
+            losses = (capped + (excess.sum(axis=1) if w is None else excess @ w)).tolist()
+        return np.array(losses) if self.model.has_independent_rows else losses[0], odds, total
 
-    def sums(self, theta: Floats, A: Floats, marks: None, w: Floats | None, order: int) -> Sums:
-        product = _PRODUCT[A.flags.c_contiguous]
-        loss, odds, total = _logistic(product(theta, A), w)
-        if order == 0:
-            return loss, None, None
-        odds /= total  # g(z)
+    def residuals(self, odds: Floats, total: Floats, labels: Any, w: Floats | None) -> Floats:
+        odds /= total  # the rival's probability
+        odds *= labels
         if w is not None:
             odds *= w
-        gradient = product(odds, A.T)
-        if order == 1:
-            return loss, gradient, None
-        odds /= total  # g(z)(1 − g(z))
-        return loss, gradient, product(self.moments.weighted(A, odds), A.T)
+        return odds
 
-    def hessian(self, sums: Floats) -> Floats:
-        return self.moments.spread(sums)
-
-
-class OneVsRestLoss(Loss):
-    def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
-        z: Floats = theta @ A
-        z.ravel()[marks] *= -1
-        return z
-
-    def sums(self, theta: Floats, A: Floats, marks: Ints, w: Floats | None, order: int) -> Sums:
-        z = self.wrongness(theta, A, marks)
-        odds = np.exp(z)
-        loss = np.add.reduce(np.log1p(odds), 1) if w is None else np.log1p(odds) @ w
-        if inf in loss.tolist():
-            loss, odds, _ = map(np.array, zip(*(_logistic(row, w) for row in z), strict=True))
-        if order == 0:
-            return loss, None, None
-        total = odds + 1.0
-        odds /= total
+    def moments(self, A: Floats, odds: Floats, total: Floats, labels: Any, w: Floats | None) -> Floats:
+        """Σ w h(1 − h) xxᵀ for each row of θ."""
+        variances = np.divide(odds, total, out=scratch("variances", odds.shape))
+        variances /= total
         if w is not None:
-            odds *= w
-        moments = self.moments.weighted(A, (odds / total)[:, None]) @ A.T if order == 2 else None
-        odds.ravel()[marks] *= -1  # h − y
-        return loss, odds @ A.T, moments
+            variances *= w
+        return np.array([weighted_gram(A, row) for row in variances])
 
-    def hessian(self, sums: Floats) -> Floats:
-        rows, _, terms = sums.shape
+    def hessian(self, moments: Floats) -> Floats:
+        rows, terms, _ = moments.shape
+        if rows == 1:
+            return np.asarray(moments[0])
         hessian = np.zeros((rows * terms, rows * terms))
-        diagonal_blocks(hessian, rows)[...] = self.moments.spread(sums)
+        diagonal_blocks(hessian, rows)[...] = moments
         return hessian
 
 
-class SoftmaxLoss(Loss):
-    """Also the reference form, which is softmax with the last class's θ held at 0."""
+class SoftmaxKernel(Kernel):
+    """Softmax, and the reference form, which holds the last class's θ at 0."""
 
-    def __init__(self, model: Model, moments: Moments) -> None:
-        super().__init__(model, moments)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
         self.curvature = 1 / 4 if model.rows == 1 else 1 / 2
 
-    def wrongness(self, theta: Floats, A: Floats, marks: Ints) -> Floats:
-        z: Floats = self.model.class_scores(theta) @ A
-        z -= z.take(marks)
-        return z
+    def padded(self, theta: Floats) -> Floats:
+        return self.model.class_scores(theta)
 
-    def sums(self, theta: Floats, A: Floats, marks: Ints, w: Floats | None, order: int) -> Sums:
-        loss, odds, against, total = self._against(self.wrongness(theta, A, marks), marks, w)
+    def labels(self, y: Ints, compact: bool = False) -> Ints:
+        """Where each point's own class lies in a flattened (classes, points)."""
+        return y.astype(np.intp) * len(y) + np.arange(len(y))
+
+    def loss(self, scores: Floats, labels: Ints, w: Floats | None) -> tuple[float, Floats, Floats]:
+        scores -= scores.take(labels)
+        odds = np.exp(scores, out=scratch("odds", scores.shape))
+        odds.ravel()[labels] = 0.0
+        against = np.add.reduce(odds, 0, out=scratch("against", labels.shape))
+        total = np.add(against, 1.0, out=scratch("total", labels.shape))
+        loss = _sum_of_logs(against, total, w)
         if loss == inf:
-            z = self.wrongness(theta, A, marks)
-            top = z.max(axis=0)
-            capped = np.minimum(top, _LARGEST_EXPONENT)
-            loss, odds, against, total = self._against(z - top + capped, marks, w)
-            loss += float(np.sum((top - capped) * (1 if w is None else w)))
-        if order == 0:
-            return loss, None, None
-        own = (1.0 if w is None else w) / total
-        odds.ravel()[marks] = -against  # times `own`, the odds are now h − y
-        if order == 1 and len(A) < len(odds):
-            return loss, odds[: len(theta)] @ (A * own).T, None  # the smaller of the two takes the factor
-        odds *= own
-        gradient = odds[: len(theta)] @ A.T
-        if order == 1:
-            return loss, gradient, None
-        odds.ravel()[marks] = own
-        if w is not None:
-            odds /= np.sqrt(w)
-        return loss, gradient, self._pair_moments(odds[:, None], A)
+            top = scores.max(axis=0)
+            excess = np.maximum(top - _LARGEST_EXPONENT, 0)
+            capped = scores - top + np.minimum(top, _LARGEST_EXPONENT)
+            capped.ravel()[labels] = 0.0
+            loss, odds, total = self.loss(capped, labels, w)
+            return loss + float(excess.sum() if w is None else excess @ w), odds, total
+        odds.ravel()[labels] = np.negative(against, out=against)  # so that odds / total is h − y for this class too
+        return loss, odds, total
 
-    def _pair_moments(self, P: Floats, A: Floats) -> Floats:
-        """Σ pₖpⱼ xxᵀ. It is needed only for k < j, so no k is the last class, and no j the first."""
-        terms, count = A.shape
-        firsts, seconds = self.moments.weighted(A, P[:-1]), (A * P[1:]).reshape(-1, count)
-        if firsts.size * len(seconds) <= SMALL_PRODUCT:
-            return firsts.reshape(-1, count) @ seconds.T
-        sums = np.zeros((*firsts.shape[:2], len(seconds)))
-        for k, first in enumerate(firsts):
-            sums[k, :, k * terms :] = first @ seconds[k * terms :].T
-        return sums.reshape(-1, len(seconds))
+    def residuals(self, odds: Floats, total: Floats, labels: Ints, w: Floats | None) -> Floats:
+        odds *= np.divide(1.0 if w is None else w, total, out=total)
+        return odds[: self.model.rows]
 
-    @staticmethod
-    def _against(z: Floats, marks: Ints, w: Floats | None) -> tuple[float, Floats, Floats, Floats]:
-        odds = np.exp(z, out=z)
-        odds.ravel()[marks] = 0.0
-        against = np.add.reduce(odds, 0)
-        total = against + 1.0
-        return _sum_of_logs(against, total, w), odds, against, total
+    def moments(self, A: Floats, odds: Floats, total: Floats, labels: Ints, w: Floats | None) -> Floats:
+        """Σ w hₖhᵢ xxᵀ for every two classes."""
+        h = scratch("variances", odds.shape)
+        h[...] = odds
+        h.ravel()[labels] = 1.0
+        h *= (1.0 if w is None else np.sqrt(w)) / total
+        size = len(h) * len(A)
+        moments = np.zeros((size, size))
+        for block in blocks(len(total), max(128, 16 * BLOCK // size)):
+            part = A[:, block]
+            products = np.multiply(h[:, None, block], part, out=scratch("weighted", (len(h), *part.shape)))
+            products = products.reshape(size, -1)
+            moments += products @ products.T
+        return moments
 
-    def hessian(self, sums: Floats) -> Floats:
-        """Block (k, j) is −Σ pₖpⱼ xxᵀ. A row of blocks sums to 0, which gives the diagonal without cancellation."""
-        classes, terms = self.model.classes, len(self.moments.row)
-        hessian: Floats = (-sums).take(_places_of_pairs(self.moments, classes))
+    def hessian(self, moments: Floats) -> Floats:
+        """Block (k, i) is −Σ hₖhᵢ xxᵀ. A row of blocks sums to 0, which gives the diagonal without cancellation."""
+        classes = self.model.classes
+        terms = len(moments) // classes
+        hessian = np.negative(moments, out=moments)
         diagonal = diagonal_blocks(hessian, classes)
         diagonal[...] = 0
         diagonal -= np.add.reduce(hessian.reshape(classes, terms, classes, terms), 2)
@@ -199,14 +164,24 @@ class SoftmaxLoss(Loss):
         return np.ascontiguousarray(hessian[:size, :size])
 
 
-@lru_cache(maxsize=4)
-def _places_of_pairs(moments: Moments, classes: int) -> Ints:
-    """Where each entry of a softmax's Hessian lies among its moments. The diagonal blocks point anywhere."""
-    terms = len(moments.row)
-    k, a, j, b = np.indices((classes, terms, classes, terms), sparse=True)
-    place = (np.minimum(k, j), moments.row[a, b], np.maximum(k, j) - 1, moments.column[a, b])
-    flat = np.ravel_multi_index(place, (classes - 1, moments.rows, classes - 1, terms), mode="clip")
-    return np.reshape(flat, (classes * terms, -1))
+def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
+    """Σ w log(1 + odds), given total = 1 + odds. Logarithms are slow, so points share one: log a + log b = log ab."""
+    if w is not None:
+        return float(np.log1p(odds).dot(w))
+    if len(total) >= 4096 and len(total) % _FACTORS == 0:
+        loss = float(np.add.reduce(np.log(np.multiply.reduce(total.reshape(_FACTORS, -1)))))
+        if len(total) / 100 < loss < inf:  # adding 1 would round a smaller loss away
+            return loss
+    return float(np.add.reduce(np.log1p(odds)))
+
+
+def weighted_gram(A: Floats, w: Floats | None) -> Floats:
+    """Σ w xxᵀ."""
+    if len(A) <= 8:  # a matrix product of so few rows is slower than its dot products
+        weighted = A if w is None else np.multiply(A, w, out=scratch("weighted", A.shape))
+        return np.asarray(np.vecdot(weighted[:, None], A))
+    roots = A if w is None else np.multiply(A, np.sqrt(w), out=scratch("weighted", A.shape))
+    return roots @ roots.T  # BLAS works out only half of a product with its own transpose
 
 
 def diagonal_blocks(hessian: Floats, rows: int) -> Floats:

@@ -1,0 +1,103 @@
+"""The design matrix A: every term of every training point, with a column for each point."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, rows_of, scratch
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.basis import Basis
+
+_SMALL = 1 << 17  # numbers; storing so few costs nothing
+_LARGEST_SHIFT = 30  # in units of a feature's spread; centring after a product loses this factor of its precision
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledFeatures:
+    """Terms that are slope·x + shift. Products with them can be taken on the features as they lie in memory."""
+
+    features: Floats  # (features, points)
+    slope: Floats
+    shift: Floats
+
+    def unscaled(self, theta: Floats) -> Floats:
+        """The θ that gives the same scores from the features."""
+        return np.column_stack([theta[:, 0] + theta[:, 1:] @ self.shift, theta[:, 1:] * self.slope])
+
+    def scaled(self, gradient: Floats) -> Floats:
+        """A gradient with respect to `unscaled` θ, as one with respect to θ."""
+        gradient[:, 1:] = gradient[:, 1:] * self.slope + gradient[:, :1] * self.shift
+        return gradient
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A is stored only where memory allows. Otherwise each block is worked out again when it is read.
+
+    `columns` gives the terms of some points, in an array that is only to be read, and only until the next call.
+    """
+
+    terms: int
+    count: int
+    columns: Callable[[slice | Ints], Floats]
+    constant: tuple[int, ...] = ()  # terms that are 0 throughout
+    shortcut: ScaledFeatures | None = None
+
+    @classmethod
+    def stored(cls, A: Floats, constant: tuple[int, ...] = ()) -> "Design":
+        return cls(len(A), A.shape[1], lambda chosen: A[:, chosen], constant)
+
+    @classmethod
+    def of(cls, basis: Basis, X: Floats, may_store: bool = True) -> "Design":
+        """Together with X, the design takes less than 1.5 times the size of A."""
+        terms = len(basis.terms)
+        if terms * len(X) <= _SMALL or (may_store and X.shape[1] < 0.3 * terms):
+            return cls.stored(basis.design(X), basis.constant)
+
+        def columns(chosen: slice | Ints) -> Floats:
+            rows = X[chosen] if isinstance(chosen, slice) else rows_of(X, chosen)
+            return basis.design(rows, scratch("terms", (terms, len(rows))))
+
+        return cls(terms, len(X), columns, basis.constant, _scaled_features(basis, X))
+
+    @property
+    def block_size(self) -> int:
+        """How many points' terms fit the cache together."""
+        return min(2 * BLOCK, max(512, 16 * BLOCK // self.terms // 64 * 64))
+
+    def sample(self, size: int) -> tuple[Ints, "Design"]:
+        """A point from each of `size` equal stretches, always the same one, and the design of those points."""
+        if size not in self._samples:
+            places = np.arange(size)
+            # Multiples of the golden ratio fall in no rhythm that a table's rows could share.
+            offsets = (places * 2654435769 & 0xFFFFFFFF) * (self.count // size) >> 32
+            chosen = places * self.count // size + offsets
+            A = np.empty((self.terms, size))
+            for block in blocks(size, self.block_size):
+                A[:, block] = self.columns(chosen[block])
+            self._samples[size] = chosen, Design.stored(A, self.constant)
+        return self._samples[size]
+
+    @lazy
+    def _samples(self) -> dict[int, tuple[Ints, "Design"]]:
+        return {}
+
+    def mixed(self, mixing: Floats) -> "Design":
+        """The design `mixing @ A`."""
+        return Design(len(mixing), self.count, lambda chosen: mixing @ self.columns(chosen))
+
+    def scaled(self, factors: Floats) -> "Design":
+        """The design with each point's terms times that point's factor."""
+        return replace(self, columns=lambda chosen: self.columns(chosen) * factors[chosen], shortcut=None)
+
+
+def _scaled_features(basis: Basis, X: Floats) -> ScaledFeatures | None:
+    if basis.terms.products or not basis.terms.inputs_are_features or basis.term_scale is not None:
+        return None
+    if min(basis.scale) < 1e-100:
+        return None
+    slope = 1 / basis.scales
+    slope[[term - 1 for term in basis.constant]] = 0
+    shift = -basis.centres * slope
+    return ScaledFeatures(X.T, slope, shift) if np.abs(shift).max() <= _LARGEST_SHIFT else None

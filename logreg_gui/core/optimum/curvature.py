@@ -1,0 +1,154 @@
+"""Estimates of J's curvature. Each gives the step to the bottom of the bowl that it describes.
+
+An estimate starts as a matrix, and is then corrected by each step s and the change y in the gradient along it (BFGS).
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.kernels.losses import weighted_gram
+from logreg_gui.core.model.objective import Objective
+from logreg_gui.core.optimum.lasso import minimise_with_lasso, shrink_with_lasso
+from logreg_gui.core.optimum.linear import Inverse
+
+_REMEMBERED = 20  # steps
+
+
+@dataclass(slots=True)
+class Direction:
+    """The full step is θ −= step. It promises to lower J by `gain`."""
+
+    step: Floats
+    gain: float
+
+
+class Curvature(ABC):
+    """`matrix` is over the terms, or over the flattened θ. The methods take and give flat vectors."""
+
+    matrix: Floats
+
+    def __init__(self, objective: Objective) -> None:
+        penalty, (rows, terms) = objective.penalty, objective.shape
+        self.shape = rows, terms
+        self.lasso = None if penalty is None or penalty.lasso is None else np.tile(penalty.lasso, rows)
+        # Adding one number to a column of a softmax's θ changes nothing, unless that column is penalised.
+        self.free_terms = 0 if objective.model.theta_is_unique else terms if penalty is None else 1
+        self.history: list[tuple[Floats, Floats, float]] = []  # s, y and s·y
+
+    @lazy
+    def inverse(self) -> Inverse:
+        return Inverse(self.matrix)
+
+    @abstractmethod
+    def solve(self, g: Floats) -> Floats:
+        """H⁺g, before any correction."""
+
+    @abstractmethod
+    def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
+        """The step to the minimum of the corrected bowl plus an L1 penalty, and its gain."""
+
+    def learn(self, s: Floats, y: Floats) -> None:
+        s, y = s.ravel(), y.ravel()
+        if (bend := float(s.dot(y))) > 1e-290:
+            self.history = [*self.history[1 - _REMEMBERED :], (s, y, bend)]
+
+    def direction(self, theta: Floats, gradient: Floats) -> Direction:
+        g = gradient.ravel()
+        if self.lasso is None:
+            step = self._corrected_solve(g) if self.history else self.solve(g)
+            gain = float(step.dot(g)) / 2
+        else:
+            step, gain = self.lasso_step(theta.ravel(), g, self.lasso)
+        step = step.reshape(self.shape)
+        if self.free_terms:
+            step[:, : self.free_terms] -= np.add.reduce(step[:, : self.free_terms]) / len(step)
+        return Direction(step, gain)
+
+    def _corrected_solve(self, g: Floats) -> Floats:
+        """The two loops of L-BFGS, around the matrix scaled to agree with the last step."""
+        shares = []
+        for s, y, bend in reversed(self.history):
+            shares.append(s.dot(g) / bend)
+            g = g - shares[-1] * y
+        _, y, bend = self.history[-1]
+        step: Floats = self.solve(g) * (bend / y.dot(self.solve(y)))
+        for (s, y, bend), share in zip(self.history, reversed(shares), strict=True):
+            step += (share - y.dot(step) / bend) * s
+        return step
+
+    def corrections(self, base: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
+        """U and signs such that the corrected matrix is the first one + Uᵀ diag(signs) U."""
+        U = np.zeros((2 * len(self.history), self.shape[0] * self.shape[1]))
+        signs = np.tile([1.0, -1.0], len(self.history))
+        for place, (s, y, bend) in enumerate(self.history):
+            expected = base(s) + (signs * U.dot(s)).dot(U)
+            if (expected_bend := s.dot(expected)) > 0:
+                U[2 * place : 2 * place + 2] = y / bend**0.5, expected / expected_bend**0.5
+        return U, signs
+
+
+class Hessian(Curvature):
+    """The Hessian at some θ, of all the points or of a sample."""
+
+    def __init__(self, objective: Objective, hessian: Floats) -> None:
+        super().__init__(objective)
+        constant = list(objective.design.constant)
+        self.matrix = hessian
+        if self.free_terms or constant:
+            # Directions that move no probability are pinned: a softmax's last row, and the constant terms.
+            self.matrix = hessian.copy()
+            diagonal = self.matrix.ravel()[:: len(hessian) + 1].reshape(self.shape)
+            diagonal[-1, : self.free_terms] += np.maximum.reduce(diagonal[:, : self.free_terms])
+            if constant:
+                diagonal[:, constant] += diagonal[:, constant] == 0
+
+    def solve(self, g: Floats) -> Floats:
+        return self.inverse.times(g)
+
+    def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
+        if not self.history:
+            return minimise_with_lasso(theta, g, self.matrix, lasso)
+        U, signs = self.corrections(self.matrix.dot)
+        return minimise_with_lasso(theta, g, self.matrix + (U.T * signs) @ U, lasso)
+
+
+class Kronecker(Curvature):
+    """A softmax's Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ, as if the first factor had one shape for all the points.
+
+    That takes a matrix over the classes and one over the terms, in place of one over every pair of both.
+    """
+
+    def __init__(self, objective: Objective, theta: Floats) -> None:
+        super().__init__(objective)
+        rows, terms = self.shape
+        classes, gram = np.zeros((rows, rows)), np.zeros((terms, terms))
+        for A, _, weights in objective.by_block():
+            h = objective.model.hypotheses(theta @ A)
+            weighted = h if weights is None else h * weights
+            classes += np.diag(weighted.sum(axis=1)) - weighted @ h.T
+            gram += weighted_gram(A, np.einsum("ij,ij->j", weighted, 1 - h))
+        self.classes = classes * (rows / max(classes.trace(), 1e-300)) + 1e-3 * np.eye(rows)
+        if self.free_terms:
+            self.classes += 1 / rows
+        self.matrix = gram / (rows * objective.total_weight)
+        if objective.penalty is not None and objective.penalty.ridge is not None:
+            self.matrix += objective.penalty.curvature
+        constant = list(objective.design.constant)
+        self.matrix[constant, constant] += self.matrix[constant, constant] == 0
+        self._inverse_of_classes = np.linalg.inv(self.classes)
+
+    def solve(self, g: Floats) -> Floats:
+        return np.ravel(self._inverse_of_classes @ self.inverse.times(g.reshape(self.shape)))
+
+    def _times(self, v: Floats) -> Floats:
+        return np.ravel(self.classes @ v.reshape(self.shape) @ self.matrix)
+
+    def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
+        U, signs = self.corrections(self._times)
+        diagonal = np.outer(self.classes.diagonal(), self.matrix.diagonal()).ravel()
+        return shrink_with_lasso(theta, g, lambda v: self._times(v) + (signs * U.dot(v)).dot(U), diagonal, lasso)

@@ -1,0 +1,120 @@
+"""Takes the steps of the search: Newton's where a Hessian is cheap, and quasi-Newton ones where it is not."""
+
+from math import inf, log
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.objective import Objective, Value
+from logreg_gui.core.optimum.curvature import Curvature, Hessian, Kronecker
+from logreg_gui.core.optimum.newton_step import ROUNDING, take_step
+
+_LARGEST_HESSIAN = 3000  # rows
+_LARGEST_WITH_LASSO = 1000  # each change of the active set takes a factorisation
+_CHEAP = 2.5  # passes; a Hessian of this price is worked out at every step
+_DEAR = 12  # passes; in place of one of this price, a softmax starts with its Kronecker estimate
+
+
+def hessian_price(objective: Objective) -> float:
+    """About how many passes over the points take as long as a Hessian and its inverse; infinite if it is too large."""
+    (rows, terms), penalty = objective.shape, objective.penalty
+    size = rows * terms
+    if size > (_LARGEST_HESSIAN if penalty is None or penalty.lasso is None else _LARGEST_WITH_LASSO):
+        return inf
+    pass_time = 40_000 + objective.count * (3 * rows + 0.3 * terms + 0.1 * size)  # in nanoseconds, as measured
+    return (objective.count * (size + size**2 / 45) + size**3 / 30) / pass_time
+
+
+def curvature_at(objective: Objective, theta: Floats) -> tuple[Value, Curvature]:
+    """The value at θ, and the best estimate of the curvature there that is worth its price at a start."""
+    if objective.shape[0] > 1 and hessian_price(objective) > _DEAR:
+        return objective.evaluate_unguarded(theta), Kronecker(objective, theta)
+    value = objective.evaluate_unguarded(theta, 2)
+    return value, Hessian(objective, value.hessian)
+
+
+class Stepper:
+    """Stands at `theta`, with the `value` there and the `direction` of the next step.
+
+    `rate` is that direction's gain as a share of the last one's. The caller silences numpy's warnings.
+    """
+
+    def __init__(self, objective: Objective, theta: Floats, curvature: Curvature | None = None) -> None:
+        self.objective, self.theta, self.price = objective, theta, hessian_price(objective)
+        if curvature is None or self.price < _CHEAP / 2:
+            self.value, curvature = curvature_at(objective, theta)
+        else:
+            self.value = objective.evaluate_unguarded(theta)
+        self._gains: list[float] = []  # since the curvature was renewed
+        self._renewed_at = self.value.cost
+        self.curvature, self.rate = curvature, 1.0
+        self.direction = curvature.direction(theta, self.value.gradient)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the direction is Newton's own."""
+        return self.value.hessian is not None
+
+    def make_exact(self) -> None:
+        """Turn to Newton's own direction, if there is room for a Hessian."""
+        if not self.is_exact and self.price < inf:
+            self.value = self.objective.evaluate_unguarded(self.theta, 2)
+            self._renew(Hessian(self.objective, self.value.hessian))
+            self.direction, self.rate = self.curvature.direction(self.theta, self.value.gradient), 1.0
+
+    def advance(self, exact: bool = False) -> bool:
+        """Take a step, and with `exact` find Newton's own direction after it. False if no step lowers J."""
+        gain, order = self.direction.gain, 2 if exact or self._needs_hessian() else 1
+        moved = take_step(self.objective, self.theta, self.value.cost, self.direction, order)
+        if moved is None:
+            return self._try_afresh()
+        theta, value = self._lengthened(*moved, order)
+        self._gains.append(gain)
+        if order == 2:
+            self._renew(Hessian(self.objective, value.hessian))
+        else:
+            if isinstance(self.curvature, Kronecker) and value.cost < 0.8 * self._renewed_at and len(self._gains) > 2:
+                history = self.curvature.history
+                self._renew(Kronecker(self.objective, theta))
+                self.curvature.history = history[-1:]
+            self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
+        self.theta, self.value, self.direction = theta, value, self.curvature.direction(theta, value.gradient)
+        self.rate = self.direction.gain / gain if gain > 0 else 1.0
+        return True
+
+    def _renew(self, curvature: Curvature) -> None:
+        self.curvature, self._gains, self._renewed_at = curvature, [], self.value.cost
+
+    def _try_afresh(self) -> bool:
+        """After a failed step, whether there is a better direction to try."""
+        if self.is_exact or (self.price == inf and not self._gains):
+            return False
+        if self.price == inf:
+            self._renew(Kronecker(self.objective, self.theta))
+            self.direction = self.curvature.direction(self.theta, self.value.gradient)
+        self.make_exact()
+        return True
+
+    def _needs_hessian(self) -> bool:
+        """Once steps have cost a fair part of a new Hessian's price, and those still to come would cost more."""
+        if self.price < _CHEAP:
+            return True
+        gain, taken = self.direction.gain, len(self._gains)
+        if taken < self.price / 4 or not min(gain, *self._gains) > 0:
+            return False
+        recent = (taken + 1) // 2
+        fall_per_step = log(self._gains[-recent] / gain) / recent
+        return fall_per_step * (self.price + 6) < log(gain / (1e-18 * self.value.cost + 1e-300))
+
+    def _lengthened(self, theta: Floats, value: Value, order: int) -> tuple[Floats, Value]:
+        """Go further where J falls a quarter more than promised, as it does on an exponential tail."""
+        gain, cost = self.direction.gain, self.value.cost
+        is_trusted = self.is_exact or gain > 0.1 * cost
+        is_tail = is_trusted and cost - value.cost > 1.22 * gain > 100 * ROUNDING * cost
+        if not is_tail or self.curvature.lasso is not None:
+            return theta, value
+        best, lowest = theta, value.cost
+        for length in (2, 4, 8):
+            further = self.theta - length * self.direction.step
+            if not (reached := self.objective.evaluate_unguarded(further, 0).cost) < lowest:
+                break
+            best, lowest = further, reached
+        return (theta, value) if best is theta else (best, self.objective.evaluate_unguarded(best, order))
