@@ -114,12 +114,13 @@ def restarted_from(document: Document, classifier: Classifier) -> Document:
 
 
 def pinned(document: Document, *results: StepResult | None) -> Document:
-    """Keep these runs for comparison. Past MAX_PINS the oldest pin makes way."""
+    """Keep these runs for comparison. Past MAX_PINS the oldest from a race makes way, or else the oldest."""
     pins = list(document.pins)
     for result in filter(None, results):
         if any(pin.shows(result) for pin in pins):
             continue
-        pins = pins[1 - MAX_PINS :]
+        if len(pins) == MAX_PINS:
+            pins.remove(next((pin for pin in pins if pin.raced and not pin.name), pins[0]))
         colour = min(set(range(MAX_PINS)) - {pin.colour for pin in pins})
         pins.append(Pin(result.run.frozen(result.steps), result.steps, colour))
     return document if tuple(pins) == document.pins else replace(document, pins=tuple(pins))

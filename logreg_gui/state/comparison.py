@@ -120,7 +120,7 @@ def sweep(document: Document, progress: Callable[[float], None] = lambda share: 
     solver, usual = options.solver_type(problem, options), learning_rate.suggested_lr(problem, options)
     # These never come to rest at a constant α, so they only have to come near.
     jitters = solver.jitters or solver.uses_batches
-    tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE * jitters)
+    tolerance = max(options.tol or Options().tol, _NOISY_TOLERANCE if jitters else 0)
     ladder = [float(f"{digits}e{floor(log10(usual)) + power}") for power in range(-2, 3) for digits in _MANTISSAS]
     tried = [lr for lr in ladder if usual / 30 <= lr <= usual * 100]
     trials: list[Trial] = []

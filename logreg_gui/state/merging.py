@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,10 +16,17 @@ from logreg_gui.state import edits
 
 def same_rows(points: Dataset, other: Dataset) -> bool:
     """Whether a fit sees the same numbers in both, whatever their classes and features are called."""
-    return points is other or _same_rows(points, other)
+    if other not in (known := _comparisons(points)):
+        known[other] = points is other or _same_rows(points, other)
+    return known[other]
 
 
 @remembered
+def _comparisons(points: Dataset) -> WeakKeyDictionary[Dataset, bool]:
+    """The keys are weak, or each version of the points would keep the one before it alive."""
+    return WeakKeyDictionary()
+
+
 def _same_rows(points: Dataset, other: Dataset) -> bool:
     if points.X.shape != other.X.shape:
         return False

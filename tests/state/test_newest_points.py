@@ -1,5 +1,7 @@
 """The points are the user's document, and a pin is a frozen copy."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -145,3 +147,23 @@ def test_a_strength_by_cross_validation_is_the_one_that_fit_chooses(penalty):
     assert getattr(session_of("two-clouds", 40, **{penalty: "cv"}).document.options, penalty) == expected
     session.undo()
     assert getattr(session.document.options, penalty) == 0
+
+
+def test_an_edit_does_not_keep_the_points_before_it_alive():
+    session, gesture = session_of("two-clouds"), object()
+    versions = []
+    for x in range(20):
+        edit(session, edits.move, [0], np.array([[x, 0.0]]), gesture=gesture)
+        assert session.is_modified
+        versions.append(weakref.ref(session.document.points))
+    gc.collect()
+    assert sum(version() is not None for version in versions) == 1
+
+
+def test_a_new_pin_pushes_out_a_raced_one_before_the_users_own():
+    session = session_of("two-clouds", 20, steps=5)
+    pin(stepped(session, 1))
+    session.edit("race", lambda document: comparison.with_race(document, comparison.race(document)))
+    for _ in range(8):
+        pin(stepped(session, 1))
+    assert [pin.step for pin in session.document.pins if not pin.raced] == list(range(1, 10))

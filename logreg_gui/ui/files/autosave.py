@@ -114,13 +114,13 @@ class Autosave(QObject):
     def _follow(self) -> None:
         session = self._store.own_session
         document, work = session.document, session.document.source.work
-        if self._noted == (document.edition, work.saved):
+        if self._noted == (state := (document.edition, work.saved, document.placed)):
             return
         past = session.history.past
         is_replacement = work is not self._work and bool(past) and past[-1].before.source.work is self._work
         if is_replacement and len(document.points) == 0 and work.path is None and not past[-1].before.pins:
             self._due[self._work] = None  # Clear removed the points on purpose
-        self._work, self._noted = work, (document.edition, work.saved)
+        self._work, self._noted = work, state
         if document.is_unsaved:
             self._due[work] = document, session.display
         elif work in self._due or work in self._copies:
