@@ -21,8 +21,11 @@ _EM = 16  # the type size in the SVG's own units
 _MOST_CHARACTERS = 600
 _LARGEST = (80, 30)  # width and height, in ems
 _MOST_WORK = 15_000  # about a second
-_LAID_OUT_ONCE = {"mfrac", "msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr"}
-_TOO_DEEP = N_("It is nested too deeply.")
+_LAID_OUT_ONCE = {"mfrac", "msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr", "mstyle"}
+_LENGTHS = ("width", "height", "depth", "minsize", "mathsize", "linethickness", "rowspacing", "voffset")
+_LENGTH = re.compile(r"(\d+(?:\.\d*)?(?:e\+?\d+)?)\s*([a-z]*)", re.IGNORECASE)
+_EMS = {"in": 6, "cm": 2.5, "mm": 0.25, "pt": 0.1, "px": 0.1, "mu": 0.1}  # roughly; any other unit counts as one
+_TOO_DEEP = N_("It is too large, or nested too deeply.")
 _MACROS = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 # Only bare shapes reach Qt, which would follow an <image> or a url() to a file.
 _SHAPES = {"path", "rect", "line", "ellipse"}
@@ -101,10 +104,12 @@ def _layout(latex: str, inline: bool) -> ElementTree.Element:
     return drawing
 
 
-def _layout_work(element: ElementTree.Element) -> int:
-    """ziamath lays out all that is in a row twice, so its time doubles with each level of nesting."""
+def _layout_work(element: ElementTree.Element) -> float:
+    """ziamath lays out all that is in a row twice, and stretches a bracket piece by piece, however far."""
+    lengths = _LENGTH.findall(" ".join(element.get(name, "") for name in _LENGTHS))
+    own = 1 + 20 * sum(float(size) * _EMS.get(unit, 1) for size, unit in lengths)
     inside = sum(map(_layout_work, element))
-    return 1 + (inside if element.tag.rpartition("}")[2] in _LAID_OUT_ONCE else 2 * inside)
+    return own + (inside if element.tag.rpartition("}")[2] in _LAID_OUT_ONCE else 2 * inside)
 
 
 def _plain_shapes(drawing: ElementTree.Element) -> Formula:

@@ -27,6 +27,8 @@ def test_a_formula_is_drawn_in_its_ink_at_the_screens_resolution(qapp):
         ("x^{" * 30 + "x" + "}" * 30, "nested too deeply"),
         ("{" * 290 + "x" + "}" * 290, "nested too deeply"),
         ("{" * 8 + "x+" * 250 + "}" * 8, "nested too deeply"),
+        (r"\left(\rule{1em}{9999999em}\right)", "too large"),
+        (r"\overbrace{\hspace{9999999em}}", "too large"),
         ("x" * 601, "longer than"),
         (r"a \hspace{9000em} b", "too large"),
     ],
@@ -48,3 +50,8 @@ def test_no_file_name_reaches_qt(tmp_path, monkeypatch, template):
         return
     assert b"own.svg" not in svg
     assert {shape.tag.split("}")[1] for shape in ElementTree.fromstring(svg)} <= {"path", "rect"}
+
+
+@pytest.mark.parametrize("latex", [r"\color{red}x" * 40, r"\left(" * 6 + r"\frac{a}{b^{2}}" + r"\right)" * 6])
+def test_nesting_that_is_quick_to_typeset_is_allowed(latex):
+    assert typeset(latex).width > 1
