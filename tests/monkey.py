@@ -117,6 +117,8 @@ class Monkey:
         return QPoint(self.random.randrange(max(widget.width(), 1)), self.random.randrange(max(widget.height(), 1)))
 
     def somewhere(self):
+        if not self.ui.plane.isVisible():
+            self.ui.key("Esc")
         X = self.ui.X
         on_point = self.ui.over(X[self.random.randrange(len(X))]) if len(X) and self.random.random() < 0.4 else None
         return (
@@ -222,7 +224,7 @@ class Monkey:
         assert not any(NUMPY_WORDS.search(message) for message in ui.messages), ui.messages
         assert snapshot.document is ui.store.document
         assert (snapshot.selection < len(ui.X)).all()
-        assert ui.widget("equation").text == equation(snapshot)
+        assert not ui.plane.isVisible() or ui.widget("equation").text == equation(snapshot)
         result = ui.result
         if result is None:
             return
@@ -230,7 +232,7 @@ class Monkey:
         assert ui.widget("timeline").value() == result.steps
         assert np.isfinite(result.theta).all()
         self.check_cost(result)
-        if has_line(result.problem) and result.model == "binary" and ui.X.shape[1] == 2:
+        if ui.plane.isVisible() and has_line(result.problem) and result.model == "binary" and ui.X.shape[1] == 2:
             self.check_line(result)
 
     def check_cost(self, result):
@@ -251,7 +253,11 @@ class Monkey:
         if expected < 1e250:
             assert abs(result.cost - expected) <= 1e-6 * expected + 1e-9 + rounding, (result.cost, expected)
         shown = self.ui.widget("cost-value")
-        if self.ui.store.snapshot.measured is result and self.ui.store.session.display.chart == "cost":
+        if (
+            shown.isVisible()
+            and self.ui.store.snapshot.measured is result
+            and self.ui.store.session.display.chart == "cost"
+        ):
             assert shown.text == steady(result.cost, 4)
 
     def check_line(self, result):

@@ -117,7 +117,8 @@ def pinned(document: Document, *results: StepResult | None) -> Document:
     """Keep these runs for comparison. Past MAX_PINS the oldest from a race makes way, or else the oldest."""
     pins = list(document.pins)
     for result in filter(None, results):
-        if any(pin.shows(result) for pin in pins):
+        if twin := next((pin for pin in pins if pin.shows(result)), None):
+            pins[pins.index(twin)] = replace(twin, raced=False) if twin.raced else twin
             continue
         if len(pins) == MAX_PINS:
             pins.remove(next((pin for pin in pins if pin.raced and not pin.name), pins[0]))
