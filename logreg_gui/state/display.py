@@ -12,13 +12,20 @@ LAYERS = {
     "contours": N_("Probability contours"),
     "trail": N_("Trail of earlier boundaries"),
     "optimum": N_("Best possible boundary"),
+    "sure": N_("How sure is the line?"),
     "rings": N_("Rings on misclassified points"),
     "batch": N_("Current batch"),
     "pull": N_("Each point's pull (h − y)x"),
-    "classifiers": N_("Each one-vs-rest line"),
+    "classifiers": N_("Each one-vs-rest line and its claims"),
     "pins": N_("Pinned runs"),
 }
-TOOLS = {"point": N_("Point"), "spray": N_("Spray"), "erase": N_("Erase"), "line": N_("Move line")}
+TOOLS = {
+    "point": N_("Point"),
+    "spray": N_("Spray"),
+    "erase": N_("Erase"),
+    "line": N_("Move line"),
+    "probe": N_("Probe"),
+}
 TABS = {
     "landscape": N_("Landscape"),
     "compare": N_("Compare"),

@@ -13,9 +13,8 @@ from logreg_gui.core.data.dataset import MAX_CLASSES
 from logreg_gui.i18n import N_, _
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
-from logreg_gui.state.limits import Limits
 from logreg_gui.state.pace import SPEEDS
-from logreg_gui.state.session import has_line
+from logreg_gui.state.plane import fitted_view, usable_layers, usable_tools
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text, plain_tip
@@ -25,6 +24,7 @@ _TOOL_HELP = {
     "spray": ("S", N_("Hold the button down to spray points")),
     "erase": ("E", N_("Wipe points away")),
     "line": ("L", N_("Drag to slide the boundary, or drag a handle to turn it")),
+    "probe": ("O", N_("Click or type a point that stays out of the fit, and read its probability")),
 }
 _FILLS = {
     "plane": (N_("Only the &plane"), "F6"),
@@ -202,7 +202,7 @@ class Actions(QObject):
         self.fit = self._make(
             "fit-view",
             _("&Fit view"),
-            lambda: display(limits=Limits.around(store.document.points.X)),
+            lambda: display(**fitted_view(store.document.points.X, store.session.display.axes)),
             "0",
             _("Show every point"),
         )
@@ -281,7 +281,8 @@ class Actions(QObject):
         undo, redo = (stack[-1].label if stack else "" for stack in (history.past, history.future))
         selected, classes = len(snapshot.selection) > 0, len(snapshot.points.classes)
         model = snapshot.problem.model if snapshot.problem else None
-        shown = (display, options, model, bool(document.pins), snapshot.finishing, speed, undo, redo, selected, classes)
+        tools, layers = usable_tools(snapshot), usable_layers(snapshot)
+        shown = (display, options, model, tools, layers, snapshot.finishing, speed, undo, redo, selected, classes)
         if shown == self._shown:
             return
         self._shown = shown
@@ -296,7 +297,8 @@ class Actions(QObject):
         self.relabel.setEnabled(selected)
         self.add_class.setEnabled(classes < MAX_CLASSES)
         self.remove_class.setEnabled(classes > 2)
-        self.tools["line"].setEnabled(snapshot.problem is not None and has_line(snapshot.problem))
+        for key, action in self.tools.items():
+            action.setEnabled(key in tools)
         chosen: list[tuple[dict[str, QAction], str | None]]
         chosen = [(self.speeds, speed), (self.tools, display.tool), (self.charts, display.chart)]
         chosen += [(self.scales, display.cost_scale), (self.concepts, display.concept)]
@@ -313,6 +315,4 @@ class Actions(QObject):
             action.setChecked(on)
         for key, action in self.layers.items():
             action.setChecked(key in display.layers)
-        self.layers["classifiers"].setVisible(model is not None and model.has_independent_rows)
-        self.layers["batch"].setVisible(options.asks_for_batches)
-        self.layers["pins"].setVisible(bool(document.pins))
+            action.setVisible(key in layers)

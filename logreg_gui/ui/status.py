@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.core.arrays import Bools
 from logreg_gui.i18n import N_, _, ngettext
+from logreg_gui.state.plane import MOVING_KINDS, kind_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import amount, percent
 from logreg_gui.ui.actions import Actions
@@ -23,6 +24,12 @@ _HINTS = {
     "spray": N_("Hold to spray {first} · The right button sprays {second}"),
     "erase": N_("Drag over points to erase them · Ctrl+Z brings them back"),
     "line": N_("Drag to slide the boundary · Drag a round handle to turn it · Watch J follow"),
+    "probe": N_("Click or type to place the probe · Right-drag pans"),
+}
+_HINTS_AMONG_MOVING_POINTS = _HINTS | {
+    "point": N_("Click a point to follow it · Shift-drag selects"),
+    "spray": N_("Click a point to follow it · Shift-drag selects"),
+    "probe": N_("Click a point to probe its values, or type others"),
 }
 
 
@@ -30,7 +37,8 @@ def hint(snapshot: Snapshot) -> list[str | int]:
     """Words, with a class's index where its marker and name belong."""
     first = snapshot.display.chosen_class
     classes = {"{first}": first, "{second}": (first + 1) % len(snapshot.points.classes)}
-    text = " · ".join([_(_HINTS[snapshot.display.tool]), _("Space plays")])
+    hints = _HINTS_AMONG_MOVING_POINTS if kind_of(snapshot) in MOVING_KINDS else _HINTS
+    text = " · ".join([_(hints[snapshot.display.tool]), _("Space plays")])
     return [classes.get(piece, piece) for piece in re.split(r"(\{\w+\})", text)]
 
 

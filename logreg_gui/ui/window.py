@@ -75,6 +75,11 @@ class Window(QMainWindow):
         points = self.store.document.points
         return points.X, points.labels[points.y]
 
+    @property
+    def positions(self) -> Floats:
+        """(m, 2): each point's centre in the pixels of the widget `plane`, even if that is out of sight."""
+        return self.page.plane.view.stage.positions()
+
     def configure(self, **options: Any) -> None:
         """As if the user had changed these controls. Raises ValueError for a bad value."""
         self.store.session.configure(options)

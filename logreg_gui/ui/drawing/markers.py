@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QPolygonF
 
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Bools, Floats, Ints
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import as_qt_array, device_scale, is_raster, pen
 from logreg_gui.ui.theme import Theme
@@ -71,9 +71,7 @@ def draw_markers(
 
     `crowd` sizes them as if at least that many were in view, to match another layer.
     """
-    around = frame.part(frame.rect.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
-    (left, right), (bottom, top) = around.span(0), around.span(1)
-    seen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+    seen = in_view(frame, x, y)
     count = int(np.count_nonzero(seen))
     kinds = np.zeros(len(x), np.uint8) if kinds is None else kinds
     if count < len(x):
@@ -88,6 +86,12 @@ def draw_markers(
         order = _shuffled(count) if count > 300 else slice(None)
         _draw_smooth(painter, frame.pixels(x, y)[order], kinds[order], looks)
     return count
+
+
+def in_view(frame: Frame, x: Floats, y: Floats) -> Bools:
+    around = frame.part(frame.rect.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
+    (left, right), (bottom, top) = around.span(0), around.span(1)
+    return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
 
 
 def shrinkage(count: int) -> float:

@@ -8,7 +8,18 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 from shiboken6 import wrapInstance
 
 from logreg_gui.core.arrays import Floats
@@ -59,6 +70,14 @@ def clipped(painter: QPainter, rect: QRectF) -> Iterator[None]:
 
 def polygon(pixels: Floats) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in pixels.tolist()])
+
+
+def enclosed(outlines: Iterable[Floats]) -> QPainterPath:
+    """What lies within an odd number of these outlines."""
+    area = QPainterPath()
+    for outline in outlines:
+        area.addPolygon(polygon(outline))
+    return area
 
 
 def as_qt_array(table: Floats, kind: type) -> tuple[Any, int]:

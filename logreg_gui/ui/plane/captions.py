@@ -1,28 +1,123 @@
 """The words in and under the plane."""
 
-from logreg_gui.i18n import _
+import numpy as np
+
+from logreg_gui.core.analysis.probe import term_spreads
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import feature_symbol, subscript
+from logreg_gui.core.problem import Problem
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.state.plane import kind_of, slice_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import clipped, number, polynomial, steady
+from logreg_gui.ui.plane.scene import Scene
 
 _TERMS_SHOWN = 6
+_LETTERS_SHOWN = 72  # about what fits under the plane
 
 
 def equation(snapshot: Snapshot) -> str:
     """The boundary in the data's units. With many classes it is the score of the chosen class."""
-    result, display = snapshot.result, snapshot.display
+    result, display, width = snapshot.result, snapshot.display, len(snapshot.points.features)
     if result is None:
-        return "θᵀx = θ₀ + θ₁ x₁ + θ₂ x₂ = 0"
+        terms = [f"θ{subscript(feature + 1)} {feature_symbol(feature)}" for feature in range(min(width, 2))]
+        return f"θᵀx = {' + '.join(['θ₀', *terms] if width <= 2 else ['θ₀', *terms, '…'])} = 0"
     problem, theta = result.problem, result.classifier.data_theta
+    if problem.model.is_binary and width != 2:
+        return f"θᵀx = {_score(problem, theta[0])}"
     if problem.model.is_binary:
         right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
-        return f"θᵀx = {polynomial(theta[0], problem.terms.symbols, _TERMS_SHOWN)} = {right}"
+        return f"θᵀx = {_score(problem, theta[0])} = {right}"
     place = snapshot.chosen_code
     name = clipped(result.class_names[place], 20)
     name = _("Class {name}").format(name=name) if len(name) <= 2 else name
     if place == len(theta):
         return _("{name}:  θᵀx = 0 everywhere, as it is the reference class").format(name=name)
-    score = f"{name}:  θᵀx = {polynomial(theta[place], problem.terms.symbols, _TERMS_SHOWN)}"
-    return f"{score} = 0" if problem.model.has_independent_rows else score
+    score = f"{name}:  θᵀx = {_score(problem, theta[place], len(name))}"
+    return f"{score} = 0" if problem.model.has_independent_rows and width == 2 else score
+
+
+def _score(problem: Problem, row: Floats, used: int = 0) -> str:
+    """Over two quantities it is written in x₁ and x₂. Otherwise it has the terms' names, or the weightiest of them."""
+    terms = problem.terms
+    if terms.levels == (None, None):
+        return polynomial(row, terms.symbols, _TERMS_SHOWN)
+    ranked, text = 1 + np.argsort(-np.abs(row * term_spreads(problem))[1:], kind="stable"), polynomial(row[:1], ["1"])
+    for count in range(1, len(row)):
+        left = len(row) - 1 - count
+        chosen = [0, *ranked[:count].tolist()] if left else list(range(len(row)))
+        longer = polynomial(row[chosen], [_factor(terms.names[term], terms.symbols[term]) for term in chosen])
+        if left:
+            longer = ngettext("{sum} + {count:,} more", "{sum} + {count:,} more", left).format(sum=longer, count=left)
+        if count > 1 and len(longer) + used > _LETTERS_SHOWN:
+            break
+        text = longer
+    return text
+
+
+def _factor(name: str, symbol: str) -> str:
+    return name if name == symbol else f"· {clipped(name, 24)}"
+
+
+def caption(scene: Scene) -> str:
+    """The small line under the equation. The plain plane of two features needs none."""
+    snapshot, kind, doubt = scene.snapshot, scene.placement.kind, scene.doubt
+    count, notes = len(snapshot.points.features), []
+    if kind == "all":
+        notes.append(_("All {count:,} features at once: every point lies in its true region.").format(count=count))
+    elif kind == "margins":
+        notes.append(_("A lane for each true class. A point's marker is the class that is predicted."))
+    elif kind == "columns":
+        notes.append(_("A slice through the probe. Rings: wrong under the whole model."))
+    elif kind == "curve":
+        notes.append(_crossing(scene))
+    if doubt is not None and doubt.has_band and kind == "curve":
+        notes.append(_("The band is the 95% interval of h."))
+    elif doubt is not None and doubt.has_band and "sure" in scene.layers:
+        notes = [_("Band: the 95% interval of the best boundary."), *notes]
+    if doubt is not None and doubt.refits:
+        notes = [_("Thin lines: {count} fits to resampled points.").format(count=len(doubt.refits)), *notes]
+    elif doubt is None and "sure" in scene.layers and snapshot.problem:
+        notes = [_("Working out how sure the line is…"), *notes]
+    return " ".join(notes)
+
+
+def _crossing(scene: Scene) -> str:
+    snapshot, classifier = scene.snapshot, scene.snapshot.classifier
+    if classifier is None or classifier.model.classes > 2:
+        return _("Each curve is a class's probability.")
+    feature, (centre, half) = snapshot.points.features[0], scene.frame.area
+    lines = scene.score_map(snapshot.deciding(classifier)).borders()
+    if len(lines) != 1 or classifier.basis.terms.levels[0]:
+        return _("The curve is h.")
+    x = centre[0] + half[0] * float(lines[0][0, 0])
+    digits = max(3, int(np.log10(abs(x) / half[0] + 1)) + 3)
+    place = feature.level_name(x // 1) if feature.kind == "date" and abs(x) < 1e8 else number(x, digits)
+    return _("h = {h} at {place}.").format(
+        h=number(snapshot.display.threshold) if snapshot.cutoff else "½", place=place
+    )
+
+
+def probability_name(snapshot: Snapshot, code: int) -> str:
+    """P(yes), or P(y = 1) for a class whose name is a mere number or letter."""
+    name = snapshot.points.names[snapshot.problem.active[code] if snapshot.problem else code]
+    return f"P(y = {name})" if len(name) <= 1 or name[0] in "-−" else f"P({clipped(name, 40)})"
+
+
+def axis_names(snapshot: Snapshot) -> tuple[str, str]:
+    kind, problem = kind_of(snapshot), snapshot.problem
+    if kind == "all":
+        return "", ""
+    if kind == "margins":
+        return _("own score − best rival's"), ""
+    names = [snapshot.points.feature_names[axis] for axis in slice_of(snapshot).axes]
+    if kind != "curve":
+        return names[0], names[1]
+    if snapshot.display.solo is not None:
+        return names[0], "h"
+    return names[0], probability_name(snapshot, 1) if problem is None or problem.model.classes == 2 else _(
+        "probability"
+    )
 
 
 def invitation(snapshot: Snapshot) -> str:

@@ -1,80 +1,86 @@
 """The middle card: the tools, the plane, and the live equation under it."""
 
+from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame
 
-from logreg_gui.i18n import _, ngettext
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
-from logreg_gui.ui.plane.captions import equation
+from logreg_gui.ui.plane.bar import PlaneBar
+from logreg_gui.ui.plane.captions import caption, equation
+from logreg_gui.ui.plane.keys import freest_corner
+from logreg_gui.ui.plane.marks import probe_pixel
+from logreg_gui.ui.plane.probe import ProbeCard
+from logreg_gui.ui.plane.selection import SelectionBar
 from logreg_gui.ui.plane.view import PlaneView
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import (
-    STRETCH,
-    Card,
-    Readout,
-    action_button,
-    holder,
-    icon_button,
-    label,
-    menu_button,
-    on_paper,
-    row,
-)
+from logreg_gui.ui.widgets.basic import Card, Readout, column, on_paper
 
-_NARROWEST, _ROOMY = 280, 480
+_ROOM_FOR_WEIGHT = 400
 
 
 class PlaneCard(Card):
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
-        self.view = PlaneView(store)
-        self._tools = {name: action_button(action) for name, action in actions.tools.items()}
-        layers = menu_button(_("Layers"), _("Choose what the plane shows"), actions.layers_menu)
-        fit = action_button(actions.fit)
-        bar = row(*self._tools.values(), STRETCH, layers, fit)
-        bar.setContentsMargins(9, 7, 9, 7)
-        self._bar = holder(bar)
-        # Beside a lesson and the controls there is no room for these, and the menus have them too.
-        self._extras = self._tools["spray"], self._tools["erase"], fit
-        self._bar.setMinimumWidth(_NARROWEST)
+        self.view, self._bar = PlaneView(store), PlaneBar(store, actions)
         self.equation = on_paper(Readout(store, _("The equation of the boundary"), 17, anchor=0.5))
         self.equation.setObjectName("equation")
-        below = row(self.equation)
-        below.setContentsMargins(12, 12, 12, 12)
-        self.body.setContentsMargins(0, 0, 0, 0)
+        self._caption = on_paper(Readout(store, _("What the plane shows"), 11, anchor=0.5))
+        self._caption.setObjectName("caption")
+        self._below = column(self.equation, self._caption, spacing=1)
         self.body.setSpacing(0)
         self.body.addWidget(self._bar)
         self.body.addWidget(self.view, 1)
-        self.body.addLayout(below)
-        self._selected = label()
-        self._selection = QFrame(self)
-        self._selection.setProperty("role", "floating")
-        relabel = menu_button(_("Relabel"), _("Give the selected points another class"), actions.relabel, "quiet")
-        deselect = icon_button("close", _("Select nothing  (Esc)"), store.select)
-        selection = row(self._selected, relabel, action_button(actions.delete, "quiet"), deselect, spacing=4)
-        selection.setContentsMargins(12, 4, 5, 4)
-        self._selection.setLayout(selection)
-        self._selection.hide()
+        self.body.addLayout(self._below)
+        self._selection, self.probe = SelectionBar(store, actions), ProbeCard(self.view.stage)
+        for floating in (self._selection, self.probe):
+            floating.setParent(self)
+            floating.hide()
+        self._probe_corner: QPoint | None = None
+        self.view.stage.arrived.connect(lambda: self._follow(store.snapshot))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        display, note = snapshot.display, caption(self.view.stage.scene)
         self.equation.set_text(equation(snapshot), muted=snapshot.result is None)
-        count, presenting = len(snapshot.selection), snapshot.display.presenting
+        self._caption.set_text(note, muted=True)
+        count = len(snapshot.selection)
         is_lessons_point = count == 1 and self.store.session is not self.store.own_session
-        if self.is_new(count, presenting, snapshot.options.degree, is_lessons_point):
-            self._bar.setVisible(not presenting)
-            self.body.setContentsMargins(0, 7 if presenting else 0, 0, 0)
-            self._tools["line"].setVisible(snapshot.options.degree == 1)
-            self._selected.setText(ngettext("{count:,} selected", "{count:,} selected", count).format(count=count))
-            self._selection.setVisible(count > 0 and not presenting and not is_lessons_point)
+        has_selection = count > 0 and not display.presenting and not is_lessons_point
+        if self.is_new(has_selection, display.presenting, bool(note), display.tool, display.probe):
+            self._bar.setVisible(not display.presenting)
+            self.body.setContentsMargins(0, 7 if display.presenting else 0, 0, 0)
+            self._caption.setVisible(bool(note))
+            self._below.setContentsMargins(12, 8 if note else 12, 12, 7 if note else 12)
+            self._selection.setVisible(has_selection)
+            self.probe.setVisible(display.tool == "probe")
             self._arrange()
 
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:  # a floating part has another size
+            self._arrange()
+        return handled
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for extra in self._extras:
-            extra.setVisible(self.width() >= _ROOMY)
+        self._selection.set_roomy(self.width() >= _ROOM_FOR_WEIGHT)
+        self._probe_corner = None
         self._arrange()
 
     def _arrange(self) -> None:
         area, size = self.view.geometry(), self._selection.sizeHint()
         self._selection.resize(size)
         self._selection.move(area.center().x() - size.width() // 2, area.bottom() - size.height() - 24)
+        if self.probe.isHidden():
+            self._probe_corner = None
+            return
+        # The card stays where it is, so that it can be typed into, unless the probe comes to lie under it.
+        self.probe.adjustSize()
+        scene, size, corner = self.view.stage.scene, self.probe.size(), self._probe_corner
+        at = probe_pixel(scene)
+        is_in_way = corner is not None and at is not None and QRect(corner, size).contains(at.toPoint())
+        if corner is None or (is_in_way and not self.probe.isAncestorOf(self.window().focusWidget())):
+            corner = freest_corner(scene, size.width(), size.height(), at).topLeft().toPoint()
+        self._probe_corner = corner
+        self.probe.move(
+            area.left() + corner.x(), area.top() + max(min(corner.y(), area.height() - size.height() - 22), 0)
+        )

@@ -1,11 +1,13 @@
 """The keys that stand inside the plane, in whichever corner is freest."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
+from logreg_gui.core.analysis.projection.tilted import Tilted
+from logreg_gui.core.arrays import Floats
 from logreg_gui.i18n import _
-from logreg_gui.ui.drawing.paint import draw_box, draw_text, faded, text_width
+from logreg_gui.ui.drawing.paint import draw_arrows, draw_box, draw_dot, draw_text, elided, faded, pen, text_width
 from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.plane.shading import DISPUTED, UNCLAIMED, draw_hatched, shows_claims
 
@@ -16,7 +18,7 @@ def draw_claims_key(painter: QPainter, scene: Scene) -> None:
         return
     theme, scale, font = scene.theme, scene.theme.scale, scene.theme.font(11)
     entries = {UNCLAIMED: _("no classifier claims it"), DISPUTED: _("several claim it")}
-    box = _freest_corner(scene, max(text_width(text, font) for text in entries.values()) + 43 * scale, 42 * scale)
+    box = freest_corner(scene, max(text_width(text, font) for text in entries.values()) + 43 * scale, 42 * scale)
     draw_box(painter, box, faded(theme.card, 0.9), theme.rule)
     for place, (pattern, text) in enumerate(entries.items()):
         swatch = QRectF(box.left() + 7 * scale, box.top() + (6 + 17 * place) * scale, 22 * scale, 13 * scale)
@@ -25,12 +27,57 @@ def draw_claims_key(painter: QPainter, scene: Scene) -> None:
         draw_text(painter, swatch.right() + 6 * scale, swatch.center().y(), text, font, theme.muted)
 
 
-def _freest_corner(scene: Scene, width: float, height: float) -> QRectF:
-    """A box that hides the fewest points, clear of the axes' names and of the readout's corner."""
-    frame, scale = scene.frame, scene.theme.scale
+def draw_compass(painter: QPainter, scene: Scene) -> None:
+    """The axes of All features have no names, so arrows show the way in which a few terms grow."""
+    tilted, problem, theme = scene.placement.projection, scene.snapshot.problem, scene.theme
+    if not isinstance(tilted, Tilted) or problem is None or scene.frame.width < 400 * theme.scale:
+        return
+    scale, font, frame = theme.scale, theme.font(11), scene.frame
+    # The corner is chosen by the fixed plane, so that the compass does not hop while the points move.
+    box = freest_corner(scene, 230 * scale, 104 * scale, among=tilted.anchor.sample)
+    centre, taken = np.array(box.center().toTuple()), list[QRectF]()
+    for term, arrow in tilted.arrows().items():
+        shaft = arrow * (frame.width / frame.half[0], -frame.height / frame.half[1])
+        shaft *= 42 * scale * np.hypot(*arrow) / max(np.hypot(*shaft), 1e-300)
+        draw_arrows(painter, centre[None], (centre + shaft)[None], pen(theme.muted, scale), 5 * scale)
+        name = elided(problem.terms.names[term], font, 120 * scale, middle=True)
+        way, width = shaft / max(np.hypot(*shaft), 1e-9), text_width(name, font)
+        place = QRectF(0, 0, width, 13 * scale)
+        place.moveCenter(
+            QPointF(*(centre + shaft + (np.clip(1.6 * way[0], -1, 1) * (width / 2 + 3), 9 * scale * way[1])))
+        )
+        place.moveLeft(min(max(place.left(), frame.left + 4), frame.right - width - 4))
+        while any(place.intersects(other) for other in taken):
+            place.translate(0, 2 if way[1] > 0 else -2)
+        taken.append(place)
+        draw_text(painter, place.left(), place.center().y(), name, font, theme.muted)
+    draw_dot(painter, box.center(), 2.5 * scale if taken else 0, theme.muted)
+
+
+def freest_corner(
+    scene: Scene, width: float, height: float, spared: QPointF | None = None, among: Floats | None = None
+) -> QRectF:
+    """A box that hides the fewest points, or places `among`, and never the pixel `spared`.
+
+    It keeps clear of the axes' names and of the readout's corner.
+    """
+    frame, scale, placement = scene.frame, scene.theme.scale, scene.placement
     left, right = frame.left + 40 * scale, frame.right - width - 10 * scale
-    lefts = left, right, left
-    tops = frame.bottom - height - 24 * scale, frame.bottom - height - 42 * scale, frame.top + 30 * scale
-    offsets = scene.pixels(np.arange(0, len(scene.x), len(scene.x) // 2000 + 1))[:, None] - np.array([lefts, tops]).T
-    freest = ((offsets > -5) & (offsets < np.array([width, height]) + 5)).all(axis=2).sum(axis=0).argmin()
-    return QRectF(lefts[freest], tops[freest], width, height)
+    corners = [
+        (right, frame.bottom - height - 42 * scale),
+        (left, frame.bottom - height - 24 * scale),
+        (left, frame.top + 30 * scale),
+    ]
+    if placement.kind == "curve":  # there the points lie along the top and the bottom
+        corners = [
+            (x, y) for y in (frame.py(0.0) - height - 24 * scale, frame.py(1.0) + 24 * scale) for x in (left, right)
+        ]
+    x, y = (placement.x, placement.y) if among is None else among
+    pixels = frame.pixels(x[:: len(x) // 2000 + 1], y[:: len(x) // 2000 + 1])
+    if placement.kind == "curve" and scene.snapshot.classifier is not None:
+        pixels = np.vstack([pixels, *scene.curves(scene.snapshot.classifier)])
+    if spared is not None:
+        pixels = np.vstack([pixels, np.tile(spared.toTuple(), (len(pixels) + 1, 1))])
+    offsets = pixels[:, None] - np.array(corners)
+    hidden = ((offsets > -8) & (offsets < np.array([width, height]) + 8)).all(axis=2).sum(axis=0)
+    return QRectF(*corners[int((hidden // 4).argmin())], width, height)  # a stray point or two do not decide

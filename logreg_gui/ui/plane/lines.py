@@ -1,4 +1,4 @@
-"""The boundary, and the lines behind it: the grid, its trail, pinned runs and the optimum."""
+"""The boundary, and the lines behind it: the grid, its trail, refits, pinned runs and the optimum."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,13 +8,12 @@ from PySide6.QtGui import QPainter, QPen
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.models import Binary
 from logreg_gui.core.run.result import StepResult
-from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.placement import shown
 from logreg_gui.ui.drawing.paint import CachedLayer, draw_lines, faded, mixed, pen
+from logreg_gui.ui.plane.captions import axis_names
 from logreg_gui.ui.plane.grid import draw_grid
 from logreg_gui.ui.plane.scene import Scene
-from logreg_gui.ui.theme import Theme
 
 _CROWD = 1000  # more points than this would bury the boundary, so it is drawn over them
 
@@ -26,14 +25,22 @@ class BoundaryLayer:
 
     def paint(self, painter: QPainter, scene: Scene, *, on_top: bool) -> None:
         snapshot, theme, classifier = scene.snapshot, scene.theme, scene.snapshot.classifier
-        if classifier is None or not scene.shows("boundary") or on_top != (len(scene.x) > _CROWD):
+        placement = scene.placement
+        if classifier is None or on_top != (len(placement.x) > _CROWD):
             return
-        if (key := (classifier, snapshot.display.solo, snapshot.cutoff, scene.projection, scene.frame)) != self._key:
-            self._key, self._lines = key, scene.borders(shown(snapshot.deciding(classifier), snapshot))
-        width = (2.4 if classifier.model.classes == 2 else 2) * theme.scale
-        if on_top and scene.projection.is_linear(classifier):
-            draw_lines(painter, self._lines, pen(theme.card, width + 2 * theme.scale))
-        draw_lines(painter, self._lines, pen(theme.ink, width))
+        if "boundary" in scene.layers:
+            if (
+                key := (classifier, snapshot.display.solo, snapshot.cutoff, placement.projection, scene.frame)
+            ) != self._key:
+                self._key, self._lines = key, scene.borders(shown(snapshot.deciding(classifier), snapshot))
+            width = (2.4 if classifier.model.classes == 2 and not placement.lanes else 2) * theme.scale
+            if on_top and placement.projection and placement.projection.is_linear(classifier):
+                draw_lines(painter, self._lines, pen(theme.card, width + 2 * theme.scale))
+            draw_lines(painter, self._lines, pen(theme.ink, width))
+        if placement.kind == "curve":
+            curves = scene.curves(shown(classifier, snapshot))
+            for curve, colour in zip(curves, (theme.accent_ink,) if len(curves) == 1 else scene.colours, strict=True):
+                draw_lines(painter, [curve], pen(colour, 2.6 * theme.scale))
 
 
 class GuideLayer:
@@ -42,16 +49,18 @@ class GuideLayer:
         self._lines: dict[object, list[Floats]] = {}
 
     def paint(self, painter: QPainter, scene: Scene) -> None:
-        others = list(other_lines(scene.snapshot, scene.theme))
-        key = (others, scene.projection, scene.frame, scene.theme, scene.snapshot.points.features, scene.names)
+        others, snapshot = list(other_lines(scene)), scene.snapshot
+        names = snapshot.points.features, snapshot.points.names, scene.names, axis_names(snapshot)
+        key = (others, scene.ground, scene.theme, names, scene.placement.lanes, snapshot.cutoff)
         self._image.draw(painter, scene.frame.rect, key, partial(self._draw, scene, others))
 
     def _draw(self, scene: Scene, others: list["OtherLine"], painter: QPainter) -> None:
-        draw_grid(painter, scene)
+        if scene.placement.projection or scene.placement.lanes:  # otherwise the points are still being placed
+            draw_grid(painter, scene)
         known, self._lines = self._lines, {}
         for other in others:
-            key = other.key, scene.projection, scene.frame
-            self._lines[key] = known[key] if key in known else scene.borders(other.classifier(), other.detail)
+            key = other.key, scene.ground
+            self._lines[key] = known[key] if key in known else scene.outlines(other.classifier(), other.detail)
             draw_lines(painter, self._lines[key], other.stroke())
 
 
@@ -65,37 +74,38 @@ class OtherLine:
     detail: float = 1.0  # the share of the usual grid that is enough for it
 
 
-def shown(classifier: Classifier, snapshot: Snapshot) -> Classifier:
-    """Itself, or the row of one-vs-rest that is looked at alone, as the binary classifier that it is."""
-    if snapshot.display.solo is None:
-        return classifier
-    return Classifier(Binary(2), classifier.basis, classifier.theta[snapshot.chosen_code, None])
-
-
-def other_lines(snapshot: Snapshot, theme: Theme) -> Iterator[OtherLine]:
-    result, display, optimum = snapshot.result, snapshot.display, snapshot.optimum
+def other_lines(scene: Scene) -> Iterator[OtherLine]:
+    snapshot, theme, kind = scene.snapshot, scene.theme, scene.placement.kind
+    result, solo, optimum = snapshot.result, snapshot.display.solo, snapshot.optimum
     if result is None:
         return
 
     def line(key: object, classifier: Callable[[], Classifier], stroke: Callable[[], QPen], detail: float) -> OtherLine:
-        key = key, display.solo, snapshot.cutoff
-        return OtherLine(key, lambda: shown(snapshot.deciding(classifier()), snapshot), stroke, detail)
+        def drawn() -> Classifier:
+            moved = classifier() if kind == "curve" else snapshot.deciding(classifier())  # a threshold moves no curve
+            return moved if kind == "margins" else shown(moved, snapshot)
+
+        return OtherLine((key, solo, snapshot.cutoff), drawn, stroke, detail)
 
     def fading(share: float) -> QPen:
         return pen(faded(theme.ink, 0.2 - 0.15 * share), theme.scale)
 
-    if "trail" in display.layers:
-        rows = 1 if display.solo is not None else result.problem.shape[0]
+    if "trail" in scene.layers:
+        rows = 1 if solo is not None else result.problem.shape[0]
         most = 14 if rows == 1 else max(2, 18 // rows)
         for age, step in enumerate(_trail_steps(result)[: -most - 1 : -1]):
             segment, index = result.run.locate(step)
             yield line((segment, index), partial(segment.classifier, index), partial(fading, age / most), 0.3)
-    if "pins" in display.layers and display.solo is None:
-        for pin in snapshot.document.pins:
+    for refit in scene.doubt.refits if scene.doubt and "sure" in scene.layers else ():
+        stroke = partial(pen, faded(theme.accent_ink, 0.3), theme.scale)
+        yield line(refit, partial(refit.with_theta, refit.theta), stroke, 0.3)
+    for pin in snapshot.document.pins if "pins" in scene.layers and solo is None else ():
+        # Where the points move with θ, a line of other classes would have nothing to be measured against.
+        if pin.has_features_of(snapshot.points) and (scene.slice or pin.result.problem.active == result.problem.active):
             stroke = partial(pen, theme.pin_colour(pin.colour), (2.4 if pin.verdict else 1.5) * theme.scale)
             key = pin, result.steps if pin.verdict else None  # someone's own trace keeps pace with the run
             yield OtherLine(key, partial(pin.classifier_at, result.steps), stroke, 0.5)
-    if "optimum" in display.layers and optimum is not None and optimum.exists:
+    if "optimum" in scene.layers and optimum is not None and optimum.exists:
         dashed = partial(pen, mixed(theme.card, theme.ink, 0.7), 1.3 * theme.scale, 6 * theme.scale)
         yield line(optimum, lambda: optimum.classifier, dashed, 1.0)
 

@@ -1,63 +1,17 @@
-"""What only the live plane shows: the readout under the pointer, the tool's marks, and what to do next."""
-
-from math import ceil, log10
+"""What only the live plane shows: the tool's marks, the point that is followed, and what to do next."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from logreg_gui.i18n import _
 from logreg_gui.state.subject import Sample
-from logreg_gui.text.numbers import number, steady
-from logreg_gui.ui.drawing.markers import class_look, draw_marker, stand_in_look
+from logreg_gui.ui.drawing.markers import draw_marker, stand_in_look
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
 from logreg_gui.ui.plane.captions import invitation
 from logreg_gui.ui.plane.scene import Scene
+from logreg_gui.ui.plane.stage import NOT_YET
 from logreg_gui.ui.plane.tools import BRUSH_RADIUS, line_handles
-
-Row = tuple[int | None, str, str]  # a class whose marker leads the row, a name and a value
-_MOST_CLASSES = 5
-
-
-def readout(scene: Scene, at: QPointF) -> list[Row]:
-    """x, θᵀx and the probabilities at a pixel."""
-    snapshot, frame = scene.snapshot, scene.frame
-    x, points, classifier = frame.value_at(at), snapshot.points, snapshot.classifier
-    digits = [ceil(log10(abs(value) / half + 1)) + 2 for value, half in zip(x, frame.half, strict=True)]
-    rows: list[Row] = [(None, "x", f"({number(x[0], max(digits[0], 3))}, {number(x[1], max(digits[1], 3))})")]
-    if classifier is None or snapshot.problem is None:
-        return rows
-    model, active = classifier.model, snapshot.problem.active
-    scores = classifier.scores(np.array([x]))
-    chances, class_scores = model.probabilities(scores)[:, 0], model.class_scores(scores)[:, 0]
-    if model.is_binary:
-        rows.append((None, "θᵀx", steady(scores[0, 0], 2)))
-    for place in np.sort(np.argsort(-chances, kind="stable")[:_MOST_CLASSES]).tolist():
-        value = f"P {chances[place]:.3f}"
-        if model.has_independent_rows:
-            value = f"h {model.hypotheses(scores)[place, 0]:.3f}   {value}"
-        if not model.is_binary:
-            value = f"θᵀx {steady(class_scores[place], 2)}   {value}"
-        rows.append((active[place], points.names[active[place]], value))
-    return rows
-
-
-def draw_readout(painter: QPainter, scene: Scene, at: QPointF) -> None:
-    """In the top right corner, or the top left while the pointer is there."""
-    frame, snapshot, theme = scene.frame, scene.snapshot, scene.theme
-    scale, font = theme.scale, theme.font(12, tabular=True)
-    rows = [(index, elided(name, font, 90 * scale), value) for index, name, value in readout(scene, at)]
-    needed = max(text_width(name + value, font) + 16 * scale * (index is not None) for index, name, value in rows)
-    width = 24 * scale * ceil((needed + 32 * scale) / (24 * scale))
-    box = QRectF(frame.right - width - 8, frame.top + 8, width, (18 * len(rows) + 10) * scale)
-    if box.adjusted(-24, -8, 8, 24).contains(at):
-        box.moveTopLeft(QPointF(frame.left + 40 * scale, frame.top + 30 * scale))
-    draw_box(painter, box, faded(theme.card, 0.93), theme.rule)
-    for place, (index, name, value) in enumerate(rows):
-        x, y = box.left() + 9 * scale, box.top() + (14 + 18 * place) * scale
-        if index is not None:
-            draw_marker(painter, QPointF(x + 5 * scale, y), class_look(theme, snapshot.points.styles[index], size=10))
-        draw_text(painter, x + 16 * scale * (index is not None), y, name, font, theme.muted)
-        draw_text(painter, box.right() - 9 * scale, y, value, font, theme.ink, anchor=1)
 
 
 def draw_tool(painter: QPainter, scene: Scene, at: QPointF | None) -> None:
@@ -86,7 +40,7 @@ def draw_stand_in(painter: QPainter, scene: Scene) -> None:
 
 def draw_invitation(painter: QPainter, scene: Scene) -> None:
     frame, snapshot, theme = scene.frame, scene.snapshot, scene.theme
-    if text := invitation(snapshot):
+    if text := _("Placing the points…") if scene.placement is NOT_YET else invitation(snapshot):
         font, scale = theme.font(14), theme.scale
         text = elided(text, font, frame.width - 60)
         box = QRectF(0, 0, text_width(text, font) + 28 * scale, 36 * scale)

@@ -6,11 +6,13 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from logreg_gui.state.doubt import Doubt, DoubtRequest
+from logreg_gui.state.placement import Placer
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import clipped
-from logreg_gui.ui.plane.keys import draw_claims_key
+from logreg_gui.ui.plane.keys import draw_claims_key, draw_compass
 from logreg_gui.ui.plane.lines import BoundaryLayer, GuideLayer
-from logreg_gui.ui.plane.marks import MarksLayer
+from logreg_gui.ui.plane.marks import MarksLayer, draw_probe
 from logreg_gui.ui.plane.points_layer import PointsLayer
 from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.plane.shading import ShadingLayer
@@ -24,6 +26,8 @@ class PlanePicture:
 
     def __init__(self) -> None:
         self.points, boundary = PointsLayer(), BoundaryLayer()
+        self._placer = Placer()
+        self._doubt: tuple[DoubtRequest | None, Doubt | None] = None, None
         self.layers: tuple[Layer, ...] = (
             ShadingLayer().paint,
             GuideLayer().paint,
@@ -32,13 +36,18 @@ class PlanePicture:
             MarksLayer(self.points).paint,
             partial(boundary.paint, on_top=True),
             draw_claims_key,
+            draw_compass,
+            draw_probe,
         )
 
     def paint(
         self, painter: QPainter, rect: QRectF, snapshot: Snapshot, theme: Theme, names: tuple[str, str] = ("", "")
     ) -> None:
         """Draw a complete snapshot on any device, from any thread. `names` replace those of the axes."""
-        scene = Scene.of(snapshot, rect, theme, names)
+        request = DoubtRequest.of(snapshot)
+        if request != self._doubt[0]:
+            self._doubt = request, request.answer() if request else None
+        scene = Scene(snapshot, self._placer.place(snapshot), self._doubt[1], rect, theme, names)
         for layer in self.layers:
             paint_layer(layer, painter, scene)
 

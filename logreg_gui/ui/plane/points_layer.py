@@ -6,73 +6,112 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.analysis.projection.heaps import heap_up, nested, widths
+from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers
+from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers, in_view
 from logreg_gui.ui.drawing.paint import CachedLayer, is_raster
 from logreg_gui.ui.plane.scene import Scene
-from logreg_gui.ui.theme import Theme
 
 _MOST_PATCHED = 200
+_FINE = 64  # two points are in one place if they are within one part in this many of a pixel
 
 
 class PointsLayer:
     def __init__(self) -> None:
-        self._layer = CachedLayer()
-        self._drawn: tuple[Dataset, object] | None = None
-        self.crowd = 0  # about how many points are in view
+        self._image = CachedLayer()
+        self._drawn: Scene | None = None
+        self._can_patch = False
+        self.crowd = 0  # about how many markers are in view
 
     def paint(self, painter: QPainter, scene: Scene) -> None:
-        frame, points, theme, solo = scene.frame, scene.snapshot.points, scene.theme, scene.snapshot.display.solo
-        setting = (frame, theme, solo, points.styles)
-
-        def paint(painter: QPainter, part: Frame = frame, crowd: int = 0) -> int:
-            kinds = points.y
-            if points.held_out is not None:
-                kinds = kinds + points.held_out.view(np.uint8) * np.uint8(len(points.styles))
-            return draw_markers(painter, part, scene.x, scene.y, kinds, _looks(points, theme, solo), crowd)
-
-        def paint_all(painter: QPainter) -> None:
-            self.crowd = paint(painter)
-
-        before, self._drawn = self._drawn, (points, setting)
-        if (
-            before
-            and before[0] is not points
-            and before[1] == setting
-            and self.crowd > SMOOTH_UP_TO
-            and is_raster(painter)
-        ):
-            area = _changed_area(before[0], points, frame, 8 * theme.scale)
+        before, self._drawn = self._drawn, scene
+        key, frame = (scene.placement, _setting(scene)), scene.frame
+        if self._can_patch and before and before.placement is not scene.placement and _setting(before) == key[1]:
+            area = _changed_area(before, scene) if is_raster(painter) else None
             if area is not None:
-                self._layer.patch(self._drawn, area, lambda own, area: paint(own, frame.part(area), self.crowd))
-        self._layer.draw(painter, frame.rect, self._drawn, paint_all)
+                self._image.patch(key, area, lambda own, area: _draw_alike(own, scene, frame.part(area), self.crowd))
+        self._image.draw(painter, frame.rect, key, lambda own: self._draw(own, scene))
+
+    def _draw(self, painter: QPainter, scene: Scene) -> None:
+        sized = _sized_markers(scene)
+        self.crowd = _draw_alike(painter, scene, scene.frame) if sized is None else _draw_sized(painter, scene, *sized)
+        self._can_patch = sized is None and self.crowd > SMOOTH_UP_TO and scene.slice is not None
 
 
-def _looks(points: Dataset, theme: Theme, solo: int | None) -> list[Look]:
+def _setting(scene: Scene) -> tuple[object, ...]:
+    return scene.ground, scene.theme, scene.snapshot.display.solo, scene.snapshot.points.styles
+
+
+def _kinds(scene: Scene) -> Ints:
+    """Each point's place in `_looks`."""
+    points, classes = scene.snapshot.points, scene.placement.classes
+    return classes if points.training is None else classes + (~points.training).view(np.uint8) * len(points.styles)
+
+
+def _looks(scene: Scene) -> list[Look]:
     """One for each class, then a hollow one for each. Beside a classifier shown alone, "the rest" are grey."""
-    grey = replace(theme, classes=(theme.faint,))
+    points, solo, theme = scene.snapshot.points, scene.snapshot.display.solo, scene.theme
+    grey = theme if solo is None else replace(theme, classes=(theme.faint,))
     return [
-        class_look(theme if solo in (None, index) else grey, style, hollow=hollow)
-        for hollow in (False, True)[: 1 + (points.held_out is not None)]
+        class_look(theme if index == solo else grey, style, hollow=hollow)
+        for hollow in ((False,) if points.training is None else (False, True))
         for index, style in enumerate(points.styles)
     ]
 
 
-def _changed_area(old: Dataset, new: Dataset, frame: Frame, margin: float) -> QRectF | None:
-    """Where the picture differs, or None if that is not a matter of a few points."""
-    count = len(old)
-    if not count <= len(new) <= count + _MOST_PATCHED or (old.held_out is None) != (new.held_out is None):
+def _draw_alike(painter: QPainter, scene: Scene, frame: Frame, crowd: int = 0) -> int:
+    return draw_markers(painter, frame, scene.placement.x, scene.placement.y, _kinds(scene), _looks(scene), crowd)
+
+
+def _sized_markers(scene: Scene) -> tuple[Ints, Ints, Floats] | None:
+    """A point, a kind and a width for each marker. None if the points weigh the same and each has its own place."""
+    x, y, weights, frame = scene.placement.x, scene.placement.y, scene.snapshot.points.weights, scene.frame
+    every = len(x) // SMOOTH_UP_TO + 1
+    sample = np.sort(_places(frame, x[::every], y[::every], _FINE)[in_view(frame, x[::every], y[::every])])
+    # In a crowd that hardly repeats itself, the shuffled order already gives each class its share of the ink.
+    has_heaps = np.count_nonzero(np.diff(sample) == 0) > (0 if every == 1 else 0.2 * len(sample))
+    if weights is None and not has_heaps:
         return None
-    differs = (old.X[:, 0] != new.X[:count, 0]) | (old.X[:, 1] != new.X[:count, 1]) | (old.y != new.y[:count])
-    if old.held_out is not None and new.held_out is not None:
-        differs |= old.held_out != new.held_out[:count]
+    seen = np.flatnonzero(in_view(frame, x, y))
+    kinds, weights = _kinds(scene)[seen], None if weights is None else np.maximum(weights[seen], 1e-300)
+    if not has_heaps:
+        return None if weights is None else (seen, kinds, widths(weights))
+    members, totals = heap_up(_places(frame, x[seen], y[seen], _FINE if every == 1 else 1), kinds, weights)
+    heaps, kinds, sizes = nested(totals)
+    return seen[members[heaps]], kinds, sizes
+
+
+def _places(frame: Frame, x: Floats, y: Floats, parts: int) -> Ints:
+    """A number for each part of a pixel, in and just around the frame."""
+    across, down = ((frame.pixels(x, y) - (frame.left - 12, frame.top - 12)) * parts).astype(np.intp).T
+    places: Ints = down * (parts * (round(frame.width) + 24)) + across
+    return places
+
+
+def _draw_sized(painter: QPainter, scene: Scene, points: Ints, kinds: Ints, sizes: Floats) -> int:
+    """The largest first, so that none hides a smaller one. Sizes come in steps, as each needs its own sprites."""
+    steps = 8 if len(points) <= SMOOTH_UP_TO else 2
+    levels, looks = np.round(steps * np.log2(np.maximum(sizes, 0.2))), _looks(scene)
+    for level in np.unique(levels)[::-1].tolist():
+        own, resized = levels == level, [replace(look, size=look.size * 2 ** (level / steps)) for look in looks]
+        x, y = scene.placement.x[points[own]], scene.placement.y[points[own]]
+        draw_markers(painter, scene.frame, x, y, kinds[own].astype(np.uint8), resized, len(points))
+    return len(points)
+
+
+def _changed_area(before: Scene, scene: Scene) -> QRectF | None:
+    """Where the picture differs, or None if that is not a matter of a few points."""
+    old, new, count = before.placement, scene.placement, len(before.placement.x)
+    if not count <= len(new.x) <= count + _MOST_PATCHED or scene.snapshot.points.weights is not None:
+        return None
+    differs = (old.x != new.x[:count]) | (old.y != new.y[:count]) | (_kinds(before) != _kinds(scene)[:count])
     changed = np.flatnonzero(differs)
     if len(changed) > _MOST_PATCHED:
         return None
-    touched = np.concatenate([old.X[changed], new.X[changed], new.X[count:]])
-    if len(touched) == 0:
+    pixels = np.vstack([before.pixels(changed), scene.pixels(np.append(changed, np.arange(count, len(new.x))))])
+    if len(pixels) == 0:
         return QRectF()
-    pixels = frame.pixels(touched[:, 0], touched[:, 1])
+    margin = 8 * scene.theme.scale
     (left, top), (right, bottom) = (pixels.min(axis=0) - margin).tolist(), (pixels.max(axis=0) + margin).tolist()
-    return QRectF(left, top, right - left, bottom - top).intersected(frame.rect)
+    return QRectF(left, top, right - left, bottom - top).intersected(scene.frame.rect)

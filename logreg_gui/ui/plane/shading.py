@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from logreg_gui.core.analysis.projection.score_map import ScoreMap, areas_above, contours
 from logreg_gui.core.arrays import Floats
+from logreg_gui.state.placement import shown
 from logreg_gui.ui.drawing.paint import (
     CachedLayer,
     as_image,
@@ -17,12 +18,13 @@ from logreg_gui.ui.drawing.paint import (
     draw_lines,
     draw_segments,
     draw_text,
+    enclosed,
     faded,
     is_raster,
+    mixed,
     pen,
-    polygon,
 )
-from logreg_gui.ui.plane.lines import shown
+from logreg_gui.ui.plane.bands import draw_band, has_band
 from logreg_gui.ui.plane.scene import Scene
 
 UNCLAIMED, DISPUTED = Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.DiagCrossPattern
@@ -34,16 +36,9 @@ class ShadingLayer:
         self._image = CachedLayer(opaque=True)
 
     def paint(self, painter: QPainter, scene: Scene) -> None:
-        display = scene.snapshot.display
-        key = (
-            scene.snapshot.classifier,
-            scene.projection,
-            scene.frame,
-            scene.theme,
-            display.layers,
-            display.solo,
-            scene.colours,
-        )
+        snapshot, placement = scene.snapshot, scene.placement
+        scores = (snapshot.classifier, placement.projection) if placement.projection else placement.lanes
+        key = (scores, scene.frame, scene.theme, scene.layers, snapshot.display.solo, scene.colours, scene.doubt)
         self._image.draw(painter, scene.frame.rect, key, partial(_draw_areas, scene))
 
 
@@ -53,13 +48,29 @@ def _draw_areas(scene: Scene, painter: QPainter) -> None:
     painter.fillRect(scene.frame.rect.adjusted(0, 0, 1, 1), QColor(scene.theme.card))
     if snapshot.classifier is None:
         return
+    if scene.placement.projection is None:
+        _draw_lanes(painter, scene)
+        return
     scores = scene.score_map(shown(snapshot.classifier, snapshot))
-    if scene.shows("shading"):
+    if "shading" in scene.layers:
         _draw_shading(painter, scene, scores)
     if shows_claims(scene):
         _draw_claims(painter, scene, scores)
-    if scene.shows("contours"):
+    if "contours" in scene.layers:
         _draw_contours(painter, scene, scores)
+    if has_band(scene):
+        draw_band(painter, scene)
+
+
+def _draw_lanes(painter: QPainter, scene: Scene) -> None:
+    """A lane has its class's colour where its points are right."""
+    frame, theme, points = scene.frame, scene.theme, scene.snapshot.points
+    zero = min(max(frame.px(0.0), frame.left), frame.right)
+    for index in np.flatnonzero(points.counts).tolist() if "shading" in scene.layers else ():
+        top, bottom = (round(frame.py(scene.placement.lanes[index] + side)) for side in (0.47, -0.47))
+        tint = mixed(theme.card, theme.class_colour(points.styles[index]), 0.15)
+        painter.fillRect(QRectF(frame.left, top, zero - frame.left, bottom - top), QColor(theme.well))
+        painter.fillRect(QRectF(zero, top, frame.right - zero, bottom - top), tint)
 
 
 def _draw_shading(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
@@ -114,8 +125,7 @@ def _draw_contours(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
 
 
 def shows_claims(scene: Scene) -> bool:
-    problem, solo = scene.snapshot.problem, scene.snapshot.display.solo
-    return problem is not None and problem.model.has_independent_rows and solo is None and scene.shows("classifiers")
+    return "classifiers" in scene.layers and scene.snapshot.display.solo is None
 
 
 def _draw_claims(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:
@@ -133,11 +143,8 @@ def draw_hatched(painter: QPainter, outlines: list[Floats], ink: QColor, pattern
         for slope in (-1, 1) if pattern == DISPUTED else (-1,):
             draw_segments(painter, _rules(outlines, slope), pen(ink, 0.75))
         return
-    area = QPainterPath()
-    for outline in outlines:
-        area.addPolygon(polygon(outline))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.fillPath(area, QBrush(ink, pattern))
+    painter.fillPath(enclosed(outlines), QBrush(ink, pattern))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

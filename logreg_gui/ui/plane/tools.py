@@ -1,6 +1,6 @@
 """What a drag on the plane does. Each gesture lives from the press to the release, and is one Undo."""
 
-from math import atan2, cos, sin
+from math import atan2, cos, floor, log10, sin
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -11,10 +11,12 @@ from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits
 from logreg_gui.state.limits import Limits
+from logreg_gui.state.session import NOTHING
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import distance, draw_box, faded
 from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.plane.stage import Stage
+from logreg_gui.ui.runtime.store import Store
 
 BRUSH_RADIUS = {"spray": 30.0, "erase": 20.0}
 _CLICK_SLACK = 4  # pixels that the pointer may wander in a click
@@ -23,8 +25,8 @@ _HANDLE_REACH = 130
 
 def inside(scene: Scene, box: QRectF) -> Ints:
     (left, top), (right, bottom) = scene.frame.value_at(box.topLeft()), scene.frame.value_at(box.bottomRight())
-    column = np.flatnonzero((scene.x >= left) & (scene.x <= right))
-    heights = scene.y.take(column)
+    column = np.flatnonzero((scene.placement.x >= left) & (scene.placement.x <= right))
+    heights = scene.placement.y.take(column)
     return column.compress((heights >= bottom) & (heights <= top))
 
 
@@ -41,7 +43,7 @@ def near(scene: Scene, start: QPointF, end: QPointF, radius: float) -> tuple[Int
 def point_under(scene: Scene, at: QPointF, radius: float) -> int | None:
     """In a dense crowd nobody can aim at one point, so there a click adds and a drag pans."""
     found, distances = near(scene, at, at, radius)
-    if len(found) == 0 or (len(found) > 5 and len(scene.x) > 1000):
+    if len(found) == 0 or (scene.slice and len(scene.placement.x) > 1000 and len(np.unique(distances[:99])) > 5):
         return None
     return int(found[::-1][distances[::-1].argmin()])
 
@@ -72,13 +74,17 @@ class Gesture:
 
     @property
     def shift(self) -> Floats:
-        """How far the pointer has gone, in the data's units."""
+        """How far the pointer has gone, in the plane's units."""
         moved, frame = self.position - self.start, self.frame
         return np.array([2 * moved.x() * frame.half[0] / frame.width, -2 * moved.y() * frame.half[1] / frame.height])
 
-    def add(self, X: Floats, index: int) -> None:
-        fraction = self.store.document.options.test_fraction
-        self.store.edit_points(_("adding points"), lambda points: edits.add(points, X, index, fraction), self)
+    def add(self, places: list[QPointF], index: int) -> None:
+        """New points at these pixels, with the probe's values for any other features."""
+        plane, document = self.stage.scene.slice, self.store.document
+        if plane is not None and index < len(document.points.classes):
+            X = plane.rows(*np.array([self.frame.value_at(place) for place in places]).T)
+            fraction = document.options.test_fraction
+            self.store.edit_points(_("adding points"), lambda points: edits.add(points, X, index, fraction), self)
 
 
 class PanOrAdd(Gesture):
@@ -86,14 +92,53 @@ class PanOrAdd(Gesture):
 
     def __init__(self, stage: Stage, start: QPointF, adds: int | None) -> None:
         super().__init__(stage, start)
-        self.adds, self.limits = adds, Limits(*self.frame.area, self.store.session.display.limits.equal)
+        self.adds, self.limits = (
+            adds,
+            Limits(*self.frame.area, self.scene.placement.limits(self.scene.snapshot.display).equal),
+        )
 
     def drag(self, previous: QPointF) -> None:
-        self.store.set_display(limits=self.limits.panned(*(-self.shift).tolist()))
+        self.store.set_display(**self.scene.placement.showing(self.limits.panned(*(-self.shift).tolist())))
 
     def release(self) -> None:
-        if not self.dragged and self.adds is not None and self.adds < len(self.store.document.points.classes):
-            self.add(np.array([self.frame.value_at(self.start)]), self.adds)
+        if not self.dragged and self.adds is not None:
+            self.add([self.start], self.adds)
+
+
+class PanOrSelect(PanOrAdd):
+    """Where the points' places follow θ: a click selects the point `index`, or nothing; a drag pans."""
+
+    def __init__(self, stage: Stage, start: QPointF, index: int | None) -> None:
+        super().__init__(stage, start, None)
+        self.index = index
+
+    def release(self) -> None:
+        if not self.dragged and self.scene.snapshot.points is self.store.document.points:
+            _select_alone(self.store, self.index)
+
+
+def _select_alone(store: Store, index: int | None) -> None:
+    """A second click on the same point selects nothing."""
+    store.select(NOTHING if index is None or store.session.selection.tolist() == [index] else np.array([index]))
+
+
+class PlaceProbe(Gesture):
+    """The probe follows the pointer. Where a place has no values of its own, it takes those of the nearest point."""
+
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        super().__init__(stage, start)
+        self.drag(start)
+
+    def drag(self, previous: QPointF) -> None:
+        scene = self.stage.scene
+        if scene.slice is not None:
+            digits = [2 - floor(log10(half)) for half in self.frame.half]  # about as fine as a pixel
+            place = [
+                round(value, count) for value, count in zip(self.frame.value_at(self.position), digits, strict=True)
+            ]
+            self.store.set_display(probe=tuple(scene.slice.rows(*np.array(place)[:, None])[0].tolist()))
+        elif (index := point_under(scene, self.position, 60)) is not None:
+            self.store.set_display(probe=tuple(scene.snapshot.points.X[index].tolist()))
 
 
 class MovePoints(Gesture):
@@ -107,26 +152,26 @@ class MovePoints(Gesture):
         self.origins = points.X[self.chosen]
 
     def drag(self, previous: QPointF) -> None:
-        if len(self.store.document.points) == self.count:  # unless a key has changed the points in mid-drag
-            self.store.edit_points(
-                _("move"), lambda points: edits.move(points, self.chosen, self.origins + self.shift), self
-            )
+        plane = self.scene.slice
+        if plane and len(self.store.document.points) == self.count:  # unless a key has changed the points in mid-drag
+            X = plane.moved(self.origins, self.shift)
+            self.store.edit_points(_("move"), lambda points: edits.move(points, self.chosen, X), self)
 
     def release(self) -> None:
         if not self.dragged and len(self.store.document.points) == self.count:
-            was_alone = self.store.session.selection.tolist() == [self.index]
-            self.store.select(np.array([self.index])[int(was_alone) :])
+            _select_alone(self.store, self.index)
 
 
 class Select(Gesture):
     """A box selects what it holds. A click adds a point to the selection, or takes it out."""
 
     def drag(self, previous: QPointF) -> None:
-        self.store.select(inside(self.stage.scene, self._box))
+        if self.stage.is_current:
+            self.store.select(inside(self.stage.scene, self._box))
 
     def release(self) -> None:
         index = point_under(self.stage.scene, self.start, 8)
-        if not self.dragged and index is not None:
+        if not self.dragged and index is not None and self.stage.is_current:
             self.store.select(np.setxor1d(self.store.session.selection, [index]))
 
     @property
@@ -141,7 +186,7 @@ class Select(Gesture):
 class Spray(Gesture):
     def __init__(self, stage: Stage, start: QPointF, index: int) -> None:
         super().__init__(stage, start)
-        self.index, self.random, self.sprayed_at = index, np.random.default_rng(len(self.scene.x)), start
+        self.index, self.random, self.sprayed_at = index, np.random.default_rng(len(self.scene.placement.x)), start
         self._puff(5)
 
     def drag(self, previous: QPointF) -> None:
@@ -154,8 +199,7 @@ class Spray(Gesture):
     def _puff(self, count: int) -> None:
         self.sprayed_at = self.position
         offsets = self.random.normal(0, BRUSH_RADIUS["spray"] / 2 * self.store.theme.scale, (count, 2))
-        if self.index < len(self.store.document.points.classes):
-            self.add(np.array([self.frame.value_at(self.position + QPointF(*o)) for o in offsets.tolist()]), self.index)
+        self.add([self.position + QPointF(*offset) for offset in offsets.tolist()], self.index)
 
 
 class Erase(Gesture):
@@ -167,7 +211,7 @@ class Erase(Gesture):
     def drag(self, previous: QPointF) -> None:
         radius = BRUSH_RADIUS["erase"] * self.store.theme.scale
         found = near(self.stage.scene, previous, self.position, radius)[0]
-        if len(found):
+        if len(found) and self.stage.is_current:
             self.store.edit_points(_("erase"), lambda points: edits.remove(points, found), self)
 
 
@@ -189,6 +233,8 @@ def line_handles(scene: Scene, classifier: Classifier) -> tuple[QPointF, list[QP
     size = float(np.hypot(across, down))
     if not 0 < size < np.inf:
         return middle, []
+    if scene.placement.kind == "curve":  # over one feature the boundary is a place, which cannot turn
+        return middle, []
     if len(theta) > 2:
         return middle, [middle + QPointF(side * _HANDLE_REACH, 0) for side in (-1, 1)]
     pivot = middle - QPointF(across / size, down / size) * min(max(offset / size, -1e5), 1e5)
@@ -208,9 +254,13 @@ class MoveLine(Gesture):
 
     def drag(self, previous: QPointF) -> None:
         problem = self.store.document.problem
-        if problem and (problem.model, problem.terms) == (self.classifier.model, self.classifier.basis.terms):
+        if (
+            problem
+            and self.scene.slice
+            and (problem.model, problem.terms) == (self.classifier.model, self.classifier.basis.terms)
+        ):
             plane = self._moved_theta() * _half_in_pixels(self.frame)
-            classifier = self.scene.projection.classifier_of(self.classifier, plane, self.frame.area)
+            classifier = self.scene.slice.classifier_of(self.classifier, plane, self.frame.area)
             marked, self.marked = self.marked, False
             self.store.edit(_("moving the line"), lambda now: changes.placed(now, classifier, marked=marked), self)
 
@@ -220,8 +270,9 @@ class MoveLine(Gesture):
     def _moved_theta(self) -> Floats:
         theta, middle = self.theta.copy(), self.frame.rect.center()
         start, now, pivot = (np.array((p - middle).toTuple()) for p in (self.start, self.position, self.pivot))
-        if not self.handles:
-            normal = (now - start)[::-1] * np.array([1, -1])
+        if not theta[:, 1:].any():
+            is_curve = self.scene.placement.kind == "curve"
+            normal = (now - start) * np.array([1, 0]) if is_curve else (now - start)[::-1] * np.array([1, -1])
             theta[0, 1:] = normal / (40 * max(float(np.hypot(*normal)), 1e-9))
             theta[0, 0] = -theta[0, 1:] @ start
         elif self.turning:

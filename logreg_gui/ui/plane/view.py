@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QGraphicsView
 from logreg_gui.i18n import _
 from logreg_gui.state import edits
 from logreg_gui.state.limits import Limits
-from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import shrinkage
 from logreg_gui.ui.drawing.paint import pen
 from logreg_gui.ui.plane import overlay, tools
 from logreg_gui.ui.plane.box import plane_box
 from logreg_gui.ui.plane.picture import PlanePicture
+from logreg_gui.ui.plane.readout import draw_readout
 from logreg_gui.ui.plane.scene import Scene
 from logreg_gui.ui.plane.stage import Stage
 from logreg_gui.ui.runtime.guard import guarded
@@ -48,15 +48,20 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         store.changed.connect(self._follow)
+        self.stage.arrived.connect(self._follow)
 
     @property
     def frame(self) -> Frame:
         return self.stage.scene.frame
 
-    def _follow(self, snapshot: Snapshot) -> None:
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        scene = self.stage.scene
+        snapshot = scene.snapshot
         shown = (snapshot.document, snapshot.display, id(snapshot.selection), snapshot.measured, snapshot.optimum)
-        if (shown, self._store.theme) != self._shown:
-            self._shown = (shown, self._store.theme)
+        if (shown, scene.placement, scene.doubt, scene.theme) != self._shown:
+            self._shown = (shown, scene.placement, scene.doubt, scene.theme)
             self.viewport().update()
 
     def _draw_overlay(self, painter: QPainter, scene: Scene) -> None:
@@ -66,13 +71,13 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         if self._gesture is not None:
             self._gesture.paint(painter)
         if self._pointer is not None:
-            overlay.draw_readout(painter, scene, self._pointer)
+            draw_readout(painter, scene, self._pointer, self._point_under(self._pointer))
         elif self._by_keyboard and self.hasFocus():
             middle = scene.frame.rect.center()
             painter.setPen(pen(scene.theme.accent_ink, 1.5))
             for arm in (QPointF(9, 0), QPointF(0, 9)):
                 painter.drawLine(middle - arm, middle + arm)
-            overlay.draw_readout(painter, scene, middle)
+            draw_readout(painter, scene, middle, self._point_under(middle))
 
     def _point_under(self, at: QPointF) -> int | None:
         radius = max(4.0, 7.5 * self._store.theme.scale * shrinkage(self._picture.points.crowd))
@@ -87,10 +92,14 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             return tools.PanOrAdd(stage, at, None)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             return tools.Select(stage, at)
-        if display.tool == "spray":
-            return tools.Spray(stage, at, index)
+        if display.tool == "probe":
+            return tools.PanOrAdd(stage, at, None) if is_right else tools.PlaceProbe(stage, at)
         if display.tool == "erase":
             return tools.Erase(stage, at)
+        if stage.scene.slice is None:
+            return tools.PanOrSelect(stage, at, self._point_under(at))
+        if display.tool == "spray":
+            return tools.Spray(stage, at, index)
         if display.tool == "line" and result is not None and not is_right:
             return tools.MoveLine(stage, at, result.classifier)
         if not is_right and (under := self._point_under(at)) is not None:
@@ -114,6 +123,9 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         tool = self._store.session.display.tool
         if self._gesture is not None:
             self._gesture.move(self._pointer)
+        elif self.stage.scene.slice is None and tool == "point":
+            is_on_point = self._point_under(self._pointer) is not None
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_on_point else Qt.CursorShape.ArrowCursor)
         elif tool == "line" or (tool == "point" and self._point_under(self._pointer) is not None):
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         else:
@@ -145,20 +157,24 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             self._zoom(0.85 ** min(max(event.angleDelta().y() / 120, -20), 20), event.position())
 
     def _zoom(self, factor: float, at: QPointF) -> None:
-        self._store.set_display(limits=self._limits.zoomed(factor, self.frame.value_at(at)))
+        self._look_at(self._limits.zoomed(factor, self.frame.value_at(at)))
+
+    def _look_at(self, limits: Limits) -> None:
+        self._store.set_display(**self.stage.scene.placement.showing(limits))
 
     @property
     def _limits(self) -> Limits:
-        return self._store.session.display.limits
+        return self.stage.scene.placement.limits(self._store.session.display)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         store, frame, key = self._store, self.frame, Qt.Key(event.key())
         if key in _ARROWS:
             stride = np.array(_ARROWS[key]) * frame.half / 25
-            if len(chosen := store.session.selection):
-                store.edit_points(_("move"), lambda points: edits.move(points, chosen, points.X[chosen] + stride))
+            if len(chosen := store.session.selection) and (plane := self.stage.scene.slice):
+                X = plane.moved(store.document.points.X[chosen], stride)
+                store.edit_points(_("move"), lambda points: edits.move(points, chosen, X))
             else:
-                store.set_display(limits=self._limits.panned(*stride.tolist()))
+                self._look_at(self._limits.panned(*stride.tolist()))
         elif key in _ZOOMS:
             self._zoom(_ZOOMS[key], frame.rect.center())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -166,7 +182,7 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             if (under := self._point_under(middle)) is None:
                 tools.PanOrAdd(self.stage, middle, store.session.display.chosen_class).release()
             else:
-                tools.MovePoints(self.stage, middle, under).release()
+                tools.PanOrSelect(self.stage, middle, under).release()
         else:
             event.ignore()
             return

@@ -186,7 +186,9 @@ class Worker:
                 self._slow_from = size
         return True
 
-    def ask(self, problem: Problem, topic: object, work: Callable[[], object], arrived: Callable[[], object]) -> None:
+    def ask(
+        self, problem: Problem | None, topic: object, work: Callable[[], object], arrived: Callable[[], object]
+    ) -> None:
         """Bring `answer` up to date: at once if that is quick, and else in the background, which then calls `arrived`.
 
         Meanwhile the old answer stays, unless it was about another `topic`.

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from samples import clouds, plain_cost, rings, terms_of
 
-from logreg_gui.ui.plane import overlay
 from logreg_gui.ui.plane.captions import invitation
 from logreg_gui.ui.plane.picture import PlanePicture
+from logreg_gui.ui.plane.readout import readout
 
 FEW = np.array([[-2.0, -1.0], [-1.0, -2.0], [2.0, 1.0], [1.0, 2.0]]), [0, 0, 1, 1]
 
@@ -137,7 +137,7 @@ def test_the_readout_stays_true_while_the_run_moves(show):
     at = QPointF(ui.over((0.5, 1)))
     for _ in range(2):
         ui.step(3)
-        shown = [float(value.split()[-1]) for index, _, value in overlay.readout(ui.view.stage.scene, at)[1:]]
+        shown = [float(value.split()[-1]) for index, _, value in readout(ui.view.stage.scene, at)[1:]]
         assert_allclose(shown, ui.result.predict_proba([ui.view.frame.value_at(at)])[0], atol=6e-4)
 
 

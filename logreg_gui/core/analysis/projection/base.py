@@ -14,6 +14,8 @@ Area = tuple[tuple[float, float], tuple[float, float]]  # a rectangle's centre, 
 class Projection(ABC):
     """Maps rows to the plane, and scores places on it."""
 
+    holds_each_score = True  # otherwise only the differences between the classes' scores are true
+
     @abstractmethod
     def place(self, X: Floats) -> tuple[Floats, Floats]:
         """Where rows lie, across and up."""

@@ -67,7 +67,8 @@ class ScoreMap:
     def leads(self) -> tuple[Ints, Floats]:
         """At each node: the likeliest class, and (P₁ − P₂) / (P₁ + P₂) for the two likeliest."""
         winner, best, second = self.ranking
-        log_ratio = softplus(-second) - softplus(-best) if self.classifier.model.has_independent_rows else best - second
+        are_sigmoids = self.classifier.model.has_independent_rows and self.projection.holds_each_score
+        log_ratio = softplus(-second) - softplus(-best) if are_sigmoids else best - second
         return winner, np.fmax(np.tanh(log_ratio / 2), 0)
 
     def borders(self) -> list[Floats]:

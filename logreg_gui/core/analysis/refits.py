@@ -1,0 +1,28 @@
+"""Fits to resampled points, which show how much the boundary owes to chance."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.problem import Problem
+
+REFITS = 20
+
+
+def refits(problem: Problem, seed: int) -> list[Classifier]:
+    """The optimum of each bootstrap sample. Every class keeps its size, and a weight of 3 is three points to draw."""
+    rng, points, fitted = np.random.default_rng([seed, 4]), problem.points, []
+    weights = np.ones(problem.count) if problem.row_weights is None else problem.row_weights
+    members = [np.flatnonzero(problem.y == code) for code in range(problem.model.classes)]
+    for _sample in range(REFITS):
+        checkpoint()
+        drawn = np.zeros(len(points))
+        for rows in members:
+            total = weights[rows].sum()
+            draws = int(np.clip(total, len(rows), 1e15))
+            drawn[problem.rows[rows]] = rng.multinomial(draws, weights[rows] / total) * (total / draws)
+        resampled = Problem(replace(points, weights=np.minimum(drawn, 1e15)), problem.options, problem.terms)
+        fitted.append(resampled.optimum.classifier)
+    return fitted

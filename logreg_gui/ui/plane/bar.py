@@ -1,0 +1,107 @@
+"""The buttons above the plane: its tools and, for more than two features, the choice of picture."""
+
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+
+from logreg_gui.i18n import N_, _
+from logreg_gui.state.plane import WIDE_KINDS, can_tilt, fitted_view, kind_of, usable_tools
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.widgets.basic import (
+    STRETCH,
+    Choice,
+    Live,
+    action_button,
+    button,
+    column,
+    holder,
+    label,
+    menu_button,
+    row,
+)
+
+_NARROWEST, _ROOMY = 280, 540
+_KIND_TIPS = {
+    "all": N_("Every point at its true scores, whatever the number of features"),
+    "columns": N_("A slice along two features, in which points can be dragged and added"),
+    "margins": N_("How far each point is from being wrong, class by class"),
+}
+_AXES = (N_("Across"), N_("The feature from left to right")), (N_("Up"), N_("The feature from bottom to top"))
+
+
+class PlaneBar(Live):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__(store)
+        self._kinds = {
+            kind: button(_(title), _(_KIND_TIPS[kind]), partial(self._show_kind, kind))
+            for kind, title in WIDE_KINDS.items()
+        }
+        self._tools = {name: action_button(action) for name, action in actions.tools.items() if name != "probe"}
+        self._probe = button(_("Probe"), "", self._toggle_probe)
+        self._probe.setToolTip(actions.tools["probe"].toolTip())
+        for name, made in (*((f"plane:{kind}", made) for kind, made in self._kinds.items()), ("probe", self._probe)):
+            made.setObjectName(name)
+            made.setCheckable(True)
+        self._axes = [
+            Choice(_(name), _(tip), {}, partial(self._set_axis, axis)) for axis, (name, tip) in enumerate(_AXES)
+        ]
+        self._fit = action_button(actions.fit)
+        layers = menu_button(_("Layers"), _("Choose what the plane shows"), actions.layers_menu)
+        self._kind_row = holder(row(*self._kinds.values(), spacing=0))
+        top = row(self._kind_row, *self._tools.values(), STRETCH, self._probe, layers, self._fit)
+        slice_row = row()
+        for axis, choice in enumerate(self._axes):
+            choice.setObjectName(f"axis:{axis + 1}")
+            slice_row.addWidget(label(_(_AXES[axis][0]), "muted"))
+            slice_row.addWidget(choice, 1)
+        self._slice = holder(slice_row)
+        self.setLayout(rows := column(top, self._slice))
+        rows.setContentsMargins(9, 7, 9, 7)
+        self.setMinimumWidth(_NARROWEST)
+
+    def _show_kind(self, kind: str) -> None:
+        self._kinds[kind].setChecked(True)
+        self.store.set_display(plane=kind, **fitted_view(self.store.document.points.X, self.store.session.display.axes))
+
+    def _toggle_probe(self) -> None:
+        self.store.set_display(tool="point" if self.store.session.display.tool == "probe" else "probe")
+
+    def _set_axis(self, axis: int, feature: int) -> None:
+        """Choosing the other axis's feature swaps the two."""
+        own, other = self.store.session.display.axes[axis], self.store.session.display.axes[1 - axis]
+        other = own if other == feature else other
+        axes = (feature, other) if axis == 0 else (other, feature)
+        self.store.set_display(**fitted_view(self.store.document.points.X, axes))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_snapshot(self.store.snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        kind, display, features = kind_of(snapshot), snapshot.display, snapshot.points.features
+        tools, is_roomy, is_wide = usable_tools(snapshot), self.width() >= _ROOMY, kind in WIDE_KINDS
+        # Made-up points stand for nothing that one would ask about, so the first screen goes without the probe.
+        has_probe = display.tool == "probe" or (snapshot.document.source.shape is None and bool(snapshot.problem))
+        if not self.is_new(kind, can_tilt(snapshot), display.tool, display.axes, features, tools, is_roomy, has_probe):
+            return
+        self._kind_row.setVisible(is_wide)
+        shown = [name for name in self._kinds if name != "all" or can_tilt(snapshot)]
+        for name, made in self._kinds.items():
+            made.setVisible(name in shown)
+            made.setChecked(name == kind)
+            made.setEnabled(name == "columns" or snapshot.problem is not None)
+            made.setProperty("joined", "first" if name == shown[0] else "last" if name == shown[-1] else "middle")
+            made.style().polish(made)
+        for name, made in self._tools.items():
+            # Where there is no room for a tool, the Edit menu still has it. One in use always shows, with the way back.
+            is_usual = not is_wide and (is_roomy or name in ("point", "line"))
+            is_in_use = display.tool in ("spray", "erase") and name in ("point", display.tool)
+            made.setVisible((is_usual or is_in_use) and (name in tools or snapshot.problem is None))
+        self._probe.setVisible(has_probe and (is_roomy or display.tool == "probe"))
+        self._probe.setChecked(display.tool == "probe")
+        self._fit.setVisible(is_roomy)
+        self._slice.setVisible(kind == "columns")
+        for choice, feature in zip(self._axes, display.axes, strict=True):
+            choice.set_entries(dict(enumerate(snapshot.points.feature_names)))
+            choice.show_value(feature)

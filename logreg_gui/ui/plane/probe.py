@@ -1,0 +1,180 @@
+"""The probe's card: the values of a point that stays out of the fit, its probability, and what each term adds."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from logreg_gui.core.analysis.inference import probability_interval
+from logreg_gui.core.analysis.probe import Reading, read_row
+from logreg_gui.core.data.dataset import MAX_COORDINATE, Feature
+from logreg_gui.core.problem import Problem
+from logreg_gui.errors import InputError
+from logreg_gui.files.tables import parse_number
+from logreg_gui.i18n import _, ngettext
+from logreg_gui.state.plane import levels_of, probe_of
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import clipped, steady
+from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided
+from logreg_gui.ui.plane.captions import probability_name
+from logreg_gui.ui.plane.stage import Stage
+from logreg_gui.ui.sidebar.controls import exact, refusals_shown
+from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, Live, column, holder, icon_button, label, row
+from logreg_gui.ui.widgets.sliders import Field
+
+_WIDTH, _VALUE_WIDTH, _FIELD_HEIGHT, _LINE = 244, 92, 31, 17
+_MOST_FIELDS, _MOST_CLASSES, _MOST_TERMS = 4, 3, 4
+_MOST_BUILT = 60  # of the features of a wider table, one is chosen from a list
+
+
+class ProbeCard(Live):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage.store)
+        self.setProperty("role", "floating")
+        self.setObjectName("probe-card")
+        self.setFixedWidth(_WIDTH)
+        self._editors: dict[int, Field | Choice] = {}
+        self._page = 0
+        self._pages = Choice(_("Features shown"), _("Which of the features are listed"), {}, self._turn_to)
+        self._values = QScrollArea(widgetResizable=True)
+        self._values.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._values.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.answer = ProbeAnswer(stage)
+        close = icon_button("close", _("Put the probe away  (Esc)"), lambda: self.store.set_display(tool="point"))
+        heading = row(label(_("PROBE, NOT IN THE FIT"), "heading"), STRETCH, close)
+        self.setLayout(parts := column(heading, self._pages, self._values, self.answer, spacing=4))
+        parts.setContentsMargins(12, 4, 8, 8)
+
+    def _turn_to(self, page: int) -> None:
+        self._page = page
+        self.show_snapshot(self.store.snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        features, levels, probe = snapshot.points.features, levels_of(snapshot), probe_of(snapshot)
+        self._page = self._page if self._page < len(features) else 0
+        if self.is_new(features, levels, self._page, slot="editors"):
+            self._editors = {}
+            listed = range(len(features))[self._page : self._page + _MOST_BUILT]
+            rows = column(*(self._row(place, features[place], levels[place]) for place in listed), spacing=3)
+            rows.setContentsMargins(0, 0, 4, 0)
+            self._values.setWidget(holder(rows))
+            self._values.setFixedHeight(round(_FIELD_HEIGHT * min(len(listed), _MOST_FIELDS + 0.5)) - 3)
+            starts = range(0, len(features), _MOST_BUILT)
+            self._pages.set_entries({start: f"{features[start].name} …" for start in starts})
+            self._pages.show_value(self._page)
+            self._pages.setVisible(len(starts) > 1)
+        if self.is_new(features, levels, self._page, probe):
+            for place, editor in self._editors.items():
+                if isinstance(editor, Choice):
+                    editor.show_value(probe[place])
+                else:
+                    is_date = features[place].kind == "date" and abs(probe[place]) < 1e8
+                    editor.show_text(features[place].level_name(probe[place]) if is_date else exact(probe[place]))
+
+    def _row(self, place: int, feature: Feature, levels: tuple[float, ...] | None) -> QWidget:
+        tip = _("The probe's value of {name}").format(name=feature.name)
+        if levels is None:
+            editor: Field | Choice = Field(feature.name, tip, partial(self._enter, place, feature))
+        else:
+            editor = Choice(
+                feature.name, tip, {value: feature.level_name(value) for value in levels}, partial(self._set, place)
+            )
+        editor.setObjectName(f"probe:{place + 1}")
+        editor.setFixedWidth(_VALUE_WIDTH)
+        self._editors[place] = editor
+        name = label()
+        name.ensurePolished()
+        name.setText(elided(feature.name, name.font(), _WIDTH - _VALUE_WIDTH - 44, middle=True))
+        return holder(row(name, STRETCH, editor, spacing=0))
+
+    def _enter(self, place: int, feature: Feature, text: str) -> None:
+        with refusals_shown(self.store):
+            value = _days(text) if feature.kind == "date" else parse_number(text)
+            if abs(value) > MAX_COORDINATE:
+                raise InputError(
+                    _("A coordinate must be a finite number within ±{limit:g}.").format(limit=MAX_COORDINATE)
+                )
+            self._set(place, value)
+
+    def _set(self, place: int, value: float) -> None:
+        probe = probe_of(self.store.snapshot)
+        self.store.set_display(probe=(*probe[:place], value, *probe[place + 1 :]))
+
+
+def _days(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(_("“{text}” is not a date such as 2024-03-31.").format(text=clipped(text, 40))) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
+
+
+class ProbeAnswer(Canvas):
+    """`lines` are what it says: a name, a value, and a bar's signed length from −1 to 1 if the line is a term's."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage.store)
+        self._stage = stage
+        self.lines: list[tuple[str, str, float | None]] = []
+        self.setAccessibleName(_("The probe's probability"))
+        stage.arrived.connect(lambda: self._follow(self.store.snapshot))
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        problem, classifier, probe = snapshot.problem, snapshot.classifier, probe_of(snapshot)
+        if problem is None or classifier is None:
+            self.lines = [(_("There is no fit yet."), "", None)]
+        elif (reading := read_row(classifier, probe)) is None:
+            self.lines = [(_("A term is undefined here."), "", None)]
+        else:
+            ranked = [1] if problem.model.classes == 2 else np.argsort(-reading.probabilities, kind="stable").tolist()
+            self.lines = [
+                (probability_name(snapshot, code), f"{reading.probabilities[code]:.3f}", None)
+                for code in ranked[:_MOST_CLASSES]
+            ]
+            doubt = self._stage.scene.doubt
+            if doubt and doubt.has_band and doubt.problem is problem and snapshot.status == "converged":
+                interval = probability_interval(problem, classifier, np.array([probe]))
+                assert interval is not None
+                span = _("{low:.3f} to {high:.3f}").format(low=interval[0, 0], high=interval[0, 1])
+                self.lines.append((_("95% interval"), span, None))
+            self.lines += _term_lines(
+                problem, reading, 0 if problem.model.rows == 1 and problem.model.has_reference else ranked[0]
+            )
+        self.setAccessibleDescription("; ".join(f"{name} {value}" for name, value, length in self.lines))
+        self.setFixedHeight(_LINE * len(self.lines) + 10)
+        self.update()
+
+    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
+        theme, right, y = replace(self.store.theme, scale=1), rect.right() - 4, rect.top() + 2 + _LINE / 2
+        first_term = next((place for place, line in enumerate(self.lines) if line[2] is not None), None)
+        for place, (name, value, length) in enumerate(self.lines):
+            y += 6 if place == first_term else 0
+            font, ink = (theme.font(13), theme.ink) if place == 0 else (theme.font(11), theme.muted)
+            digits = theme.font(font.pixelSize(), bold=place == 0, tabular=True)
+            room = right - 8 - draw_text(painter, right, y, value, digits, ink, anchor=1)
+            if length:
+                bar = QRectF(right - 84, y - 4, 26 * length, 8).normalized()
+                draw_box(painter, bar, theme.accent_ink if length > 0 else theme.faint, radius=1.5)
+            draw_text(painter, 0, y, elided(name, font, right - 112 if length else room, middle=True), font, ink)
+            y += _LINE
+
+
+def _term_lines(problem: Problem, reading: Reading, code: int) -> list[tuple[str, str, float | None]]:
+    """The largest parts of one class's score, in the order of the terms, and their sum."""
+    parts, names = reading.parts[code], (_("intercept"), *problem.terms.names[1:])
+    shown = np.sort(np.argsort(-np.abs(parts), kind="stable")[: _MOST_TERMS + (len(parts) == _MOST_TERMS + 1)])
+    entries = [(names[term], float(parts[term])) for term in shown.tolist()]
+    if count := len(parts) - len(shown):
+        others = ngettext("{count} more term", "{count} more terms", count).format(count=count)
+        entries.append((others, float(np.delete(parts, shown).sum())))
+    largest = max(abs(value) for name, value in entries) or 1.0
+    whose = problem.points.names[problem.active[code]]
+    total = _("θᵀx, their sum") if problem.model.is_binary else _("θᵀx of {name}").format(name=whose)
+    return [
+        *((name, steady(value), value / largest) for name, value in entries),
+        (total, steady(reading.scores[code]), 0),
+    ]
