@@ -1,0 +1,1 @@
+"""The random runs of `diagnoses_audit.py`, and what is true of them."""
