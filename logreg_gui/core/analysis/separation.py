@@ -15,11 +15,6 @@ _FEW_TERMS = 8
 _MOST_REFIT_WORK = 200_000  # points × rows of θ²
 
 
-def is_complete(problem: Problem) -> bool:
-    """Whether J tends to 0, with every point on its right side."""
-    return problem.optimum.separable and problem.optimum.cost == 0
-
-
 @remembered
 @np.errstate(all="ignore")
 def unbounded(problem: Problem) -> Bools:
@@ -30,7 +25,7 @@ def unbounded(problem: Problem) -> Bools:
     optimum, model = problem.optimum, problem.model
     if not optimum.separable:
         return np.zeros(problem.shape, bool)
-    if is_complete(problem) or not has_small_hessian(problem):
+    if optimum.complete or not has_small_hessian(problem):
         return np.broadcast_to(~np.isin(range(problem.shape[1]), problem.frame.constant), problem.shape)
     theta = optimum.classifier.theta
     if model.has_independent_rows:
@@ -100,7 +95,7 @@ def _separating_alone(problem: Problem) -> list[int]:
             highs[code] = np.maximum(highs[code], design[:, y == code].max(axis=1))
     order = np.lexsort((highs, lows), axis=0)
     lows, highs = np.take_along_axis(lows, order, 0), np.maximum.accumulate(np.take_along_axis(highs, order, 0))
-    if is_complete(problem):
+    if problem.optimum.complete:
         alone = (highs[:-1] < lows[1:]).all(axis=0)
     else:
         cuts = (highs[:-1] <= lows[1:]) & (lows[0] < highs[-1])
@@ -121,7 +116,7 @@ def _fewest_together(problem: Problem, suspects: list[int]) -> list[int]:
     def separate(terms: list[int]) -> bool:
         points = Dataset(np.column_stack([columns[term] for term in terms]), problem.y, tuple(problem.active))
         fewer = Problem(points, ProblemOptions(model=problem.model.name))
-        return is_complete(fewer) if is_complete(problem) else fewer.optimum.separable
+        return fewer.optimum.complete if problem.optimum.complete else fewer.optimum.separable
 
     if not separate(kept):
         return suspects

@@ -167,6 +167,11 @@ class _Examination:
     def seen(self) -> Symptoms:
         return self.observations[-1]
 
+    @lazy
+    def is_irregular(self) -> bool:
+        """Whether this is the finished run of a function whose steps are no fixed multiple of the gradient."""
+        return self.own and not self.running and linear_rule(self.segment, self.index) is None
+
     @property
     def lowest_gap(self) -> float:
         return float(np.nanmin(self.segment.known_costs(self.index))) - self.problem.optimum.cost
@@ -190,8 +195,7 @@ class _Examination:
         if self.result.status == "diverged":
             return True
         high = self._relative_lr(solver) > _HIGH
-        is_irregular = self.own and not self.running and linear_rule(self.segment, self.index) is None
-        if not (high or solver.is_adaptive or is_irregular):  # the last two have no α that is always safe
+        if not (high or solver.is_adaptive or self.is_irregular):  # the last two have no α that is always safe
             return False
         rises, seen = count_rises(self.segment, self.index), self.seen
         if solver.lr > (unstable_lr(self.problem, self.options) or inf):
@@ -260,7 +264,7 @@ class _Examination:
         if low and (not self.running or self.steps_needed > _PATIENCE):
             return True
         # A smaller shortfall matters only if it costs the run its arrival. An adaptive solver may yet speed up.
-        if not self._will_not_arrive() or (self.running and solver.is_adaptive):
+        if not self._will_not_arrive() or (self.running and solver.is_adaptive) or self.is_irregular:
             return False
         # With batches a larger α needs larger batches too, so there the solver's own choice is never called low.
         is_default = self._relative_lr(solver) > 0.7 and self.options.schedule == "constant"

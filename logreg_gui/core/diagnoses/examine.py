@@ -1,5 +1,7 @@
 """Runs every check on a result."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logreg_gui.core.diagnoses.capacity import overfit, underfit
@@ -8,7 +10,9 @@ from logreg_gui.core.diagnoses.descent import descent_trouble, has_stopped_short
 from logreg_gui.core.diagnoses.finding import Finding
 from logreg_gui.core.diagnoses.outliers import outlier
 from logreg_gui.core.diagnoses.penalty import penalty_too_strong
+from logreg_gui.core.diagnoses.remedies import DEFAULTS
 from logreg_gui.core.diagnoses.structure import collinear, separable
+from logreg_gui.core.diagnoses.symptoms import SHORT
 from logreg_gui.core.run.result import StepResult
 
 
@@ -22,4 +26,7 @@ def examine(result: StepResult) -> list[Finding]:
     is_the_reason = descent is None and has_stopped_short(result)
     on_the_model.insert(0 if is_the_reason else len(on_the_model), separable(result, is_the_reason))
     found = [descent, *on_the_model, never_predicted(result), imbalanced(result), collinear(result)]
-    return [finding for finding in found if finding is not None]
+    findings = [finding for finding in found if finding is not None]
+    if has_stopped_short(result) and result.options.tol > SHORT / 2:  # the mended run would end as early
+        findings[0] = replace(findings[0], fix=findings[0].fix | {"tol": DEFAULTS.tol})
+    return findings

@@ -58,7 +58,7 @@ def flow(segment: Segment, standardize: bool) -> Flow:
     objective, theta = small.objective, segment.init.theta_in(small.basis)
     if not has_small_hessian(problem):
         return Flow(np.zeros(1), np.array([objective.cost(theta) - best]))
-    growth, tries = (1.5, 120) if is_quick_to_fit(problem, problem.degree) else (8, 5)
+    growth, tries = (1.5, 120) if is_quick_to_fit(problem, problem.degree) else (4, 10)
     value = objective.evaluate(theta, 2)
     times, gaps, length = [0.0], [value.cost - best], growth / objective.curvature_bound
     for _ in range(tries):

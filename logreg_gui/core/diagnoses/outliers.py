@@ -1,6 +1,5 @@
 """Rows that lie so far out, as a typo or a code for "missing" does, that they decide the fit."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +14,7 @@ from logreg_gui.core.problem import Problem
 _FAR = 3  # times as far from the median as any other row
 _LEAST_GAIN = 0.005  # in the mean cost of the other rows
 _LEAST_TOTAL_GAIN = 3  # in their summed cost; chance rarely gives as much
-_MOST_REFITS = 6
+_ABSURD = 10  # a cost: the fit gives such a row a chance of one in 20,000
 
 
 @dataclass(frozen=True)
@@ -39,21 +38,19 @@ def outlier(problem: Problem) -> Finding | None:
     kept = np.delete(np.arange(problem.count), _rows(groups))
     weights = None if problem.weights is None else problem.weights[kept]
 
-    def cost_of_the_rest(classifier: Classifier) -> float:
-        return float(np.average(classifier.point_costs(problem.X, problem.y)[kept], weights=weights))
-
     clean = _fit_without(problem, groups)
-    cost, new_cost = cost_of_the_rest(problem.optimum.classifier), cost_of_the_rest(clean)
+    cost, new_cost = (
+        float(np.average(fitted.point_costs(problem.X, problem.y)[kept], weights=weights))
+        for fitted in (problem.optimum.classifier, clean)
+    )
     if not cost - new_cost > max(_LEAST_GAIN, _LEAST_TOTAL_GAIN / max(problem.total_weight, problem.count)):
         return None
-    if len(groups) > 1:  # put each term's rows back in turn, starting with those that the clean fit gets most wrong
-        groups.sort(key=lambda group: -clean.point_costs(problem.X[group.rows], problem.y[group.rows]).max())
-        harms = [
-            cost_of_the_rest(_fit_without(problem, (other for other in groups if other is not group))) - new_cost
-            for group in groups[:_MOST_REFITS]
-        ]
-        least = min(max(harms), (cost - new_cost) / 5)
-        groups = [group for group, harm in zip(groups, harms, strict=False) if harm >= least]
+    # Where no far row is absurd under the clean fit, the furthest one has still spoilt the scaling.
+    groups.sort(key=lambda group: -abs(group.value - group.low) / (group.high - group.low + 1e-300))
+    absurd = [
+        group for group in groups if clean.point_costs(problem.X[group.rows], problem.y[group.rows]).max() > _ABSURD
+    ]
+    groups = absurd or groups[:1]
     worst, rows = groups[0], problem.rows[_rows(groups)].tolist()
     numbers = {"value": worst.value, "low": worst.low, "high": worst.high, "cost": cost, "new_cost": new_cost}
     return Finding("outlier", {}, numbers=numbers, terms=tuple(group.term for group in groups), rows=tuple(rows))
@@ -70,14 +67,16 @@ def _far(term: int, values: Floats) -> list[_FarRows]:
         return []
     is_far = distances > largest[gaps[0]]
     rest = values[~is_far]
-    return [_FarRows(term, np.flatnonzero(is_far), values.item(distances.argmax()), rest.min(), rest.max())]
+    return [
+        _FarRows(term, np.flatnonzero(is_far), values.item(distances.argmax()), rest.min().item(), rest.max().item())
+    ]
 
 
-def _rows(groups: Iterable[_FarRows]) -> Ints:
+def _rows(groups: list[_FarRows]) -> Ints:
     return np.unique(np.concatenate([group.rows for group in groups]))
 
 
-def _fit_without(problem: Problem, groups: Iterable[_FarRows]) -> Classifier:
+def _fit_without(problem: Problem, groups: list[_FarRows]) -> Classifier:
     held_out = np.ones(len(problem.points), bool)
     held_out[np.delete(problem.rows, _rows(groups))] = False
     return Problem(replace(problem.points, held_out=held_out), problem.options, problem.terms).optimum.classifier

@@ -5,6 +5,7 @@ from math import ceil, inf, isclose, log
 
 import numpy as np
 
+from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.diagnoses.bounds import unstable_lr
 from logreg_gui.core.diagnoses.finding import Fix
 from logreg_gui.core.diagnoses.forecast import GOAL, Flow, flow, trial_steps
@@ -164,9 +165,8 @@ def fewest_steps(segment: Segment) -> float:
 def second_order_solver(segment: Segment) -> Fix:
     """The last resort: a solver that a narrow valley does not slow."""
     options = segment.options
-    changed = replace(options, solver="newton", steps=max(options.steps, 100))
-    if options.l1:
-        changed = replace(options, solver="line-search", standardize=True, steps=max(options.steps, DEFAULTS.steps))
+    suits_newton = has_small_hessian(segment.problem) and not (options.l1 or segment.solver.uses_hessian)
+    changed = replace(options, solver="newton" if suits_newton else "auto", steps=max(options.steps, 100))
     return changed.differences(options)
 
 

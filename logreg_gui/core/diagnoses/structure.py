@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.core.analysis.separation import is_complete, separating_terms
+from logreg_gui.core.analysis.separation import separating_terms
 from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.diagnoses.classes import unpredicted, unpredicted_at_optimum
 from logreg_gui.core.diagnoses.finding import Finding
@@ -33,7 +33,7 @@ def separable(result: StepResult, is_why_it_stopped: bool) -> Finding | None:
     if not problem.optimum.separable:
         return None
     apart, accuracy = _standing_apart(problem)
-    case = "complete" if is_complete(problem) else "classes" if apart else "points"
+    case = "complete" if problem.optimum.complete else "classes" if apart else "points"
     fix = with_solver_settings(segment, {"l2": gentle_penalty(problem)})
     if is_why_it_stopped and not segment.solver.has_lr:
         fix |= with_more_steps(segment, 100)

@@ -16,7 +16,6 @@ _MODEL_LABELS = {
     ("l1",): N_("Use L1, λ = {l1}"),
 }
 _DESCENT_LABELS = {
-    ("tol",): N_("Use the default tolerance"),
     ("solver",): N_("Use {solver}"),
     ("standardize", "l2"): N_("Standardize, with L2"),
     ("standardize",): N_("Standardize"),
@@ -30,6 +29,7 @@ _DESCENT_LABELS = {
     ("schedule",): N_("Keep α constant"),
     ("batch_size",): N_("Use batches of {batch_size}"),
     ("l2",): _MODEL_LABELS["l2",],
+    ("tol",): N_("Use the default tolerance"),
     ("steps",): N_("Allow more steps"),
 }
 
