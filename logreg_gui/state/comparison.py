@@ -20,7 +20,7 @@ from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Pin
 from logreg_gui.text.runs import pin_labels, with_solver
 
-Outcome = Literal["arrived", "slow", "unsettled"]
+TrialOutcome = Literal["arrived", "slow", "unsettled"]
 
 MOST_STEPS, FEWEST_STEPS = 5000, 50
 MOST_SECONDS = 5.0  # for one run, however large the data
@@ -85,7 +85,7 @@ def with_race(document: Document, results: list[StepResult]) -> Document:
 class Trial:
     lr: float
     steps: int
-    outcome: Outcome
+    outcome: TrialOutcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ def sweep(document: Document, progress: Callable[[float], None] = lambda share: 
     return Sweep(trials, step_budget(problem, options), tolerance, options, problem, init)
 
 
-def _outcome(result: StepResult) -> Outcome:
+def _outcome(result: StepResult) -> TrialOutcome:
     if result.status in ("converged", "separable"):
         return "arrived"
     costs = result.run.known_costs()

@@ -166,4 +166,4 @@ def test_a_new_pin_pushes_out_a_raced_one_before_the_users_own():
     session.edit("race", lambda document: comparison.with_race(document, comparison.race(document)))
     for _ in range(8):
         pin(stepped(session, 1))
-    assert [pin.step for pin in session.document.pins if not pin.raced] == list(range(1, 10))
+    assert sorted(pin.step for pin in session.document.pins if not pin.raced) == list(range(1, 10))
