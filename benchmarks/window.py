@@ -21,7 +21,7 @@ from watching import PROFILE, Stalls, Watched, memory_mib, points, spin
 from logreg_gui.files.arrays import as_points
 from logreg_gui.files.export.points_csv import write_points
 from logreg_gui.state.display import CONCEPTS, TABS
-from logreg_gui.ui.export.design import FORMATS, Design
+from logreg_gui.ui.export.design import FORMATS, PictureOptions
 from logreg_gui.ui.export.menu import Exports
 
 LEFT = Qt.MouseButton.LeftButton
@@ -151,8 +151,7 @@ def file_acts(ui, folder):
     opener, exports = ui.window.files.opener, ui.window.findChild(Exports)
 
     def export(kind):
-        exports.design = Design(format=kind)
-        exports.save_picture()
+        exports.save_picture(PictureOptions(format=kind))
 
     def answer(name):
         chooser = next(each for each in ui.window.findChildren(QFileDialog) if each.isVisible())

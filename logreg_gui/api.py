@@ -21,6 +21,7 @@ from logreg_gui.i18n import _
 if TYPE_CHECKING:
     from logreg_gui.text.diagnoses import Diagnosis
     from logreg_gui.text.summary import Summary
+    from logreg_gui.ui.export.saving import Picture
     from logreg_gui.ui.window import Window
 
 _DEFAULTS = Options()
@@ -111,6 +112,32 @@ class Result(StepResult):
         from logreg_gui.ui.app import show_result
 
         return show_result(self, block, Result, pins)
+
+    def plot(
+        self,
+        view: str = "plane",
+        *,
+        title: str = "",
+        xlabel: str = "",
+        ylabel: str = "",
+        width: int | None = None,
+        height: int | None = None,
+        dark: bool = False,
+        pins: Sequence["Result"] = (),
+    ) -> "Picture":
+        """A picture of one of the window's views, which has `save(path)` and shows inline in a notebook.
+
+        It needs no display. `width` and `height` are pixels, and `pins` are other runs to draw beside this one.
+        """
+        from logreg_gui.ui.app import application_for_pictures, session_of
+        from logreg_gui.ui.export.design import PictureOptions
+        from logreg_gui.ui.export.saving import Picture
+        from logreg_gui.ui.theme import DARK, LIGHT
+
+        design = PictureOptions(view, "png", width, height, str(title), str(xlabel), str(ylabel))
+        application_for_pictures(may_show=True)
+        session = session_of(self, pins)
+        return Picture(design, DARK if dark else LIGHT, session.document, session.display)
 
     def _rows(self, X: Any) -> Floats:
         terms = self.problem.terms

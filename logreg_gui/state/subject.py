@@ -15,6 +15,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import clipped
 
 MOST_POINTS = 600
+GOLDEN = 0.6180339887  # its multiples spread points evenly along an axis that means nothing
 
 
 @dataclass(frozen=True, eq=False)

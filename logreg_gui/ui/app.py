@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from threading import current_thread, main_thread
 from types import TracebackType
@@ -72,6 +72,8 @@ def application(*, may_exit: bool = False) -> QApplication:
     running = QApplication.instance()
     if current_thread() is not main_thread() and not (running and running.thread().isCurrentThread()):
         raise InputError(_("A window can only be opened from the program's main thread."))
+    if running is not None and running.property("has-no-display"):
+        raise InputError(_(_NO_DISPLAY))
     if isinstance(running, QApplication):
         return running
     if running is not None:
@@ -87,6 +89,18 @@ def application(*, may_exit: bool = False) -> QApplication:
     app.setStyle("Fusion")
     app.setFont(LIGHT.font())
     return app
+
+
+def application_for_pictures(*, may_show: bool) -> None:
+    """Fonts need an application, but not a screen. If a window `may_show` later, the screen is tried first."""
+    if current_thread() is not main_thread():
+        raise InputError(_("A picture can only be drawn from the program's main thread."))
+    # Elsewhere than on Linux there always is a display, and Qt's offscreen platform may have no fonts.
+    if may_show or sys.platform != "linux":
+        with suppress(InputError):
+            application(may_exit=not may_show)
+    if QApplication.instance() is None:
+        QApplication(["logreg-gui", "-platform", "offscreen"]).setProperty("has-no-display", True)
 
 
 def _try_in_another_process() -> None:
@@ -137,7 +151,11 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], res
 def show_result(
     result: StepResult, block: bool | None, result_type: type[StepResult], pins: Sequence[StepResult] = ()
 ) -> "Window":
-    """The window goes on with a copy of the run, so the result stays as it is."""
+    return _show(session_of(result, pins), block, result_type)
+
+
+def session_of(result: StepResult, pins: Sequence[StepResult]) -> Session:
+    """It goes on with a copy of the run, so the result stays as it is."""
     run = result.run.frozen(result.steps)
     run.last.byte_limit = RECORD_BYTES
     points, init = result.problem.points, run.spans[0].segment.init
@@ -145,7 +163,7 @@ def show_result(
     document = Document(points, options, run, result.steps, init, auto_lr=options.lr is None)
     session = Session(changes.pinned(document, *pins))
     session.set_display(threshold=result.threshold)
-    return _show(session, block, result_type)
+    return session
 
 
 def _show(session: Session, block: bool | None, result_type: type[StepResult]) -> "Window":

@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialog, QTextBrowser
 from samples import clouds
 
 from logreg_gui.state.subject import Subject
-from logreg_gui.ui.charts.run_chart import legend_room
-from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.plane.captions import invitation
 
 MORE = "More: start, stopping, test split"
@@ -90,11 +88,3 @@ def test_while_presenting_a_tab_comes_up_by_its_key_in_large_type(show):
     ui.key("Esc")
     ui.settle()
     assert (ui.button("Race solvers").font().pixelSize(), ui.widget("runs").font().pixelSize()) == (13, 12)
-
-
-@pytest.mark.parametrize("level", [5, 20, 60, 110])
-def test_the_legend_keeps_clear_of_a_level_curve(level):
-    frame = Frame.between(QRectF(0, 0, 300, 120), (0, 1), (0, 1))
-    curve = np.column_stack([np.linspace(0, 280, 50), np.full(50, level)])
-    top = legend_room(frame, [curve], 30).top()
-    assert not top <= level <= top + 30

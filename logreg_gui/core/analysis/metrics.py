@@ -121,9 +121,12 @@ class Assessment:
     predictions: Ints
     confusions: list[Confusion]
     curves: list[list[Roc | None]]
+    step: int = 0  # of the run that the classifier is from
 
     @classmethod
-    def of(cls, problem: Problem, classifier: Classifier, predictions: Ints, *, with_curves: bool) -> "Assessment":
+    def of(
+        cls, problem: Problem, classifier: Classifier, predictions: Ints, *, with_curves: bool, step: int = 0
+    ) -> "Assessment":
         """`predictions` are for all the points, at whatever threshold. The curves do not depend on that."""
         sets = [(problem.X, problem.y), *([problem.test] if problem.test else [])]
         confusions, curves = [], []
@@ -133,7 +136,7 @@ class Assessment:
             confusions.append(Confusion.of(y, predictions.compress(members), problem.model.classes, weights))
             if with_curves:
                 curves.append(roc_curves(classifier, X, y, weights))
-        return cls(problem, predictions, confusions, curves)
+        return cls(problem, predictions, confusions, curves, step)
 
     def points_in(self, held_out: bool, actual: int, predicted: int) -> Ints:
         """The points behind one cell of a confusion matrix."""

@@ -1,19 +1,23 @@
 """The logistic distribution. Along the normal of a straight boundary, the model's h is its F."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import log
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.analysis.two_sided import Logistic, along_normal
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.basis import Basis
+from logreg_gui.i18n import _
+from logreg_gui.state.display import Display
+from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
-from logreg_gui.text.numbers import number, steady
-from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, score_reach, split
-from logreg_gui.ui.drawing.axes import draw_axes
-from logreg_gui.ui.drawing.math_text import draw_math
+from logreg_gui.text.numbers import number, steady, subscript
+from logreg_gui.ui.charts.plot import HALVES, Axis, Curve, Label, Mark, Panel, Plot, Rule
+from logreg_gui.ui.concepts.view import ConceptCanvas, ConceptView, beyond, chance, score_reach
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import STRETCH, Readout, button, column, holder, row
@@ -24,8 +28,8 @@ _NARROWEST = 0.01  # the least γ on the slider, as a share of the greatest
 
 
 @dataclass(frozen=True, eq=False)
-class _Axis:
-    """Where the points lie, the stretch in view, and the model's own distribution if it has one."""
+class Spread:
+    """Where the points lie along x, the stretch in view, and the model's own distribution if it has one."""
 
     title: str
     x: Floats
@@ -35,123 +39,139 @@ class _Axis:
     is_normal: bool = False
 
     @classmethod
-    def of(cls, subject: Subject) -> "_Axis":
-        line = subject.sides.line()
-        if line is None:
-            title = "x = θᵀx, the score" if subject.model.uses_sigmoid else "x = z, the log-odds"
+    def of(cls, subject: Subject) -> "Spread":
+        line, terms = subject.sides.line(), subject.problem.terms
+        if line is None or len(line) == 1:
+            title = _("x = θᵀx, the score") if subject.model.uses_sigmoid else _("x = z, the log-odds")
             return cls(title, subject.z, 0, score_reach(subject, 6), Logistic(0, 1))
-        normal, fitted = along_normal(line) or (np.array([1.0, 0.0]), None)
-        x = subject.X @ normal
+        normal, fitted = along_normal(line) or (np.eye(len(line) - 1)[0], None)
+        x = normal @ Basis(terms).expand(subject.X)[1:]
         low, high = float(x.min()), float(x.max())
         reach = max(0.6 * (high - low), 1e-12 * abs(high)) if high > low else max(abs(high), 1.0)
-        title = "x, the distance along the boundary's normal" if fitted else "x = x₁"
+        title = _("x, the distance along the boundary's normal")
+        if fitted is None or len(normal) == 1:
+            title = f"x = {terms.names[1]}" if normal[0] > 0 else f"x = −{terms.names[1]}"
         return cls(title, x, (low + high) / 2, max(reach, 1e-150), fitted, fitted is not None)
+
+    def chosen(self, display: Display) -> Logistic:
+        """With the μ and γ of the sliders, or else the model's."""
+        usual = self.fitted or Logistic(self.middle, self.reach / 6)
+        location = usual.location if display.location is None else display.location
+        return Logistic(location, max(display.spread or usual.spread, 1e-300))
+
+
+def _is_moved(display: Display) -> bool:
+    return display.location is not None or display.spread is not None
 
 
 class DistributionView(ConceptView):
     name = "distribution"
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._axis = _Axis("", np.zeros(0), 0, 1, None)
-        self.shown = Logistic(0, 1)
-        self._location = Slider(store, "Location μ", "Move the distribution: F is ½ at μ", self._move)
-        self._spread = Slider(store, "Spread γ", "Widen or narrow the distribution", self._widen)
-        self._location.setObjectName("location")
-        self._spread.setObjectName("spread")
-        self._values = Readout(store, "The value of μ"), Readout(store, "The value of γ")
-        self._reset = button("Follow the model", "Take μ and γ from the fitted model again", self._follow_model)
+    def canvas(self, store: Store) -> QWidget:
+        return DistributionCanvas(store, self)
+
+    def formulas(self, subject: Subject) -> list[str]:
+        spread, display = Spread.of(subject), subject.snapshot.display
+        x, fitted = spread.x[-1:], spread.fitted
+        value = (
+            f"F({steady(x[0])}) = 1 / (1 + e^{{−(x − μ)/γ}}) = **{chance(spread.chosen(display).cumulative(x)[0])}**"
+        )
+        if fitted is None:
+            return [value, _("w = 0, so the model has no boundary yet")]
+        tie = _("h = F at μ = **0**, γ = **1**")
+        if spread.is_normal:
+            tie = _("h = F at μ = −θ₀ / ‖w‖ = **{location}**, γ = 1 / ‖w‖ = **{spread}**")
+        tie = tie.format(location=steady(fitted.location), spread=steady(fitted.spread))
+        return [value if _is_moved(display) else f"{value} = h", tie]
+
+    def remarks(self, subject: Subject) -> list[str]:
+        spread = Spread.of(subject)
+        if spread.fitted is None:
+            return [_("Take a step to get one.")]
+        if not spread.is_normal:
+            return [_("This boundary has no single normal."), beyond(np.abs(spread.x) > spread.reach)]
+        last = len(subject.problem.terms) - 1
+        w = "θ₁" if last == 1 else "(θ₁, θ₂)" if last == 2 else f"(θ₁, …, θ{subscript(last)})"
+        if subject.model.uses_sigmoid:
+            return [_("w = {w} is the normal.").format(w=w)]
+        return [_("w = {w} is the normal, in the θ that gives z.").format(w=w)]
+
+    def picture(self, subject: Subject, theme: Theme) -> Plot:
+        spread, display = Spread.of(subject), subject.snapshot.display
+        low, high, chosen = spread.middle - spread.reach, spread.middle + spread.reach, spread.chosen(display)
+        ink, peak = theme.accent_ink if _is_moved(display) else theme.ink, max(0.25 / chosen.spread, 1 / spread.reach)
+        height = _("peak 1/(4γ) = {height}").format(height=number(0.25 / chosen.spread, 3))
+        upper: list[Mark] = [Label("F(x; μ, γ)", 0, 0.78, colour=ink, shift=(4, 0), fixed=True)]
+        lower: list[Mark] = [
+            Label(_("density f = F′"), 0, 1, colour=ink, shift=(4, 4), fixed=True),
+            Label(height, 1, 1, colour=theme.muted, size=11, anchor=1, shift=(0, 4), fixed=True),
+            Label("μ", chosen.location, 1.1 * peak, anchor=0.5, shift=(0, -10)),
+        ]
+        curves = [(chosen, ink, 2.0, 0)]
+        if spread.fitted and _is_moved(display):
+            curves.insert(0, (spread.fitted, theme.muted, 1.3, 5))
+            upper.append(Label(_("dashed: the model"), 0, 0.78, colour=theme.muted, size=11, shift=(4, 16), fixed=True))
+        for curve, colour, width, dash in curves:
+            near = curve.location + curve.spread * np.linspace(-8, 8, 65)
+            x = np.sort(np.append(np.linspace(low, high, 40), near.clip(low, high)))
+            upper.append(Curve(x, curve.cumulative(x), colour, width, dash))
+            lower.append(Curve(x, np.minimum(curve.density(x), 2 * peak), colour, width, dash))
+        middle = Rule(theme.faint, x=chosen.location, dash=3)
+        upper += [middle, self.points(subject, theme, spread.x.clip(low, high), subject.y, guides=False)]
+        values = Panel(Axis(low, high, ticks=[]), Axis(-0.03, 1.03, ticks=HALVES), upper, share=1.5, headroom=2)
+        densities = Panel(
+            Axis(low, high, spread.title), Axis(0, 1.1 * peak, ticks=[(0, "0")]), [middle, *lower], headroom=14
+        )
+        return Plot([values, densities], topic=spread.title)
+
+
+class DistributionCanvas(ConceptCanvas):
+    def __init__(self, store: Store, view: DistributionView) -> None:
+        super().__init__(store, view)
+        self._spread = Spread("", np.zeros(0), 0, 1, None)
+        self._sliders = (
+            Slider(store, _("Location μ"), _("Move the distribution: F is ½ at μ"), self._move),
+            Slider(store, _("Spread γ"), _("Widen or narrow the distribution"), self._widen),
+        )
+        self._values = Readout(store, _("The value of μ")), Readout(store, _("The value of γ"))
+        follow = partial(store.set_display, location=None, spread=None)
+        self._reset = button(_("Follow the model"), _("Take μ and γ from the fitted model again"), follow)
         keeps_place = self._reset.sizePolicy()
         keeps_place.setRetainSizeWhenHidden(True)  # or the sliders would shrink under the pointer
         self._reset.setSizePolicy(keeps_place)
-        rows = [row(*pair) for pair in zip(self._values, (self._location, self._spread), strict=True)]
-        for line, slider in zip(rows, (self._location, self._spread), strict=True):
+        rows = [row(*pair) for pair in zip(self._values, self._sliders, strict=True)]
+        for line, slider, name in zip(rows, self._sliders, ("location", "spread"), strict=True):
             line.setStretch(0, 3)
             line.setStretch(1, 4)
             slider.setSingleStep(2)
+            slider.setObjectName(name)
         self._controls = holder(row(column(*rows, spacing=2), self._reset, spacing=10))
         layout = column(self._controls, STRETCH)
         layout.setContentsMargins(6, 2, 6, 0)
         self.setLayout(layout)
 
     def _move(self, notch: int) -> None:
-        self.store.set_display(location=self._axis.middle + self._axis.reach * (2 * notch / _NOTCHES - 1))
+        self.store.set_display(location=self._spread.middle + self._spread.reach * (2 * notch / _NOTCHES - 1))
 
     def _widen(self, notch: int) -> None:
-        self.store.set_display(spread=float(f"{self._axis.reach * _NARROWEST ** (1 - notch / _NOTCHES):.3g}"))
+        self.store.set_display(spread=float(f"{self._spread.reach * _NARROWEST ** (1 - notch / _NOTCHES):.3g}"))
 
-    def _follow_model(self) -> None:
-        self.store.set_display(location=None, spread=None)
-
-    @property
-    def _is_moved(self) -> bool:
-        display = self.store.snapshot.display
-        return display.location is not None or display.spread is not None
-
-    def follow(self, subject: Subject | None) -> None:
-        self._controls.setVisible(subject is not None)
-        if subject is None:
+    def follow(self, snapshot: Snapshot) -> None:
+        super().follow(snapshot)
+        self._controls.setVisible(self.view.subject is not None)
+        if self.view.subject is None:
             return
-        axis = self._axis = _Axis.of(subject)
-        display, usual = subject.snapshot.display, axis.fitted or Logistic(axis.middle, axis.reach / 6)
-        shown = self.shown = Logistic(
-            usual.location if display.location is None else display.location,
-            max(display.spread or usual.spread, 1e-300),
-        )
+        spread = self._spread = Spread.of(self.view.subject)
+        chosen = spread.chosen(snapshot.display)
         shares = (
-            (shown.location - axis.middle) / axis.reach / 2 + 0.5,
-            1 - (log(shown.spread) - log(axis.reach)) / log(_NARROWEST),
+            (chosen.location - spread.middle) / spread.reach / 2 + 0.5,
+            1 - (log(chosen.spread) - log(spread.reach)) / log(_NARROWEST),
         )
-        for slider, share in zip((self._location, self._spread), shares, strict=True):
+        for slider, share in zip(self._sliders, shares, strict=True):
             slider.show_value(round(_NOTCHES * min(max(share, 0), 1)), 0, _NOTCHES)
-        self._values[0].set_text(f"μ = {steady(shown.location)}")
-        self._values[1].set_text(f"γ = {steady(shown.spread)}")
-        self._reset.setVisible(self._is_moved)
+        self._values[0].set_text(f"μ = {steady(chosen.location)}")
+        self._values[1].set_text(f"γ = {steady(chosen.spread)}")
+        self._reset.setVisible(_is_moved(snapshot.display))
 
     def free_part(self, rect: QRectF) -> QRectF:
         return rect.adjusted(0, self._controls.geometry().bottom(), 0, 0)
-
-    def formulas(self, subject: Subject) -> list[str]:
-        x, fitted = self._axis.x[-1:], self._axis.fitted
-        value = f"F({steady(x[0])}) = 1 / (1 + e^{{−(x − μ)/γ}}) = **{chance(self.shown.cumulative(x)[0])}**"
-        if fitted is None:
-            tie = "θ₁ = θ₂ = 0, so the model has no boundary yet"
-        elif self._axis.is_normal:
-            tie = f"h = F at μ = −θ₀ / ‖w‖ = **{steady(fitted.location)}**, γ = 1 / ‖w‖ = **{steady(fitted.spread)}**"
-        else:
-            tie = "h = F at μ = **0**, γ = **1**"
-        return [value + " = h" * (fitted is not None and not self._is_moved), tie]
-
-    def remark(self, subject: Subject) -> str:
-        if self._axis.fitted is None:
-            return "Take a step to get one."
-        if not self._axis.is_normal:
-            outside = int(np.count_nonzero(np.abs(self._axis.x) > self._axis.reach))
-            return f"This boundary has no single normal. {beyond(outside, 'the ends')}".strip()
-        return "w = (θ₁, θ₂) is the normal" + ("." if subject.model.uses_sigmoid else ", in the θ that gives z.")
-
-    def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
-        axis, shown, scale = self._axis, self.shown, theme.scale
-        across = axis.middle - axis.reach, axis.middle + axis.reach
-        curves = [(axis.fitted, theme.muted, 1.3, 5)] if axis.fitted and self._is_moved else []
-        curves.append((shown, theme.accent_ink if self._is_moved else theme.ink, 2, 0))
-        peak = max(0.25 / shown.spread, 1 / axis.reach)
-        upper, lower = split(rect, 0.56)
-        top = draw_axes(painter, upper, theme, across, (-0.04, 1.04), x_ticks=[], y_ticks=HALVES)
-        bottom = draw_axes(painter, lower, theme, across, (0, 1.1 * peak), y_ticks=[(0.0, "0")], x_title=axis.title)
-        for curve, colour, width, dash in curves:
-            near = curve.location + curve.spread * np.linspace(-8, 8, 65)
-            x = np.sort(np.append(np.linspace(*across, 40), near.clip(*across)))
-            draw_curve(painter, top, x, curve.cumulative(x), colour, width * scale, dash * scale)
-            draw_curve(painter, bottom, x, np.minimum(curve.density(x), 2 * peak), colour, width * scale, dash * scale)
-        if across[0] < shown.location < across[1]:
-            for frame in (top, bottom):
-                draw_curve(painter, frame, np.full(2, shown.location), np.array(frame.span(1)), theme.faint, 1, 3)
-            draw_math(painter, top.px(shown.location), (top.bottom + bottom.top) / 2, "μ", theme, 13, anchor=0.5)
-        draw_math(painter, top.left + 4, top.py(0.8), "F(x; μ, γ)", theme, 13, curves[-1][1])
-        if len(curves) > 1:
-            draw_math(painter, top.left + 4, top.py(0.8) + 16 * scale, "dashed: the model", theme, 11, theme.muted)
-        draw_math(painter, bottom.left + 4, bottom.top + 4 * scale, "density f = F′", theme, 13, curves[-1][1])
-        height = f"peak 1/(4γ) = {number(0.25 / shown.spread, 3)}"
-        draw_math(painter, bottom.right, bottom.top + 4 * scale, height, theme, 11, theme.muted, anchor=1)
-        self.draw_points(painter, subject, top.pixels(axis.x.clip(*across), subject.y))

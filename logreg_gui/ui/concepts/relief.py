@@ -11,10 +11,10 @@ from math import cos, radians, sin
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from logreg_gui.core.analysis.two_sided import TwoSided
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.models import sigmoid
 from logreg_gui.state.limits import Limits
+from logreg_gui.state.subject import GOLDEN, Subject
 
 _NODES = 41
 _TALL = 1.15  # the height from h = 0 to h = 1, where the square is 2 wide
@@ -46,14 +46,39 @@ class Camera:
         return np.column_stack([rect.center().x() + unit * right, rect.center().y() - unit * up])
 
 
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """The square under the surface: the names of its axes, z at its nodes, and the subject's (n, 2) places on it."""
+
+    names: tuple[str, str]
+    z: Floats
+    places: Floats
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, subject: Subject) -> "Ground":
+        """One or two numeric features span it. Otherwise the score itself runs across, so that no point lies."""
+        sides, X, names = subject.sides, subject.X, subject.points.feature_names
+        nodes, spread = _PLACES.reshape(-1, 2), 1.6 * (subject.indices * GOLDEN % 1) - 0.8
+        if X.shape[1] > 2 or any(subject.problem.terms.levels):
+            reach = min(max(1.15 * float(np.abs(subject.z).max()), 6), 20)
+            across = (subject.z / reach).clip(-1, 1)
+            return cls((subject.z_name, ""), reach * nodes[:, 0], np.column_stack([across, spread]))
+        count = X.shape[1]
+        limits = subject.snapshot.display.limits if count == 2 else Limits.around(X.repeat(2, axis=1))
+        z = sides.log_odds(sides.classifier.scores((nodes * limits.half + limits.centre)[:, :count]))
+        places = ((X - np.array(limits.centre)) / limits.half).clip(-2, 2)
+        if count == 1:
+            return cls((names[0], ""), z, np.column_stack([places[:, 0], spread]))
+        return cls((names[0], names[1]), z, places)
+
+
 class Relief:
     """Level lines are found in z rather than h, which keeps them smooth however steep the surface is."""
 
-    @np.errstate(all="ignore")
-    def __init__(self, sides: TwoSided, limits: Limits) -> None:
+    def __init__(self, z: Floats) -> None:
         from contourpy import contour_generator
 
-        z = sides.log_odds(sides.classifier.scores(_PLACES.reshape(-1, 2) * limits.half + limits.centre))
         self.z = (z * min(1.0, _STEEPEST / max(float(np.abs(z).max()), 1.0))).reshape(_NODES, _NODES)
         self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
 

@@ -1,16 +1,14 @@
 """The sigmoid with every point at its θᵀx, the unit step that it softens, and its slope."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
 
 from logreg_gui.core.analysis.two_sided import sigmoid_slope
 from logreg_gui.core.model.models import sigmoid
+from logreg_gui.i18n import _
 from logreg_gui.state.subject import Subject
 from logreg_gui.text.numbers import steady
-from logreg_gui.ui.concepts.view import HALVES, ConceptView, beyond, chance, draw_curve, score_reach, split
-from logreg_gui.ui.drawing.axes import draw_axes
-from logreg_gui.ui.drawing.math_text import draw_math
+from logreg_gui.ui.charts.plot import HALVES, Axis, Curve, Label, Mark, Panel, Plot
+from logreg_gui.ui.concepts.view import ConceptView, beyond, chance, score_reach
 from logreg_gui.ui.theme import Theme
 
 
@@ -24,24 +22,26 @@ class SigmoidView(ConceptView):
             f"g′ = g(1 − g) = {h} × {chance(sigmoid(-z)[0])} = **{steady(sigmoid_slope(z)[0])}**",
         ]
 
-    def remark(self, subject: Subject) -> str:
-        return beyond(int(np.count_nonzero(np.abs(subject.z) > score_reach(subject, 6))), "the ends")
+    def remarks(self, subject: Subject) -> list[str]:
+        return [beyond(np.abs(subject.z) > score_reach(subject, 6))]
 
-    def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
-        reach, scale, cutoff = score_reach(subject, 6), theme.scale, subject.snapshot.cutoff
-        z = reach * np.sinh(np.linspace(-2, 2, 101)) / np.sinh(2)  # closest together where the curve bends
-        upper, lower = split(rect, 0.6)
-        frame = draw_axes(painter, upper, theme, (-reach, reach), (-0.03, 1.03), x_ticks=[], y_ticks=HALVES)
-        step = np.array([[-reach, cutoff, cutoff, reach], [0, 0, 1, 1]])
-        draw_curve(painter, frame, step[0], step[1], theme.muted, 1.3 * scale, dash=5 * scale)
-        draw_curve(painter, frame, z, sigmoid(z), theme.ink, 2 * scale)
-        draw_math(painter, frame.px(cutoff) - 8 * scale, frame.py(0.92), "unit step", theme, 12, theme.muted, anchor=1)
-        draw_math(painter, frame.right, frame.py(0.62), "g(z) = 1 / (1 + e^{−z})", theme, 13, anchor=1)
-        self.plot_points(painter, frame, subject, subject.z, subject.h)
-
-        title = "z = θᵀx" if subject.model.uses_sigmoid else "z, the log-odds"
-        ticks = [(0.0, "0"), (0.25, "¼")]
-        frame = draw_axes(painter, lower, theme, (-reach, reach), (0, 0.27), y_ticks=ticks, x_title=title)
-        draw_curve(painter, frame, z, sigmoid_slope(z), theme.ink, 1.6 * scale)
-        draw_math(painter, frame.right, frame.py(0.19), "its slope g′(z)", theme, 13, anchor=1)
-        self.plot_points(painter, frame, subject, subject.z, sigmoid_slope(subject.z))
+    def picture(self, subject: Subject, theme: Theme) -> Plot:
+        reach, cutoff = score_reach(subject, 6), subject.snapshot.cutoff
+        z = reach * np.sinh(np.linspace(-2, 2, 121)) / np.sinh(2)  # closest together where the curve bends
+        own = subject.z.clip(-reach, reach)
+        upper: list[Mark] = [
+            Curve((-reach, cutoff, cutoff, reach), (0, 0, 1, 1), theme.muted, 1.3, 5),
+            Curve(z, sigmoid(z), theme.ink, 2),
+            Label(_("unit step"), cutoff, 0.92, colour=theme.muted, size=12, anchor=1, shift=(-8, 0)),
+            Label("g(z) = 1 / (1 + e^{−z})", reach, 0.62, anchor=1),
+            self.points(subject, theme, own, subject.h),
+        ]
+        lower: list[Mark] = [
+            Curve(z, sigmoid_slope(z), theme.ink, 1.6),
+            Label(_("its slope g′(z)"), reach, 0.19, anchor=1),
+            self.points(subject, theme, own, sigmoid_slope(subject.z)),
+        ]
+        title = "z = θᵀx" if subject.model.uses_sigmoid else _("z, the log-odds")
+        values = Panel(Axis(-reach, reach, ticks=[]), Axis(-0.02, 1.02, ticks=HALVES), upper, share=1.9, headroom=2)
+        slopes = Panel(Axis(-reach, reach, title), Axis(0, 0.27, ticks=[(0, "0"), (0.25, "¼")]), lower, headroom=12)
+        return Plot([values, slopes])

@@ -7,12 +7,15 @@ from itertools import accumulate, pairwise
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.subject import Subject
-from logreg_gui.text.numbers import number, steady
-from logreg_gui.ui.concepts.relief import Camera, Relief
-from logreg_gui.ui.concepts.view import ConceptView, chance, side_colours
+from logreg_gui.text.numbers import number, printable, steady
+from logreg_gui.ui.charts.chart import Chart
+from logreg_gui.ui.concepts.relief import Camera, Ground, Relief
+from logreg_gui.ui.concepts.view import ConceptCanvas, ConceptView, chance, draw_ring, side_colours
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.drawing.paint import (
     distance,
@@ -51,36 +54,34 @@ def _raised(places: Floats, height: float | Floats) -> Floats:
 
 class SurfaceView(ConceptView):
     name = "surface"
-    tip = "Drag, or use the arrow keys, to turn it. Double-click or Home turns it back. Click a point to follow it."
+    tip = N_("Drag, or use the arrow keys, to turn it. Double-click or Home turns it back. Click a point to follow it.")
+    camera = Camera()
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.camera = Camera()
-        self._pressed: tuple[QPointF, Camera] | None = None
-        self._is_turning = False
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    def canvas(self, store: Store) -> QWidget:
+        return SurfaceCanvas(store, self)
 
     def formulas(self, subject: Subject) -> list[str]:
         y, h = subject.y[-1], subject.h[-1]
         return [f"h = g({steady(subject.z[-1])}) = **{chance(h)}**,   y = {y:g},   h − y = **{steady(h - y)}**"]
 
-    def remark(self, subject: Subject) -> str:
-        threshold = subject.snapshot.display.threshold if subject.model.name == "binary" else 0.5
-        return f"The line is h = {number(threshold)}. Drag to turn."
+    def remarks(self, subject: Subject) -> list[str]:
+        threshold = subject.snapshot.display.threshold if subject.model.is_binary else 0.5
+        remarks = [_("The line is h = {threshold}.").format(threshold=number(threshold))]
+        if not Ground.of(subject).names[1]:
+            remarks.append(_("Depth only spreads the points out."))
+        return remarks if self.is_exported else [*remarks, _("Drag to turn.")]
 
-    def picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme) -> None:
-        limits, scale = subject.snapshot.display.limits, theme.scale
-        room = rect.adjusted(22 * scale, 0, -8 * scale, -8 * scale)
+    def draw_picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme, chart: Chart) -> None:
+        square, scale = Ground.of(subject), theme.scale
+        room = rect.adjusted(22 * scale, 0, -12 * scale, -8 * scale)
 
         def seen(places: Floats) -> Floats:
             return self.camera.pixels(room, places)
 
-        relief = Relief(subject.sides, limits)
-        with np.errstate(over="ignore"):
-            ground = ((subject.X - np.array(limits.centre)) / np.array(limits.half)).clip(-2, 2)
-        inside, pixels = (np.abs(ground) <= 1).all(axis=1), seen(_raised(ground, subject.y))
+        relief, ground = Relief(square.z), square.places
+        inside, pixels = np.abs(ground).max(axis=1) <= 1, seen(_raised(ground, subject.y))
         boundary = relief.level(subject.snapshot.cutoff)
-        self._draw_stage(painter, room, subject, theme)
+        self._draw_stage(painter, room, square, theme)
         draw_lines(painter, [seen(_raised(line, 0)) for line in boundary], pen(theme.faint, 1.2 * scale))
         stem = seen(_raised(ground[[-1, -1]], np.array([subject.y[-1], subject.h[-1]])))
         for side in (0, 1):
@@ -90,9 +91,9 @@ class SurfaceView(ConceptView):
                 colour = theme.accent_ink if subject.is_selected else theme.muted
                 draw_lines(painter, [stem], pen(colour, 1.6 * scale))
                 draw_dot(painter, QPointF(*stem[1]), 2.8 * scale, colour)
-            self.draw_points(painter, subject, pixels, inside & (subject.y == side))
+            self.draw_points(painter, subject, theme, pixels, inside & (subject.y == side))
         if inside[-1] and not subject.y[-1]:
-            self.draw_ring(painter, subject, QPointF(*pixels[-1]))  # again, so that no fold can hide it
+            draw_ring(painter, subject, theme, QPointF(*pixels[-1]))  # again, so that no fold can hide it
 
     def _draw_surface(
         self, painter: QPainter, room: QRectF, relief: Relief, boundary: list[Floats], subject: Subject, theme: Theme
@@ -118,7 +119,7 @@ class SurfaceView(ConceptView):
         gentle = np.abs(np.diff(mesh[:, :, 2])) < _STEEPEST_MESH
         draw_segments(painter, np.dstack([nodes[:, :-1], nodes[:, 1:]])[gentle], pen(faded(theme.ink, 0.2), 1))
 
-    def _draw_stage(self, painter: QPainter, room: QRectF, subject: Subject, theme: Theme) -> None:
+    def _draw_stage(self, painter: QPainter, room: QRectF, ground: Ground, theme: Theme) -> None:
         """The floor at y = 0, the rim at y = 1, and the names of the three axes."""
         camera, scale, font = self.camera, theme.scale, theme.font(12)
         floor, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, 1))
@@ -131,42 +132,44 @@ class SurfaceView(ConceptView):
             left = int(floor[:4, 0].argmin())
             for (x, y), text in ((floor[left], "y = 0"), (rim[left], "y = 1")):
                 draw_math(painter, x - 4 * scale, y, text, theme, 11, theme.muted, anchor=1)
-        for axis, name in enumerate(subject.points.feature_names):
+        for axis, own in enumerate(ground.names):
+            name = self.axis_names[axis] or printable(own)
             sides = np.zeros((2, 3))
             sides[:, 1 - axis] = -1, 1
             near = sides[camera.ground(sides)[1].argmin()]
             middle, ahead = camera.pixels(room, np.array([near, near + np.eye(3)[axis]]))
-            if abs(ahead[0] - middle[0]) > 12 * scale or camera.tilt > 20:
+            if name and (abs(ahead[0] - middle[0]) > 12 * scale or camera.tilt > 20):
                 arrow = "→↘↓↙←↖↑↗"[round(np.arctan2(*(ahead - middle)[::-1]) / (np.pi / 4)) % 8]
                 lean = float(camera.ground(near[None])[0][0])
                 text = f"{elided(name, font, 0.2 * room.width())} {arrow}"
                 width = text_width(text, font)
-                x = min(max(middle[0] + 8 * scale * lean - (1 - lean) * width / 2, 2), self.width() - width - 2)
+                x = min(
+                    max(middle[0] + 8 * scale * lean - (1 - lean) * width / 2, 2), room.right() + 10 * scale - width
+                )
                 draw_text(painter, x, middle[1] + 13 * scale, text, font, theme.muted)
 
+
+class SurfaceCanvas(ConceptCanvas):
+    view: SurfaceView
+    has_drag = True
+
+    def __init__(self, store: Store, view: SurfaceView) -> None:
+        super().__init__(store, view)
+        self._grip: tuple[QPointF, Camera] | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
     def _look(self, camera: Camera) -> None:
-        self.camera = camera
+        self.view.camera = camera
         self.update()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._pressed, self._is_turning = (event.position(), self.camera), False
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is None:
-            over = self.point_at(event.position()) is not None
-            self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.OpenHandCursor)
+    def drag(self, position: QPointF | None) -> None:
+        if position is None:
+            self._grip = None
             return
-        start, camera = self._pressed
-        self._is_turning |= distance(start, event.position()) > 4
-        if self._is_turning:
-            moved = event.position() - start
+        start, camera = self._grip = self._grip or (position, self.view.camera)
+        if distance(start, position) > 4 or camera is not self.view.camera:
+            moved = position - start
             self._look(camera.moved(-0.5 * moved.x(), 0.4 * moved.y()))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and not self._is_turning:
-            self.select_at(event.position())
-        self._pressed = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._look(Camera())
@@ -177,7 +180,7 @@ class SurfaceView(ConceptView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _TURNS:
-            self._look(self.camera.moved(*_TURNS[Qt.Key(event.key())]))
+            self._look(self.view.camera.moved(*_TURNS[Qt.Key(event.key())]))
         elif event.key() == Qt.Key.Key_Home:
             self._look(Camera())
         else:

@@ -30,7 +30,9 @@ def frame_steps(first: int, last: int) -> list[int]:
 def write_gif(
     path: Path, figure: Figure, document: Document, display: Display, progress: Callable[[float], object]
 ) -> None:
-    steps = frame_steps(document.run.first_step if document.run else 0, document.step)
+    run = document.run
+    assert run is not None
+    steps = list(dict.fromkeys([*map(run.nearest, frame_steps(run.first_step, document.step)[:-1]), document.step]))
 
     def pictures(chosen: list[int]) -> Iterator[Image.Image]:
         for step in chosen:

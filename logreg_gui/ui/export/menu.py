@@ -1,6 +1,7 @@
-"""The Export menu. All the work is done off the interface's thread, and its modules load on first use."""
+"""The Export menu. Its work is done in the background, and its modules load on first use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,20 +11,28 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.files.saving import save_history, save_points
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import fill_menu, make_action
-from logreg_gui.ui.export.design import FORMATS, Design
+from logreg_gui.ui.charts.view import View
+from logreg_gui.ui.export.design import BOTH, FORMATS, PictureOptions
 from logreg_gui.ui.files.choosers import ask_where_to_save
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Progress, Store
 
 if TYPE_CHECKING:
     from logreg_gui.ui.export.dialog import ExportDialog
+    from logreg_gui.ui.export.figure import Figure
 
 
 def export_menu(window: QWidget, store: Store) -> QMenu:
     return Exports(window, store).menu
+
+
+def export_view(widget: QWidget, name: str) -> None:
+    """Offer to export a view of the window that holds this widget."""
+    if (exports := widget.window().findChild(Exports)) is not None:
+        exports.open_dialog(False, name)
 
 
 class Exports(QObject):
@@ -33,16 +42,15 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._store = window, store
         self._dialog: ExportDialog | None = None
-        self.design = Design()
         make = partial(make_action, window)
-        self._picture = make("export-picture", "&Picture…", partial(self._open_dialog, False), "Ctrl+Shift+E")
-        self._animation = make("export-animation", "&Animation…", partial(self._open_dialog, True))
-        self._copy = make("copy-picture", "&Copy picture", self.copy_picture, "Ctrl+Shift+C")
-        self._points = make("export-points", "P&oints as CSV…", self._save_points)
-        self._history = make("export-history", "&Step history as CSV…", self._save_history)
-        self._python = make("copy-python", "Copy as P&ython", self._copy_python)
+        self._picture = make("export-picture", _("&Picture…"), partial(self.open_dialog, False), "Ctrl+Shift+E")
+        self._animation = make("export-animation", _("&Animation…"), partial(self.open_dialog, True))
+        self._copy = make("copy-picture", _("&Copy picture"), self._copy_again, "Ctrl+Shift+C")
+        self._points = make("export-points", _("P&oints as CSV…"), self._save_points)
+        self._history = make("export-history", _("&Step history as CSV…"), self._save_history)
+        self._python = make("copy-python", _("Copy as P&ython"), self._copy_python)
         entries = self._picture, self._animation, self._copy, None, self._points, self._history, None, self._python
-        self.menu = fill_menu(QMenu("&Export", window), *entries)
+        self.menu = fill_menu(QMenu(_("&Export"), window), *entries)
         store.changed.connect(self._follow)
         self._follow(store.snapshot)
 
@@ -53,49 +61,65 @@ class Exports(QObject):
             action.setEnabled(snapshot.result is not None)
         self._animation.setEnabled(snapshot.document.step > 0)
 
-    def _open_dialog(self, animated: bool) -> None:
+    def open_dialog(self, animated: bool, view: str | None = None) -> None:
         from logreg_gui.ui.export.dialog import ExportDialog
 
-        self._dialog = self._dialog or ExportDialog(self._window, self._store, self)
-        self._dialog.present(animated)
+        if self._dialog is None:
+            self._dialog = ExportDialog(self._window, self._store, self._figure)
+            self._dialog.save_asked.connect(self.save_picture)
+            self._dialog.copy_asked.connect(self._copy_picture)
+        self._dialog.present(animated, view)
 
-    def save_picture(self) -> None:
+    def _figure(self, design: PictureOptions) -> "Figure":
         from logreg_gui.ui.export.figure import Figure
+
+        def on_screen(name: str) -> View | None:
+            view = getattr(self._window.findChild(QWidget, name), "view", None)
+            return view if isinstance(view, View) else None
+
+        return Figure(design, self._store.theme, on_screen, self._store.session.selection)
+
+    def save_picture(self, design: PictureOptions) -> None:
         from logreg_gui.ui.export.saving import save_figure
 
-        store, design = self._store, self.design
+        store = self._store
         if design.format == "gif":
             store.player.set_playing(False)  # a run that went on growing would move the chart's axis
-        figure, document, display = Figure(design, store.theme), store.document, store.session.display
+        figure, document, display = self._figure(design), store.document, store.session.display
+        stem = design.view if design.view != BOTH else "run" if design.format == "gif" else "figure"
+        kinds = {suffix: _(FORMATS[suffix]) for suffix in (design.format, *FORMATS)}
         self._save(
-            f"{'run' if design.format == 'gif' else 'figure'}.{design.format}",
-            FORMATS[design.format],
+            f"{stem}.{design.format}",
+            kinds,
             lambda path, progress: save_figure(path, figure, document, display, progress),
         )
 
-    def copy_picture(self) -> None:
-        from logreg_gui.ui.export.figure import Figure
+    def _copy_again(self) -> None:
+        design = self._dialog.design if self._dialog else PictureOptions()
+        self._copy_picture(design if design.format == "png" else replace(design, format="png", width=None, height=None))
 
-        store, design = self._store, self.design if self.design.format == "png" else Design(self.design.part)
-        figure, document, display = Figure(design, store.theme), store.document, store.session.display
+    def _copy_picture(self, design: PictureOptions) -> None:
+        store = self._store
+        figure, document, display = self._figure(design), store.document, store.session.display
 
         def copy(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            store.notify(f"Copied the picture, {image.width():,} × {image.height():,} pixels.")
+            message = _("Copied the picture, {width:,} × {height:,} pixels.")
+            store.notify(message.format(width=image.width(), height=image.height()))
 
         store.run_task(
-            "copy", "Drawing the picture…", lambda _: figure.image(Snapshot.complete(document, display)), copy
+            "copy", _("Drawing the picture…"), lambda progress: figure.image(Snapshot.complete(document, display)), copy
         )
 
     def _save_points(self) -> None:
         from logreg_gui.files.export.python_points import CSV_NAME
 
         document = self._store.document
-        self._save(CSV_NAME, "CSV table", lambda path, _: save_points(path, document))
+        self._save(CSV_NAME, {"csv": _("CSV table")}, lambda path, progress: save_points(path, document))
 
     def _save_history(self) -> None:
         document = self._store.document
-        self._save("steps.csv", "CSV table", lambda path, _: save_history(path, document))
+        self._save("steps.csv", {"csv": _("CSV table")}, lambda path, progress: save_history(path, document))
 
     def _copy_python(self) -> None:
         from logreg_gui.files.export.python_code import as_python
@@ -107,26 +131,31 @@ class Exports(QObject):
 
         def copy(script: str) -> None:
             QGuiApplication.clipboard().setText(script)
-            text, count = "Copied a Python script that repeats this run.", result.problem.count
+            text, count = _("Copied a Python script that repeats this run."), result.problem.count
             if count <= MOST_WRITTEN_OUT:
                 store.notify(text)
-            else:
-                text += f" It reads its {counted(count, 'point')} from {CSV_NAME}, so save that file beside it."
-                store.notify(Notice(text, buttons=((f"Save {CSV_NAME}…", self._save_points),)))
+                return
+            reads = ngettext(
+                "It reads its {count:,} point from {name}, so save that file beside it.",
+                "It reads its {count:,} points from {name}, so save that file beside it.",
+                count,
+            )
+            buttons = ((_("Save {name}…").format(name=CSV_NAME), self._save_points),)
+            store.notify(Notice(" ".join([text, reads.format(count=count, name=CSV_NAME)]), buttons=buttons))
 
-        store.run_task("copy", "Writing the script…", lambda _: as_python(result), copy)
+        store.run_task("copy", _("Writing the script…"), lambda progress: as_python(result), copy)
 
-    def _save(self, name: str, kind: str, write: Callable[[Path, Progress], object]) -> None:
+    def _save(self, name: str, kinds: Mapping[str, str], write: Callable[[Path, Progress], object]) -> None:
         """Ask where, and then write there."""
-        store, suffix = self._store, Path(name).suffix[1:]
+        store = self._store
 
         def start(path: Path) -> None:
             store.run_task(
                 f"export {path}",
-                f"Saving {path.name}…",
+                _("Saving {name}…").format(name=path.name),
                 partial(write, path),
-                lambda _: store.notify(f"Saved {path.name} in {path.parent}."),
+                lambda nothing: store.notify(_("Saved {name} in {folder}.").format(name=path.name, folder=path.parent)),
                 must_finish=True,
             )
 
-        ask_where_to_save(self._window, "Export", Path(name), {suffix: kind}, start)
+        ask_where_to_save(self._window, _("Export"), Path(name), kinds, start)

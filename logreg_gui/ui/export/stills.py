@@ -1,26 +1,31 @@
 """One step as a PNG, an SVG or a PDF."""
 
 import re
-from pathlib import Path
+from collections.abc import Callable
+from typing import BinaryIO
 from unicodedata import bidirectional
+from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageSize, QPaintDevice, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
+from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import printable
+from logreg_gui.ui.export.design import PictureOptions
 from logreg_gui.ui.export.figure import Figure
+from logreg_gui.ui.theme import LIGHT
 
 _FONTS = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"  # none is wider than Inter, so text still fits
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write_png(path: Path, figure: Figure, snapshot: Snapshot) -> None:
+def write_png(file: BinaryIO, figure: Figure, snapshot: Snapshot) -> None:
     dots_per_inch = 72 * figure.design.zoom
-    as_pillow(figure.image(snapshot)).save(path, "PNG", dpi=(dots_per_inch, dots_per_inch))
+    as_pillow(figure.image(snapshot)).save(file, "PNG", dpi=(dots_per_inch, dots_per_inch))
 
 
 def as_pillow(image: QImage) -> Image.Image:
@@ -30,18 +35,20 @@ def as_pillow(image: QImage) -> Image.Image:
     return Image.frombuffer("RGBX", size, np.asarray(image.constBits()), "raw", "RGBX", 0, 1).convert("RGB")
 
 
-def write_svg(path: Path, figure: Figure, snapshot: Snapshot) -> None:
-    buffer = _open_buffer()
+def write_svg(file: BinaryIO, figure: Figure, snapshot: Snapshot) -> None:
+    svg = _vector_bytes(figure, snapshot, _svg_device, 1).decode(errors="replace")
+    file.write(_tidied(svg).encode())
+
+
+def _svg_device(buffer: QBuffer, design: PictureOptions, title: str) -> QPaintDevice:
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, has no clipping
     generator.setOutputDevice(buffer)
-    generator.setResolution(96)
-    generator.setSize(QSize(*figure.design.pixels))
-    generator.setViewBox(QRectF(0, 0, *figure.design.page))
-    generator.setTitle(_title(snapshot))
-    generator.setDescription("Drawn by logreg-gui")
-    with QPainter(generator) as painter:
-        figure.paint(painter, snapshot)
-    path.write_text(_tidied(bytes(buffer.data().data()).decode(errors="replace")), encoding="utf-8")
+    generator.setResolution(_resolution())
+    generator.setSize(QSize(*design.pixels))
+    generator.setViewBox(QRectF(0, 0, *design.page))
+    generator.setTitle(title)
+    generator.setDescription("logreg-gui")
+    return generator
 
 
 def _tidied(svg: str) -> str:
@@ -56,29 +63,44 @@ def _joined(pieces: re.Match[str]) -> str:
     """Qt places each script of a line on its own, such as the θ in J(θ). In another font they would not meet."""
     if any(bidirectional(letter) in ("R", "AL") for letter in pieces[0]):
         return pieces[0]  # these come in the order in which they are seen, not read
-    return re.sub(r"</text>\s*<text [^>]*>", "", pieces[0])
+    lines: list[ElementTree.Element] = []
+    end = (0.0, "")
+    for piece in ElementTree.fromstring(f"<g>{pieces[0]}</g>"):
+        x, y, text = float(piece.attrib["x"]), piece.attrib["y"], piece.text or ""
+        font = QFont(LIGHT.font(float(piece.attrib["font-size"]), bold=piece.attrib["font-weight"] != "400"))
+        if lines and y == end[1] and abs(x - end[0]) < 4:
+            lines[-1].text = f"{lines[-1].text}{text}"
+        else:
+            lines.append(piece)
+        end = x + QFontMetricsF(font).horizontalAdvance(text), y
+    return "".join(ElementTree.tostring(line, "unicode") for line in lines)
 
 
-def write_pdf(path: Path, figure: Figure, snapshot: Snapshot) -> None:
-    buffer = _open_buffer()
+def write_pdf(file: BinaryIO, figure: Figure, snapshot: Snapshot) -> None:
+    file.write(_vector_bytes(figure, snapshot, _pdf_device, _resolution() / 72))
+
+
+def _pdf_device(buffer: QBuffer, design: PictureOptions, title: str) -> QPaintDevice:
     writer = QPdfWriter(buffer)
-    writer.setTitle(_title(snapshot))
+    writer.setTitle(title)
     writer.setCreator("logreg-gui")
-    writer.setResolution(72)
-    size, exactly = QSizeF(*figure.design.page), QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
+    writer.setResolution(_resolution())
+    writer.setPageSize(QPageSize(QSizeF(*design.page), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        figure.paint(painter, snapshot)
-    path.write_bytes(buffer.data().data())
+    return writer
 
 
-def _open_buffer() -> QBuffer:
+def _resolution() -> int:
+    """pyqtgraph keeps an axis as a QPicture, which Qt stretches on a device of any other resolution."""
+    return QPicture().logicalDpiX()
+
+
+def _vector_bytes(
+    figure: Figure, snapshot: Snapshot, device: Callable[[QBuffer, PictureOptions, str], QPaintDevice], zoom: float
+) -> bytes:
     """Qt's writers do not report a full disk, so they write to memory."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
-
-
-def _title(snapshot: Snapshot) -> str:
-    return f"Logistic regression: {printable(snapshot.document.source.title)}"
+    title = figure.design.title or _("Logistic regression: {name}").format(name=snapshot.document.source.title)
+    figure.paint(lambda: device(buffer, figure.design, printable(title)), zoom, snapshot)
+    return bytes(buffer.data().data())

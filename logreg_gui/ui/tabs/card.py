@@ -1,13 +1,14 @@
 """The right-hand column's tabs and concept views. Each is imported and built when it is first shown."""
 
-from importlib import import_module
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
+from logreg_gui.i18n import _
 from logreg_gui.state.display import CONCEPTS, TABS
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.charts.view import find_class
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, describe, icon_button, row
@@ -19,12 +20,6 @@ PAGES = {
     "math": "tabs.math.tab:MathTab",
     "metrics": "tabs.metrics.tab:MetricsTab",
     "data": "tabs.data.tab:DataTab",
-    "sigmoid": "concepts.sigmoid:SigmoidView",
-    "point-cost": "concepts.point_cost:PointCostView",
-    "odds": "concepts.odds:OddsView",
-    "distribution": "concepts.distribution:DistributionView",
-    "likelihood": "concepts.likelihood:LikelihoodView",
-    "surface": "concepts.surface:SurfaceView",
 }
 
 
@@ -35,13 +30,14 @@ class TabsCard(Card):
         self._bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._bar.setObjectName("tabs")
         self._bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(self._bar, "Tabs", "Other views of the run  (Ctrl+1 to Ctrl+5)")
+        describe(self._bar, _("Tabs"), _("Other views of the run  (Ctrl+1 to Ctrl+{last})").format(last=len(TABS)))
         for title in TABS.values():
-            self._bar.addTab(title)
+            self._bar.addTab(_(title))
         self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(TABS)[place]))
-        self._concept = Choice("View", "Choose a view", dict(CONCEPTS), lambda name: store.set_display(concept=name))
-        self._enlarge = icon_button("enlarge", "Enlarge, or shrink again  (Ctrl+E)", actions.enlarge.trigger)
-        self._close = icon_button("close", "Close this view", lambda: store.set_display(concept=None))
+        concepts = {name: _(title) for name, title in CONCEPTS.items()}
+        self._concept = Choice(_("View"), _("Choose a view"), concepts, lambda name: store.set_display(concept=name))
+        self._enlarge = icon_button("enlarge", _("Enlarge, or shrink again  (Ctrl+E)"), actions.enlarge.trigger)
+        self._close = icon_button("close", _("Close this view"), lambda: store.set_display(concept=None))
         self._stack = QStackedWidget()
         # No page may push the window beyond a small screen.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -74,7 +70,9 @@ class TabsCard(Card):
         display = self.store.session.display
         name = display.concept or display.tab
         if name not in self.pages:
-            module, _, widget = PAGES[name].partition(":")
-            self.pages[name] = getattr(import_module(f"logreg_gui.ui.{module}"), widget)(self.store)
+            is_tab = name in PAGES
+            self.pages[name] = (
+                find_class(PAGES[name])(self.store) if is_tab else find_class(VIEWS[name].place)().canvas(self.store)
+            )
             self._stack.addWidget(self.pages[name])
         self._stack.setCurrentWidget(self.pages[name])

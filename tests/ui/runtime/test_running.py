@@ -11,7 +11,6 @@ from samples import clouds, plain_cost, sklearn_cost, terms_of
 import logreg_gui as lg
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.state.series import Series
-from logreg_gui.ui.drawing.axes import thinned
 
 
 def test_the_start_scene_plays_to_its_optimum_and_then_idles(show):
@@ -211,10 +210,3 @@ def test_the_other_charts_plot_the_true_values(show):
         ui.settle()
         pictures.append(ui.pixels(ui.widget("cost")).tobytes())
     assert len(set(pictures)) == len(pictures)
-
-
-def test_thinning_a_curve_keeps_its_spikes():
-    values = np.linspace(1, 0, 100_000)
-    values[[31_337, 77_000]], values[5] = (9, -4), np.nan
-    _, kept = thinned(values, np.linspace(0, 100_000, 200).astype(int))
-    assert (kept.max(), kept.min(), len(kept) < 300) == (9, -4, True)

@@ -10,14 +10,15 @@ def opened(driver):
     """The picture, once it shows the problem on screen."""
     driver.until(lambda: driver.widget("landscape"))
     picture = driver.widget("landscape")
-    driver.until(lambda: picture.scenery and picture.scenery.landscape.problem is driver.result.problem)
+    driver.until(lambda: picture.landscape and picture.landscape.problem is driver.result.problem)
     driver.settle()
+    driver.wait(0.01)  # the captions follow the painting
     return picture
 
 
 def elongation(picture):
     """How much longer than wide the innermost contour is on screen."""
-    [outline] = picture.scenery.relief.regions[-1]
+    [outline] = picture.view.measured.contours.regions[-1]
     spreads = np.linalg.svd(outline - outline.mean(axis=0), compute_uv=False)
     return spreads[0] / spreads[1]
 
@@ -55,7 +56,7 @@ def test_a_softmax_run_from_a_click_ends_on_the_star_and_the_axes_stay(show):
     driver.finish()
     driver.settle()
     assert picture.frame == frame
-    assert (picture.here - frame.point(*picture.scenery.landscape.centre)).manhattanLength() < 1
+    assert (picture.here - frame.point(*picture.landscape.centre)).manhattanLength() < 1
 
 
 @pytest.mark.parametrize(("stretch", "offset", "parameters"), [((300, 1), 0, (1, 2)), (15, 70, (0, 1))])
@@ -65,7 +66,7 @@ def test_standardizing_turns_the_ravine_into_a_bowl(show, stretch, offset, param
     assert elongation(opened(driver)) > 15
     driver.window.configure(standardize=True)
     picture = opened(driver)
-    assert picture.parameters == parameters
+    assert picture.view.parameters == parameters
     assert elongation(picture) < 3
     assert picture.parent().slice.text.startswith("Standardized slice")
 
@@ -75,10 +76,10 @@ def test_any_two_parameters_can_be_chosen(show):
     picture, menu = opened(driver), driver.widget("landscape-up").menu()
     menu.popup(QPoint())
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[4]).center())
-    driver.until(lambda: picture.scenery.landscape.parameters == (1, 4))
-    assert driver.widget("landscape-up").text() == "θ₄"
+    driver.until(lambda: driver.widget("landscape-up").text() == "θ₄")
+    assert picture.landscape.parameters == (1, 4)
     driver.window.configure(degree=1)
-    assert opened(driver).scenery.landscape.parameters == (1, 2)
+    assert opened(driver).landscape.parameters == (1, 2)
 
 
 def test_it_says_when_there_is_no_optimum_or_only_a_sample(show):
@@ -90,15 +91,15 @@ def test_it_says_when_there_is_no_optimum_or_only_a_sample(show):
 def test_a_diverging_path_leaves_the_axes_alone(show):
     driver = show(*clouds(), lr=1e4, l2=100)
     picture = opened(driver)
-    frame = picture.frame
+    limits = picture.view.measured.limits
     driver.finish()
+    driver.until(lambda: "outside" in picture.parent().hint.text)
     driver.settle()
     assert driver.result.status == "diverged"
-    assert picture.frame == frame
-    assert "outside" in picture.parent().hint.text
+    assert picture.view.measured.limits == limits
     driver.press("Fit")
-    driver.until(lambda: picture.frame != frame)
+    driver.until(lambda: picture.view.measured.limits != limits)
     picture.grab()
     driver.trigger("clear")
-    assert picture.scenery is None
+    assert picture.view.measured is None
     picture.grab()

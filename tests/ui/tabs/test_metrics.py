@@ -20,7 +20,7 @@ def opened(show, *data, **options):
 
 def click_cell(app, tab, place):
     tab.confusion.grab()
-    app.click(tab.confusion.cell_rect(place).center().toPoint(), on=tab.confusion)
+    app.click(tab.confusion.view.cell_rect(place).center().toPoint(), on=tab.confusion)
 
 
 def listed(tab):
@@ -65,7 +65,7 @@ def test_the_threshold_moves_the_boundary_and_the_counts_but_not_theta(show):
     assert threshold > 0.8 and (app.pixels() != plane).any()
     assert_array_equal(app.result.theta, theta)
     expected = confusion_matrix(y, app.result.predict_proba(X)[:, 1] >= threshold)
-    assert_array_equal(tab.confusion.assessment.confusions[0].counts, expected)
+    assert_array_equal(tab.confusion.view.measured.confusions[0].counts, expected)
     app.press("Reset the threshold")
     assert app.store.snapshot.display.threshold == 0.5
 
@@ -76,7 +76,7 @@ def test_many_points_are_judged_on_a_worker(show):
     app.press("ROC")
     app.settle()
     tab.roc.grab()
-    assert f"training {roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}" in tab.roc.accessibleDescription()
+    assert f"{roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}  training" in tab.roc.accessibleDescription()
 
 
 def test_the_coefficients_are_those_of_statsmodels(show):
@@ -100,7 +100,7 @@ def test_enlarged_it_shows_everything_at_once(show):
     assert [part.isVisible() for part in parts] == [True, False, False]
     app.key("Ctrl+E")
     app.until(lambda: all(part.isVisible() for part in parts))
-    assert tab.roc.assessment.curves and len(listed(tab)) == 3
+    assert tab.roc.view.measured.curves and len(listed(tab)) == 3
 
 
 @pytest.mark.parametrize(
@@ -124,4 +124,4 @@ def test_every_page_draws_awkward_fits_and_then_an_empty_plane(show, classes, op
     assert not tab.confusion.isVisible()
     app.trigger("undo")
     app.settle()
-    assert tab.confusion.assessment.confusions[0].counts.sum() == app.result.problem.count
+    assert tab.confusion.view.measured.confusions[0].counts.sum() == app.result.problem.count

@@ -2,134 +2,152 @@
 
 from math import ceil, floor, log10
 
-import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
-from logreg_gui.state import changes
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import N_, _, ngettext
+from logreg_gui.state import changes, comparison
 from logreg_gui.state.comparison import Sweep, Trial
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted, number
+from logreg_gui.text.numbers import number
 from logreg_gui.text.runs import solver_label
-from logreg_gui.ui.drawing.axes import LegendEntry, draw_axes, draw_legend
-from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import Look, draw_marker
-from logreg_gui.ui.drawing.paint import draw_dot, draw_lines, pen
+from logreg_gui.ui.charts.canvas import ChartCanvas
+from logreg_gui.ui.charts.plot import Axis, Curve, Dots, Mark, Panel, Plot, Rule, dot_look
+from logreg_gui.ui.charts.scales import LOG
+from logreg_gui.ui.charts.view import View
+from logreg_gui.ui.drawing.markers import Look, ring_look
 from logreg_gui.ui.drawing.ticks import step_label
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import Canvas, describe
+from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.keys import claims
 
 _CROSS = 7
-_WORDS = {"slow": "too slow", "unsettled": "never settles"}
 _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
-class SweepPlot(Canvas):
+class SweepView(View):
+    name = "sweep"
+    tip = N_("Click an α to run with it, or use the arrows and Enter. Scroll to zoom; drag to pan.")
+    measured: Sweep | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pointed: Trial | None = None  # the one under the pointer, or reached with the arrows
+
+    def measure(self, snapshot: Snapshot, result: StepResult) -> Sweep:
+        is_current = self.measured is not None and self.measured.holds_for(snapshot.document)
+        return self.measured if self.measured and is_current else comparison.sweep(snapshot.document)
+
+    def plot(self, snapshot: Snapshot, result: StepResult, theme: Theme) -> Plot | str:
+        if (sweep := self.measured) is None:
+            return ""
+        trials, scale, lr = sweep.trials, theme.scale, snapshot.options.lr
+        low, never = _lowest_power(sweep), height_of(sweep, None)
+        ticks = [(10.0**power, step_label(10**power)) for power in range(low, ceil(log10(max(sweep.budget, 2)) - 0.2))]
+        ticks += [(sweep.budget, step_label(sweep.budget)), (never, _("never"))]
+        if sweep.problem.optimum.separable:
+            title = _("Steps of {solver} to J's limit, against α")
+        else:
+            title = _("Steps of {solver} to J* + {tolerance}, against α")
+        title = title.format(solver=solver_label(sweep.options), tolerance=number(sweep.tolerance))
+        x = Axis(trials[0].lr / 1.25, trials[-1].lr * 1.25, title, LOG)
+        marks: list[Mark] = []
+        if lr and snapshot.options.solver == sweep.options.solver and x.low < lr < x.high:
+            marks.append(Rule(theme.muted, x=lr, dash=3, name=_("α now")))
+        for outcome, name, look in (
+            ("unsettled", _("never settles"), Look(_CROSS, theme.bad, theme.card, 8 * scale, 0)),
+            ("slow", _("too slow"), Look(0, theme.card, theme.muted, 6 * scale, 1.3 * scale)),
+            ("arrived", "", dot_look(theme, theme.accent_ink, 8)),
+        ):
+            chosen = [trial for trial in trials if trial.outcome == outcome]
+            rates, heights = [trial.lr for trial in chosen], [height_of(sweep, trial) for trial in chosen]
+            marks.append(Dots(rates, heights, look, name if chosen else ""))
+        marks.append(Curve(rates, heights, theme.accent_ink, 1.8))
+        if self.pointed is not None and not self.is_exported:
+            marks.append(Dots(self.pointed.lr, height_of(sweep, self.pointed), ring_look(theme, theme.ink, 13, 1.3)))
+        return Plot([Panel(x, Axis(10.0**low, never, scale=LOG, ticks=ticks), marks, headroom=2)], topic=sweep)
+
+
+def _lowest_power(sweep: Sweep) -> int:
+    return floor(log10(max(sweep.best.steps, 1))) if sweep.best else 0
+
+
+def height_of(sweep: Sweep, trial: Trial | None) -> float:
+    """Those that never got there sit in a row above the budget."""
+    if trial is not None and trial.outcome == "arrived":
+        return max(trial.steps, 1)
+    limit = log10(max(sweep.budget, 2))
+    return 10 ** (limit + 0.16 * max(limit - _lowest_power(sweep), 0.5))
+
+
+class SweepCanvas(ChartCanvas[SweepView]):
     pointed = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.sweep: Sweep | None = None
-        self.trial: Trial | None = None  # the one under the pointer, or reached with the arrows
-        self._frame = Frame.between(QRectF(), (0, 1), (0, 1))
-        self.setObjectName("sweep")
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        super().__init__(store, SweepView())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        describe(self, "Steps needed against α", "Click an α to run with it, or use the arrows and Enter")
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return self.view.measured
 
     def show_sweep(self, sweep: Sweep | None) -> None:
-        self.sweep, self.trial = sweep, None
+        self.view.measured, self.view.pointed = sweep, None
         self.update()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        if self.is_new(snapshot.options):
+        if self.is_new(snapshot.options, snapshot.result is None):
             self.update()
 
     def caption(self) -> str:
-        sweep, trial = self.sweep, self.trial
+        sweep, trial = self.sweep, self.view.pointed
         if sweep is None:
             return ""
         if not sweep.holds_for(self.store.document):
-            return "Stale: the points, settings or start have changed. Sweep again."
+            return _("Stale: the points, settings or start have changed. Sweep again.")
         if trial is not None:
-            outcome = _WORDS.get(trial.outcome) or counted(trial.steps, "step")
-            return f"α = {number(trial.lr)}: {outcome}. Click to run with it."
-        if sweep.best is None:
-            advice = "Try another solver." if sweep.options.standardize else "Try Standardize."
-            return f"No α gets there in {counted(sweep.budget, 'step')}. {advice}"
-        return (
-            f"α = {number(sweep.best.lr)} is quickest, with {counted(sweep.best.steps, 'step')}. Click an α to use it."
-        )
+            outcomes = {
+                "arrived": ngettext("α = {lr}: {steps:,} step.", "α = {lr}: {steps:,} steps.", trial.steps),
+                "slow": _("α = {lr} is too slow."),
+                "unsettled": _("α = {lr} never settles."),
+            }
+            found, advice = outcomes[trial.outcome], _("Click to run with it.")
+        elif (trial := sweep.best) is not None:
+            found = ngettext(
+                "α = {lr} is quickest, with {steps:,} step.", "α = {lr} is quickest, with {steps:,} steps.", trial.steps
+            )
+            advice = _("Click an α to use it.")
+        else:
+            found = ngettext("No α gets there in {steps:,} step.", "No α gets there in {steps:,} steps.", sweep.budget)
+            advice = _("Try another solver.") if sweep.options.standardize else _("Try Standardize.")
+        values = {"lr": number(trial.lr), "steps": trial.steps} if trial else {"steps": sweep.budget}
+        return " ".join([found.format(**values), advice])
 
     def position(self, trial: Trial) -> QPointF:
-        """Those that never got there sit in a row above the budget."""
-        frame = self._frame
-        return frame.point(
-            log10(trial.lr), log10(max(trial.steps, 1)) if trial.outcome == "arrived" else frame.span(1)[1]
-        )
-
-    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
-        sweep, theme = self.sweep, self.store.theme
-        if sweep is None:
-            return
-        scale, trials = theme.scale, sweep.trials
-        across = log10(trials[0].lr) - 0.1, log10(trials[-1].lr) + 0.1
-        low, limit = floor(log10(max(sweep.best.steps, 1))) if sweep.best else 0, log10(max(sweep.budget, 2))
-        top = limit + 0.16 * max(limit - low, 0.5)
-        y_ticks = [(float(power), step_label(10**power)) for power in range(low, ceil(limit - 0.2))]
-        y_ticks += [(limit, step_label(sweep.budget)), (top, "never")]
-        x_ticks = [(float(power), number(10.0**power)) for power in range(ceil(across[0]), floor(across[1]) + 1)]
-        goal = "J's limit" if sweep.problem.optimum.separable else f"J* + {number(sweep.tolerance)}"
-        title = f"Steps of {solver_label(sweep.options)} to {goal}, against α"
-        self._frame = frame = draw_axes(
-            painter, rect, theme, across, (low, top), x_ticks=x_ticks, y_ticks=y_ticks, x_title=title
-        )
-        lr, now = snapshot.options.lr, []
-        if lr and snapshot.options.solver == sweep.options.solver and across[0] < log10(lr) < across[1]:
-            now = [LegendEntry("α now", theme.muted, dash=3)]
-            painter.setPen(pen(theme.muted, scale, 3 * scale))
-            painter.drawLine(QLineF(frame.px(log10(lr)), frame.top, frame.px(log10(lr)), frame.bottom))
-        looks = {
-            "arrived": Look(0, theme.accent_ink, theme.card, 8 * scale, scale),
-            "slow": Look(0, theme.card, theme.muted, 6 * scale, 1.3 * scale),
-            "unsettled": Look(_CROSS, theme.bad, theme.card, 8 * scale, 0),
-        }
-        arrived = [self.position(trial) for trial in trials if trial.outcome == "arrived"]
-        draw_lines(painter, [np.array([(at.x(), at.y()) for at in arrived])], pen(theme.accent_ink, 1.8 * scale))
-        seen = {trial.outcome for trial in trials}
-        entries = [LegendEntry(words, theme.ink, looks[name]) for name, words in _WORDS.items() if name in seen]
-        corner = QRectF(frame.left - 60 * scale, frame.top, 156 * scale, frame.height - 3)  # ends near the left edge
-        draw_legend(painter, corner, theme, entries + now, low=True)
-        for trial in trials:
-            draw_marker(painter, self.position(trial), looks[trial.outcome])
-        if self.trial is not None:
-            draw_dot(painter, self.position(self.trial), 6.5 * scale, None, pen(theme.ink, 1.3 * scale))
+        assert self.sweep is not None
+        return QPointF(*self.chart.panels[0].pixels(trial.lr, height_of(self.sweep, trial))[0])
 
     def _point_at(self, trial: Trial | None) -> None:
-        self.trial = trial
+        self.view.pointed = trial
         self.update()
         self.pointed.emit()
 
+    def point(self, position: QPointF | None) -> None:
+        if position is None or self.sweep is None or self.view.shown is None:
+            self._point_at(None)
+        else:
+            self._point_at(min(self.sweep.trials, key=lambda trial: abs(self.position(trial).x() - position.x())))
+
+    def click(self, position: QPointF) -> None:
+        self.point(position)
+        self._use()
+
     def _use(self) -> None:
-        if self.sweep is not None and self.trial is not None:
-            values = {"solver": self.sweep.options.solver, "lr": self.trial.lr}
-            self.store.edit("choice of α", lambda document: changes.rerun(document, values))
+        if self.sweep is not None and self.view.pointed is not None:
+            values = {"solver": self.sweep.options.solver, "lr": self.view.pointed.lr}
+            self.store.edit(_("choice of α"), lambda document: changes.rerun(document, values))
             self.store.player.set_playing(True)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.sweep is not None:
-            x = event.position().x()
-            self._point_at(min(self.sweep.trials, key=lambda trial: abs(self.position(trial).x() - x)))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.mouseMoveEvent(event)
-            self._use()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and self.sweep is not None:
@@ -140,8 +158,8 @@ class SweepPlot(Canvas):
         key = Qt.Key(event.key())
         if key in _ARROWS and self.sweep is not None:
             trials = self.sweep.trials
-            self._point_at(trials[(trials.index(self.trial or trials[0]) + _ARROWS[key]) % len(trials)])
+            self._point_at(trials[(trials.index(self.view.pointed or trials[0]) + _ARROWS[key]) % len(trials)])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._use()
         else:
-            event.ignore()
+            super().keyPressEvent(event)

@@ -1,26 +1,27 @@
 """The Compare tab: pinned runs in a table and a chart, the race of all solvers, and the sweep of α."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Entrant, Sweep
 from logreg_gui.state.document import Pin
 from logreg_gui.state.review import checked_pin
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted
 from logreg_gui.text.runs import pin_labels, with_solver
+from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.compare.check import ReviewPanel
-from logreg_gui.ui.tabs.compare.plot import MEASURES, GapPlot
-from logreg_gui.ui.tabs.compare.sweep import SweepPlot
+from logreg_gui.ui.tabs.compare.plot import MEASURES, GapView, complete
+from logreg_gui.ui.tabs.compare.sweep import SweepCanvas
 from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, row
 
 _WIDE = 620  # from this width the table stands beside the chart
 _WIDEST_TABLE = 420
-_LEAST_CHART = 112
+_LEAST_CHART = 150
 _FEWEST_ROWS = 5  # of a table that has to scroll
 
 
@@ -34,21 +35,27 @@ class CompareTab(Live):
         self._label = self._note = ""  # of the run on screen, and on the newest race
         self._reviewed: Pin | None = None
         self._worker = store.worker()
-        self.table, self.gaps, self.sweep = RunTable(store), GapPlot(store), SweepPlot(store)
-        self.review, self.hint = ReviewPanel(store), Readout(store, "What to do next", 11)
+        self.table, self.sweep = RunTable(store), SweepCanvas(store)
+        self.gaps = ChartCanvas(store, GapView(), follows_run=False)
+        self.review, self.hint = ReviewPanel(store), Readout(store, _("What to do next"), 11)
         self._race = button(
-            "Race solvers", "Run every solver from the same start, each with its default α", self._run_race
+            _("Race solvers"), _("Run every solver from the same start, each with its default α"), self._run_race
         )
-        self._sweep = button("Sweep α", "Try many learning rates, and plot the steps that each needs", self._run_sweep)
-        self._views = Choice("Comparison", "Choose what to show, and what to plot J − J* against", {}, self._choose)
+        self._sweep = button(
+            _("Sweep α"), _("Try many learning rates, and plot the steps that each needs"), self._run_sweep
+        )
+        self._views = Choice(
+            _("Comparison"), _("Choose what to show, and what to plot J − J* against"), {}, self._choose
+        )
         self._views.setObjectName("comparison")
         self._adopt = button(
-            "Make current", "Go on with this run, and pin the one on screen", self._adopt_chosen, "quiet"
+            _("Make current"), _("Go on with this run, and pin the one on screen"), self._adopt_chosen, "quiet"
         )
-        self._remove = button("Remove", "Unpin this run", self._remove_chosen, "quiet")
-        self._clear = button("Remove all", "Unpin every run", self._remove_all, "quiet")
-        self._body = column(self.gaps, self.sweep, self.review, self.table, spacing=4)
-        for place, part in enumerate((self.gaps, self.sweep, self.review, self.table)):
+        self._remove = button(_("Remove"), _("Unpin this run"), self._remove_chosen, "quiet")
+        self._clear = button(_("Remove all"), _("Unpin every run"), self._remove_all, "quiet")
+        parts: list[QWidget] = [self.gaps, self.sweep, self.review, self.table]
+        self._body = column(*parts, spacing=4)
+        for place, part in enumerate(parts):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._body.setStretch(place, 4)
         footer = row(self.hint, self._adopt, self._remove, self._clear, spacing=0)
@@ -60,6 +67,7 @@ class CompareTab(Live):
         self.table.adopt_asked.connect(self._adopt_chosen)
         self.table.removal_asked.connect(self._remove_chosen)
         self.sweep.pointed.connect(self._explain)
+        self.gaps.zoomed.connect(self._show_lines)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         document, result = snapshot.document, snapshot.result
@@ -83,9 +91,12 @@ class CompareTab(Live):
     def _show_runs(self) -> None:
         document = self.store.document
         result = document.result
-        self._label = f"this run: {with_solver(pin_labels(result, document.pins)[0], result)}" if result else ""
+        self._label = ""
+        if result is not None:
+            settings = with_solver(pin_labels(result, document.pins)[0], result)
+            self._label = _("this run: {settings}").format(settings=settings)
         self.table.show_runs([Entrant(result, self._label)] if result else [], self._pinned)
-        self.gaps.show_runs(self._pinned, self._measure)
+        self._show_lines()
         self._race.setEnabled(result is not None)
         self._sweep.setEnabled(result is not None)
         self._arrange()
@@ -93,20 +104,18 @@ class CompareTab(Live):
     def _complete(self) -> None:
         """Have a worker find what is still unknown, such as a reopened pin's J*."""
         pinned = [entrant.result for entrant in self._pinned if not _is_complete(entrant.result)]
-
-        def work() -> None:
-            for result in pinned:
-                _ = result.problem.optimum, result.cost, result.status
-
         if pinned and not self._worker.busy:
-            self._worker.submit(work, lambda _: self._completed(True))
+            self._worker.submit(lambda: [complete(result) for result in pinned], self._completed)
 
-    def _completed(self, of_pins: bool) -> None:
-        if of_pins:
-            self._show_runs()
-        self.gaps.update()
+    def _completed(self, answers: object) -> None:
+        self._show_runs()
         if self.isVisible():
             self._complete()
+
+    def _show_lines(self) -> None:
+        self.gaps.view.against = self._measure
+        self.gaps.view.measured = self.gaps.view.lines(self._pinned)
+        self.gaps.update()
 
     def _arrange(self) -> None:
         theme = self.store.theme
@@ -114,9 +123,11 @@ class CompareTab(Live):
         room = self.height() - round((58 + _LEAST_CHART) * theme.scale)
         self._views.setFixedWidth(round(104 * theme.scale))
         stacks = not wide and self.table.height_for(min(rows, _FEWEST_ROWS)) <= room
-        views = {} if wide or stacks else {"table": "Table"}
-        views |= MEASURES | ({"sweep": "α sweep"} if self.sweep.sweep else {})
-        views |= {"verdict": "Verdict"} if self._reviewed else {}
+        views = {} if wide or stacks else {"table": _("Table")}
+        views |= {name: _(title) for name, title in MEASURES.items()} | (
+            {"sweep": _("α sweep")} if self.sweep.sweep else {}
+        )
+        views |= {"verdict": _("Verdict")} if self._reviewed else {}
         view = self._view if self._view in views else "table" if "table" in views else self._measure
         self._views.set_entries(views)
         self._views.show_value(view)
@@ -130,14 +141,14 @@ class CompareTab(Live):
         self._body.setStretch(3, 1000 if stacks else 5)
         self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(12 if wide else 4)
-        self.gaps.has_key = self.table.isHidden() and bool(self._pinned)
+        self.gaps.view.has_key = self.table.isHidden() and bool(self._pinned)
         self.gaps.update()
         self._explain()
 
     def _explain(self) -> None:
         chosen = None if self.table.isHidden() else self.table.chosen
-        if chosen is not self.gaps.chosen:
-            self.gaps.chosen = chosen
+        if chosen is not self.gaps.view.chosen:
+            self.gaps.view.chosen = chosen
             self.gaps.update()
         sweeping = not self.sweep.isHidden()
         self._adopt.setVisible(chosen is not None and not chosen.verdict)
@@ -146,17 +157,17 @@ class CompareTab(Live):
         if sweeping:
             hint = self.sweep.caption()
         elif self.store.document.result is None:
-            hint = "Add points of two classes to compare runs."
+            hint = _("Add points of two classes to compare runs.")
         elif not self._pinned:
-            hint = "Pin a run (Ctrl+P) and change a setting, or race the solvers."
+            hint = _("Pin a run (Ctrl+P) and change a setting, or race the solvers.")
         elif chosen is not None:
-            hint = "It ran on other points." if chosen.is_stale(self.store.document.points) else ""
+            hint = _("It ran on other points.") if chosen.is_stale(self.store.document.points) else ""
         elif not self.review.isHidden():
-            hint = "Play or Step replays yours beside the right one."
+            hint = _("Play or Step replays yours beside the right one.")
         elif any(entrant.stale for entrant in self._pinned):
-            hint = "A stale run was made on other points."
+            hint = _("A stale run was made on other points.")
         else:
-            hint = self._note or "Select a run to go on with it, or remove it." * (not self.table.isHidden())
+            hint = self._note or ("" if self.table.isHidden() else _("Select a run to go on with it, or remove it."))
         self.hint.set_text(hint, muted=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -173,15 +184,16 @@ class CompareTab(Live):
         def pin(results: list[StepResult]) -> None:
             if store.document.source is not before.source:
                 return
-            store.edit("race", lambda document: comparison.with_race(document, results))
-            self._note = (
-                f"Each had up to {counted(comparison.step_budget(results[0].problem, before.options), 'step')}."
+            store.edit(_("race"), lambda document: comparison.with_race(document, results))
+            budget = comparison.step_budget(results[0].problem, before.options)
+            note = ngettext("Each had up to {count:,} step.", "Each had up to {count:,} steps.", budget).format(
+                count=budget
             )
-            self._note += " Only these take L1." * bool(before.options.l1)
+            self._note = " ".join([note, _("Only these take L1.")]) if before.options.l1 else note
             self.table.sort_by_steps()
             self._choose(self._view if self._view in MEASURES else "table")
 
-        store.run_task("race", "Racing the solvers …", lambda progress: comparison.race(before, progress), pin)
+        store.run_task("race", _("Racing the solvers…"), lambda progress: comparison.race(before, progress), pin)
 
     def _run_sweep(self) -> None:
         before = self.store.document
@@ -191,19 +203,19 @@ class CompareTab(Live):
                 self.sweep.show_sweep(sweep)
                 self._choose("sweep")
 
-        self.store.run_task("sweep", "Trying each α …", lambda progress: comparison.sweep(before, progress), show)
+        self.store.run_task("sweep", _("Trying each α…"), lambda progress: comparison.sweep(before, progress), show)
 
     def _adopt_chosen(self) -> None:
         if (pin := self.table.chosen) is not None and not pin.verdict:
             self.store.player.stop()
-            self.store.edit("change of run", lambda document: comparison.adopted(document, pin))
+            self.store.edit(_("change of run"), lambda document: comparison.adopted(document, pin))
 
     def _remove_chosen(self) -> None:
         if (pin := self.table.chosen) is not None:
-            self.store.edit("unpin", lambda document: comparison.unpinned(document, pin))
+            self.store.edit(_("unpin"), lambda document: comparison.unpinned(document, pin))
 
     def _remove_all(self) -> None:
-        self.store.edit("unpin", lambda document: comparison.unpinned(document, *document.pins))
+        self.store.edit(_("unpin"), lambda document: comparison.unpinned(document, *document.pins))
 
 
 def _is_complete(result: StepResult) -> bool:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
 from logreg_gui.text.numbers import steady
@@ -20,8 +21,13 @@ from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import describe, plain_tip
 from logreg_gui.ui.widgets.keys import claims
 
-_HEADINGS = {"Run": "", "Steps": "000,000", "Cost": "0.00e000", "Status": "converged"}  # with their widest text
-_ENDINGS = {"max_steps": "step limit", None: "…"}
+_HEADINGS = {N_("Run"): "", N_("Steps"): "000,000", N_("Cost"): "0.00e000", N_("Status"): "converged"}  # widest texts
+_ENDINGS = {
+    "converged": N_("converged"),
+    "separable": N_("separable"),
+    "diverged": N_("diverged"),
+    "max_steps": N_("step limit"),
+}
 _ROW = 20
 _REMOVING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
@@ -38,12 +44,12 @@ def _cost(entrant: Entrant) -> float | None:
 def _status(entrant: Entrant) -> str:
     pin, status = entrant.pin, entrant.result.segment.known_status(entrant.result.index)
     if entrant.stale:
-        return "stale"
+        return _("stale")
     if pin is not None and pin.verdict:
-        return "departs" if pin.departs else "right"
+        return _("departs") if pin.departs else _("right")
     if status == "running":
-        return "stopped" if pin else "running" if entrant.result.steps else "ready"
-    return _ENDINGS.get(status, str(status))
+        return _("stopped") if pin else _("running") if entrant.result.steps else _("ready")
+    return _(_ENDINGS[status]) if status in _ENDINGS else "…"
 
 
 _ORDERS: tuple[Callable[[Entrant], tuple[str | float, ...]], ...] = (
@@ -66,8 +72,9 @@ class RunTable(QTableWidget):
         self._pinned: list[Entrant] = []
         self._rows: list[Entrant] = []
         self.setObjectName("runs")
-        describe(self, "Runs", "Click a heading, or press S, to sort. Enter makes a run current; Delete removes it.")
-        self.setHorizontalHeaderLabels(list(_HEADINGS))
+        describe(
+            self, _("Runs"), _("Click a heading, or press S, to sort. Enter makes a run current; Delete removes it.")
+        )
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -83,7 +90,7 @@ class RunTable(QTableWidget):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._fill)
-        self.itemDoubleClicked.connect(lambda _: self.adopt_asked.emit())
+        self.itemDoubleClicked.connect(lambda item: self.adopt_asked.emit())
         store.themed.connect(self._fit_type)
         self._fit_type()
 
@@ -132,12 +139,15 @@ class RunTable(QTableWidget):
             Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
         ]
         for place, heading in enumerate(_HEADINGS):
-            item = QTableWidgetItem(heading + (" ↓" if falling else " ↑") * (place == by))
+            arrow = "" if place != by else " ↓" if falling else " ↑"
+            item = QTableWidgetItem(_(heading) + arrow)
             item.setTextAlignment(sides[place > 0])
             self.setHorizontalHeaderItem(place, item)
         for row, entrant in enumerate(self._rows):
             colour = entrant_colour(entrant, theme)
-            tip = full_label(entrant.result) + "\nIt ran on other points than those on screen." * entrant.stale
+            tip = full_label(entrant.result)
+            if entrant.stale:
+                tip = "\n".join([tip, _("It ran on other points than those on screen.")])
             for place, text in enumerate([entrant.label, *_figures(entrant)]):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(sides[place > 0])

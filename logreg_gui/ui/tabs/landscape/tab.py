@@ -4,47 +4,43 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from logreg_gui.core.analysis.landscape import Landscape
 from logreg_gui.core.problem import Problem
-from logreg_gui.text.numbers import number, subscript
+from logreg_gui.i18n import _
+from logreg_gui.text.numbers import clipped, number
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.landscape.map import LandscapeMap
-from logreg_gui.ui.widgets.basic import Readout, button, column, menu_button, menu_text, on_paper
-
-_LONGEST_NAME = 12
+from logreg_gui.ui.tabs.landscape.view import row_name, short_title, slice_words, term_title
+from logreg_gui.ui.widgets.basic import Readout, column, menu_button, menu_text
 
 
 class LandscapeTab(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.map = on_paper(LandscapeMap(store))
-        self.slice, self.hint = Readout(store, "The slice", 11), Readout(store, "About the landscape", 11)
-        self._axes = self._chooser(0, "across"), self._chooser(1, "up")
-        self._fit = button(
-            "Fit", "Show the whole path, or come back to the start and the optimum", self.map.fit, "quiet"
+        self.map = LandscapeMap(store)
+        self.slice, self.hint = Readout(store, _("The slice"), 11), Readout(store, _("About the landscape"), 11)
+        self._choosers = (
+            self._chooser(0, "landscape-across", _("Choose the parameter that runs across")),
+            self._chooser(1, "landscape-up", _("Choose the parameter that runs up")),
         )
-        self._described: Landscape | None = None
-        corners, side = QGridLayout(self.map), Qt.AlignmentFlag
-        corners.setContentsMargins(2, 2, 2, 2)
-        corners.addWidget(self._axes[0], 1, 1, side.AlignRight | side.AlignBottom)
-        corners.addWidget(self._axes[1], 0, 0, side.AlignLeft | side.AlignTop)
-        corners.addWidget(self._fit, 0, 1, side.AlignRight | side.AlignTop)
-        for part in (*self._axes, self._fit):
-            part.setCursor(Qt.CursorShape.ArrowCursor)
-            part.hide()
+        self._described: object = None
         layout = column(self.map, column(self.slice, self.hint, spacing=0), spacing=3)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.map.changed.connect(self._describe)
 
-    def _chooser(self, axis: int, way: str) -> QPushButton:
+    def _chooser(self, axis: int, name: str, tip: str) -> QPushButton:
         menu = QMenu(self)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1 }")
         menu.aboutToShow.connect(partial(self._list_parameters, menu, axis))
-        chooser = menu_button("", f"Choose the parameter that runs {way}", menu, "quiet")
-        chooser.setObjectName(f"landscape-{way}")
+        chooser = menu_button("", tip, menu, "quiet")
+        chooser.setObjectName(name)
+        chooser.setParent(self.map)
+        chooser.setCursor(Qt.CursorShape.ArrowCursor)
+        chooser.hide()
         return chooser
 
     def _list_parameters(self, menu: QMenu, axis: int) -> None:
@@ -55,56 +51,51 @@ class LandscapeTab(QWidget):
             return
         rows, terms = problem.shape
         for row in range(rows):
-            own = menu.addMenu(menu_text(_owner(problem, row))) if rows > 1 and rows * terms > 15 else menu
-            for term, factor in enumerate(problem.terms.names):
-                parameter = row * terms + term
-                role = f"times {factor}" if term else "the intercept"
-                action = own.addAction(menu_text(f"{_name(problem, parameter)}, {role}"))
-                action.setCheckable(True)
-                action.setChecked(parameter == self.map.parameters[axis])
-                action.triggered.connect(lambda _=False, chosen=parameter: self.map.choose(axis, chosen))
+            if rows > 1 and rows * terms > 15:
+                own = menu.addMenu(menu_text(row_name(problem, row)))
+                own.aboutToShow.connect(own.clear)
+                own.aboutToShow.connect(partial(self._list_row, own, axis, problem, row))
+            else:
+                self._list_row(menu, axis, problem, row)
+
+    def _list_row(self, menu: QMenu, axis: int, problem: Problem, row: int) -> None:
+        for parameter in range(row * problem.shape[1], (row + 1) * problem.shape[1]):
+            action = menu.addAction(menu_text(term_title(problem, parameter)))
+            action.setCheckable(True)
+            action.setChecked(self.map.view.parameters is not None and parameter == self.map.view.parameters[axis])
+            action.triggered.connect(lambda checked=False, chosen=parameter: self.map.choose(axis, chosen))
 
     def _describe(self) -> None:
-        landscape = self.map.scenery.landscape if self.map.scenery else None
-        if landscape is not self._described:
-            self._described = landscape
-            self.slice.set_text(_slice_words(landscape) if landscape else "", muted=True)
-            for axis, chooser in enumerate(self._axes):
+        landscape = self.map.landscape
+        shown = landscape, landscape and self.map.frame.rect, self._store.theme
+        if shown != self._described:
+            self._described = shown
+            self.slice.set_text(slice_words(landscape) if landscape else "", muted=True)
+            for chooser in self._choosers:
                 chooser.setVisible(landscape is not None)
-                if landscape is not None:
-                    chooser.setText(menu_text(_name(landscape.problem, landscape.parameters[axis])))
-            self.map.name_width = self._axes[0].sizeHint().width()
-        pointer, frame, strayed = self.map.pointer, self.map.frame, self.map.has_strayed
-        self._fit.setVisible(landscape is not None and (strayed or self.map.is_zoomed))
-        hint = ""
-        if landscape is not None:
-            hint = "θ is outside the picture." if strayed else "Click or drag to start from there."
-            if pointer is not None and frame.rect.contains(pointer):
-                hint = f"Click to start at J = {number(landscape.costs(np.array([frame.value_at(pointer)]))[0], 3)}."
-            if landscape.sampled:
-                hint += f" Drawn from {landscape.sampled:,} of the points."
-        self.hint.set_text(hint, muted=True)
+            if landscape is not None:
+                self._name_axes(landscape)
+        self.map.show_buttons()
+        self.hint.set_text(self._hint(landscape) if landscape else "", muted=True)
 
+    def _name_axes(self, landscape: Landscape) -> None:
+        problem, frame = landscape.problem, self.map.frame
+        for chooser, parameter in zip(self._choosers, landscape.parameters, strict=True):
+            title, term = short_title(problem, parameter), parameter % problem.shape[1]
+            if term and len(problem.terms.inputs) > 2:
+                title = f"{title} · {clipped(problem.terms.names[term], 20)}"
+            chooser.setText(menu_text(title))
+            chooser.adjustSize()
+        across, up = self._choosers
+        across.move(round(frame.right) - across.width(), round(frame.bottom) - across.height())
+        up.move(round(frame.left), round(frame.top))
 
-def _owner(problem: Problem, row: int) -> str:
-    return problem.points.names[problem.active[problem.model.row_classes[row]]]
-
-
-def _name(problem: Problem, parameter: int) -> str:
-    row, term = divmod(parameter, problem.shape[1])
-    owner = _owner(problem, row)
-    owner = owner if len(owner) <= _LONGEST_NAME else owner[: _LONGEST_NAME - 1] + "…"
-    return f"θ{subscript(term)}" + f" of {owner}" * (problem.model.rows > 1)
-
-
-def _slice_words(landscape: Landscape) -> str:
-    problem, held = landscape.problem, landscape.held
-    hidden = _name(problem, min({0, 1, 2} - set(landscape.parameters))) if len(held) == 1 else "other θⱼ"
-    lead = "Standardized slice" if problem.standardize else "Slice"
-    if not landscape.has_optimum:
-        cause = "Separable: no optimum." if problem.optimum.separable else "No optimum found."
-        return f"{cause} {lead} at this step's {hidden}."
-    words = f"{lead} at the best {hidden}" + f" = {number(held[0], 3)}" * (len(held) == 1)
-    if landscape.floor.size:
-        return f"{words}; ★ is one of many."
-    return f"{words}; ★ is {'an' if landscape.is_shifted else 'the'} optimum."
+    def _hint(self, landscape: Landscape) -> str:
+        pointer, frame = self.map.pointer, self.map.frame
+        hint = _("θ is outside the picture.") if self.map.has_strayed else _("Click or drag to start from there.")
+        if pointer is not None and frame.rect.contains(pointer):
+            cost = landscape.costs(np.array([frame.value_at(pointer)]))[0]
+            hint = _("Click to start at J = {cost}.").format(cost=number(cost, 3))
+        if landscape.sampled:
+            return " ".join([hint, _("Drawn from {count:,} of the points.").format(count=landscape.sampled)])
+        return hint

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
-from logreg_gui.ui.concepts.view import NO_FIT, draw_invitation
+from logreg_gui.ui.charts.view import NO_FIT, draw_message
 from logreg_gui.ui.drawing.formula import prepare
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
@@ -34,7 +34,7 @@ class _Paper(QWidget):
                 self.sheet.paint(painter, QRectF(event.rect()))
             else:
                 text = NO_FIT if self._store.snapshot.result is None else "Working out this step…"
-                draw_invitation(painter, QRectF(self.rect()), self._store.theme, text)
+                draw_message(painter, QRectF(self.rect()), self._store.theme, text)
 
 
 class MathTab(Live):

@@ -1,45 +1,46 @@
 """What the confusion matrix and the ROC chart have in common."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-
 from logreg_gui.core.analysis.metrics import Assessment
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import printable
-from logreg_gui.ui.drawing.paint import draw_text
-from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import Canvas
+from logreg_gui.ui.charts.view import View
 
-SETS = ("training", "held out")
+SETS = (N_("training"), N_("held out"))
+WAITING = N_("Going through the points…")
 
 
-class AssessmentView(Canvas):
+def assess(snapshot: Snapshot, result: StepResult, with_curves: bool) -> Assessment:
+    classifier = result.classifier
+    predictions = snapshot.deciding(classifier).predict(snapshot.points.X) if snapshot.cutoff else result.predictions
+    return Assessment.of(result.problem, classifier, predictions, with_curves=with_curves, step=result.steps)
+
+
+class AssessmentView(View):
     """Draws the newest assessment. With many points that comes from a worker, a few steps late."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.assessment: Assessment | None = None
-        self.held_out = False
-        self.names: list[str] = []  # of the classes that take part
-        self.styles: list[int] = []
+    measured: Assessment | None
+    held_out = False
 
-    def set_assessment(self, assessment: Assessment | None) -> None:
-        self.assessment = assessment
-        if assessment is not None:
-            points, active = assessment.problem.points, assessment.problem.active
-            self.names = [printable(points.names[index]) for index in active]
-            self.styles = [points.styles[index] for index in active]
-        self.update()
+    def measure(self, snapshot: Snapshot, result: StepResult) -> Assessment:
+        return assess(snapshot, result, with_curves=True)
+
+    @property
+    def classes(self) -> list[tuple[str, int]]:
+        """The name and the style of each class that takes part."""
+        if self.measured is None:
+            return []
+        points = self.measured.problem.points
+        return [(printable(points.names[index]), points.styles[index]) for index in self.measured.problem.active]
 
     @property
     def chosen_set(self) -> int:
         """Its place in an assessment's lists."""
-        return int(self.held_out and self.assessment is not None and len(self.assessment.confusions) > 1)
+        return int(self.held_out and self.measured is not None and len(self.measured.confusions) > 1)
 
-    def show_snapshot(self, snapshot: Snapshot) -> None:
-        if self.is_new(id(snapshot.selection)):
-            self.update()
-
-    def draw_waiting(self, painter: QPainter, rect: QRectF) -> None:
-        theme, middle = self.store.theme, rect.center()
-        draw_text(painter, middle.x(), middle.y(), "Going through the points…", theme.font(12), theme.muted, anchor=0.5)
+    def lateness(self, snapshot: Snapshot) -> str:
+        """Which step the numbers are of, while that may not be the one on screen."""
+        if self.measured is None or (self.measured.step == snapshot.document.step and not snapshot.playing):
+            return ""
+        return _("At step {step:,}").format(step=self.measured.step)

@@ -1,0 +1,33 @@
+"""Every view that can be drawn and exported, by the name that `render --view` and `result.plot` take."""
+
+from typing import NamedTuple
+
+from logreg_gui.i18n import N_
+
+
+class ViewEntry(NamedTuple):
+    """`place` names a subclass of `View` under logreg_gui.ui, which is imported when it is first wanted."""
+
+    title: str
+    place: str
+    page: tuple[int, int] = (720, 450)  # the usual size of an export, in points
+    is_concept: bool = False  # it opens from the View menu, in place of the tabs
+
+
+VIEWS = {
+    "plane": ViewEntry(N_("Plane"), "export.plane:PlaneFigure", (660, 540)),
+    "cost": ViewEntry(N_("Chart of the run"), "charts.run_chart:RunView"),
+    "landscape": ViewEntry(N_("Landscape of the cost"), "tabs.landscape.view:LandscapeView"),
+    "compare": ViewEntry(N_("Runs compared"), "tabs.compare.plot:GapView"),
+    "sweep": ViewEntry(N_("Steps needed against α"), "tabs.compare.sweep:SweepView"),
+    "confusion": ViewEntry(N_("Confusion matrix"), "tabs.metrics.confusion:ConfusionView"),
+    "roc": ViewEntry(N_("ROC curve"), "tabs.metrics.roc:RocView", (660, 480)),
+    "sigmoid": ViewEntry(N_("The sigmoid"), "concepts.sigmoid:SigmoidView", (720, 540), True),
+    "point-cost": ViewEntry(N_("Cost of one point"), "concepts.point_cost:PointCostView", (720, 540), True),
+    "odds": ViewEntry(N_("Probability, odds and log-odds"), "concepts.odds:OddsView", (720, 540), True),
+    "distribution": ViewEntry(
+        N_("The logistic distribution"), "concepts.distribution:DistributionView", (720, 540), True
+    ),
+    "likelihood": ViewEntry(N_("Likelihood"), "concepts.likelihood:LikelihoodView", (720, 540), True),
+    "surface": ViewEntry(N_("The surface h in 3-D"), "concepts.surface:SurfaceView", (720, 540), True),
+}

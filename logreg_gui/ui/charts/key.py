@@ -1,0 +1,122 @@
+"""The key of a chart: pyqtgraph's legend, in room of its own beside the axes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from math import ceil
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+from logreg_gui.i18n import ngettext
+from logreg_gui.text.numbers import printable
+from logreg_gui.ui.charts.plot import KeyEntry, Side
+from logreg_gui.ui.drawing.markers import draw_marker
+from logreg_gui.ui.drawing.paint import elided, pen, text_width
+from logreg_gui.ui.runtime.guard import guarded
+from logreg_gui.ui.theme import Theme
+
+_ROW, _SAMPLE = 15, 26  # the sample's width includes the gap before it
+_MOST_HEIGHT, _MOST_WIDTH = 0.28, 0.5  # of the chart, for a key above or below it and for one beside it
+
+
+def literal(text: str) -> str:
+    """pyqtgraph reads labels as HTML, and a class may be called <b>."""
+    return f'<span style="white-space:pre">{escape(printable(text))}</span>'
+
+
+@guarded
+class _Sample(pg.ItemSample):  # type: ignore[misc]
+    def __init__(self, entry: KeyEntry, scale: float) -> None:
+        super().__init__(entry)
+        self._scale = scale
+        self.setFixedWidth(_SAMPLE * scale)
+        self.setFixedHeight(_ROW * scale)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())
+
+    def paint(self, painter: QPainter, *unused: object) -> None:
+        entry, scale, y = self.item, self._scale, self.height() / 2
+        if entry.look is not None:
+            draw_marker(painter, QPointF(15 * scale, y), entry.look)
+        elif entry.colour:
+            painter.setPen(pen(entry.colour, entry.width * scale, entry.dash * scale))
+            painter.drawLine(QLineF(10 * scale, y, 21 * scale, y))
+
+
+class Key:
+    def __init__(self, scene: QGraphicsScene) -> None:
+        self._scene = scene
+        self._legend: pg.LegendItem | None = None
+        self._shown: object = None
+        self._left_over = QRectF()
+
+    def place(self, entries: Sequence[KeyEntry], side: Side, rect: QRectF, theme: Theme) -> QRectF:
+        """Put the key along one side of `rect`, and return what is left of it."""
+        if self._shown != (entries, side, rect, theme):
+            self._shown, self._left_over = (entries, side, rect, theme), QRectF(rect)
+            if self._legend is not None:
+                self._legend.hide()
+                self._legend.deleteLater()
+                self._legend = None
+            if entries:
+                self._build(*_fitted(entries, side, rect, theme), side, theme)
+        return self._left_over
+
+    def _build(self, entries: Sequence[KeyEntry], columns: int, side: Side, theme: Theme) -> None:
+        room, scale = self._left_over, theme.scale
+        width, height = _width(entries, columns, theme), ceil(len(entries) / columns) * _ROW * scale
+        legend = self._legend = pg.LegendItem(
+            (width, height), horSpacing=0, frame=False, colCount=columns, sampleType=_Sample
+        )
+        legend.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # or no export would scale it
+        legend.layout.setContentsMargins(0, 0, 0, 0)
+        for entry in entries:
+            font = theme.font(11, bold=entry.is_heading)
+            sample = _Sample(entry, scale)
+            legend.addItem(sample, "")
+            label = legend.items[-1][1]
+            label.item.setFont(font)
+            label.item.document().setDocumentMargin(0)
+            colour = theme.ink if entry.colour or entry.look or entry.is_heading else theme.muted
+            label.setText(literal(entry.text), color=colour, size=f"{font.pixelSize()}px")
+        self._scene.addItem(legend)
+        if side == "right":
+            legend.setGeometry(room.right() - width, room.top() + 4 * scale, width, height)
+            room.adjust(0, 0, -round(width), 0)
+        else:
+            top = room.top() if side == "top" else room.bottom() - height
+            legend.setGeometry(room.left() - 4 * scale, top, width, height)
+            room.adjust(*((0, round(height), 0, 0) if side == "top" else (0, 0, 0, -round(height + 8))))
+        legend.layout.activate()
+
+
+def _width(entries: Sequence[KeyEntry], columns: int, theme: Theme) -> float:
+    widths = [
+        text_width(entry.text, theme.font(11, bold=entry.is_heading)) + _SAMPLE * theme.scale + 1 for entry in entries
+    ]
+    return sum(max(widths[column::columns], default=0) for column in range(columns))
+
+
+def _fitted(entries: Sequence[KeyEntry], side: Side, rect: QRectF, theme: Theme) -> tuple[list[KeyEntry], int]:
+    """The entries that find room, and their columns. Names are cut short before any entry is left out."""
+    is_beside = side == "right"
+    room = rect.width() * (_MOST_WIDTH if is_beside else 1)
+    rows = max(int(rect.height() * (0.95 if is_beside else _MOST_HEIGHT) / (_ROW * theme.scale)), 1)
+    for count in range(len(entries), 0, -1):
+        more = ngettext("and {count} more", "and {count} more", len(entries) - count)
+        rest = [KeyEntry(more.format(count=len(entries) - count))] if count < len(entries) else []
+        fewest = ceil((count + len(rest)) / rows)
+        for longest in (110,) if rest else (400, 200, 140, 110):
+            # Long names often differ only at their ends.
+            texts = [
+                elided(entry.text, theme.font(11), longest * theme.scale, middle=True) for entry in entries[:count]
+            ]
+            cut = [replace(entry, text=text) for entry, text in zip(entries, texts, strict=False)] + rest
+            for columns in [fewest] if is_beside else range(min(len(cut), 12), fewest - 1, -1):
+                if _width(cut, columns, theme) <= room:
+                    return cut, columns
+    return cut, 1

@@ -1,0 +1,90 @@
+"""The plane as an export draws it, with a key to its classes and to the lines and rings that are shown."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import _
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import number
+from logreg_gui.text.runs import pin_labels
+from logreg_gui.ui.charts.chart import Chart
+from logreg_gui.ui.charts.plot import KeyEntry, Plot
+from logreg_gui.ui.charts.view import View
+from logreg_gui.ui.drawing.markers import class_look, ring_look
+from logreg_gui.ui.drawing.paint import mixed, pen
+from logreg_gui.ui.plane.captions import equation
+from logreg_gui.ui.plane.picture import PlanePicture
+from logreg_gui.ui.theme import Theme
+
+
+class PlaneFigure(View):
+    name = "plane"
+    _drawn: tuple[QRectF, Snapshot, Theme]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture = PlanePicture()
+
+    def heading(self, snapshot: Snapshot, result: StepResult) -> str:
+        return equation(snapshot)
+
+    def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot, theme: Theme, chart: Chart) -> None:
+        key = Plot([], key=plane_entries(snapshot, theme), key_side="bottom")
+        self._drawn = chart.paint(painter, rect, key, theme, {}), snapshot, theme
+
+    def draw_slow_part(self, painter: QPainter) -> None:
+        rect, snapshot, theme = self._drawn
+        self._picture.paint(painter, rect, snapshot, theme, self.axis_names)
+        painter.setPen(pen(theme.edge))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+
+
+def plane_entries(snapshot: Snapshot, theme: Theme) -> list[KeyEntry]:
+    points, solo = snapshot.points, snapshot.display.solo
+    entries = [
+        KeyEntry(name, theme.ink, class_look(theme, style))
+        for index, (name, style) in enumerate(zip(points.names, points.styles, strict=True))
+        if points.counts[index] and solo in (None, index)
+    ]
+    if solo is not None:
+        entries.append(KeyEntry(_("the rest (grey)"), theme.ink, replace(class_look(theme, 0), fill=theme.faint)))
+    if points.held_out is not None and points.held_out.any():
+        entries.append(KeyEntry(_("held out (hollow)"), theme.ink, ring_look(theme, theme.muted, 9, 1.6)))
+    return entries + _layer_entries(snapshot, theme)
+
+
+def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[KeyEntry]:
+    result, display, optimum = snapshot.result, snapshot.display, snapshot.optimum
+    if result is None:
+        return []
+
+    def line(text: str, strength: float, width: float, dash: float = 0) -> KeyEntry:
+        return KeyEntry(text, mixed(theme.card, theme.ink, strength).name(), dash=dash, width=width)
+
+    options, pins, together = result.options, snapshot.document.pins, display.solo is None
+    boundary = _("boundary at h = {h}").format(h=number(display.threshold)) if snapshot.cutoff else _("boundary")
+    layers = [
+        ("boundary", True, line(boundary, 1, 2.4)),
+        ("trail", result.run.last_step > 0, line(_("earlier steps"), 0.25, 1)),
+        ("optimum", optimum is not None and optimum.exists, line(_("best possible"), 0.7, 1.3, 4.5)),
+        ("contours", True, line(_("equal probability"), 0.45, 1)),
+        ("rings", True, KeyEntry(_("misclassified"), theme.ink, ring_look(theme, theme.bad, 12))),
+        ("batch", options.asks_for_batches, KeyEntry(_("batch"), theme.ink, ring_look(theme, theme.ink, 11, 2))),
+        ("pull", True, KeyEntry(_("pull (h − y)x"), theme.accent_ink, width=1.4)),
+    ]
+    if result.problem.model.has_independent_rows and together:
+        colours = [theme.class_colour(snapshot.points.styles[index]) for index in result.problem.active]
+        named = zip(result.class_names, colours, strict=True)
+        lines = [KeyEntry(_("{name} against the rest").format(name=name), colour, width=1.6) for name, colour in named]
+        lines = lines if len(lines) <= 4 else [line(_("one against the rest"), 0.6, 1.6)]
+        layers += [("classifiers", True, entry) for entry in lines]
+    for pin, name in zip(pins, pin_labels(result, pins)[1:], strict=True):
+        entry = KeyEntry(
+            pin.name or _("pinned, {settings}").format(settings=name), theme.pin_colour(pin.colour), width=1.5
+        )
+        layers.append(("pins", together and pin.has_features_of(snapshot.points), entry))
+    return [entry for layer, applies, entry in layers if applies and layer in display.layers]
