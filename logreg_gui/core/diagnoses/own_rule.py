@@ -79,6 +79,9 @@ def fault(segment: Segment, last: int) -> str | None:
         return "uphill"
     if not any(step.move.any() for step in _some_steps(segment, 0, min(last, 4)) + late):
         return "still"
+    first = _some_steps(segment, 0, 1)  # it has no velocity yet that could excuse it
+    if any((step.move * step.expected < -0.01 * np.abs(step.move * step.expected).max()).any() for step in first):
+        return "strays"
     # Momentum may climb for a while, but not over the whole second half of a run.
     if rule is None and last >= 16 and late and max(step.ratio for step in late) < 1e-3 * lr_scale(segment):
         return "stalls"

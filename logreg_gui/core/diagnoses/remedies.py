@@ -135,12 +135,14 @@ def _batch_plan(segment: Segment, solver: RateSolver, plan: Plan) -> Plan:
     problem, options, lr = segment.problem, plan.options, plan.lr
     objective = subsample(problem, standardize=options.standardize).objective
     points_to_average = min(objective.shape[0] * objective.shape[1] / GOAL * 2, 3 * problem.count)
-    batch = max(solver.batch_size, ceil(6 * points_to_average / max(options.steps, 100)))
+    batch = max(solver.batch_size, ceil(10 * points_to_average / max(options.steps, 100)))
     if solver.is_adaptive or 4 * plan.steps > options.steps / 10:
         batch = max(batch, _STEADY_BATCH)
     if batch > solver.batch_size:
-        batch = min(1 << (batch - 1).bit_length(), problem.count)
-    if batch == problem.count:
+        batch = 1 << (batch - 1).bit_length()
+    if 16 * batch > problem.count > batch:  # a small last batch would be noisier than all the others together
+        batch = ceil(problem.count / (problem.count // batch))
+    if batch >= problem.count:
         return plan
     if not solver.is_adaptive:  # a few points can curve J much more than all of them do
         tolerable = batch / float(objective.bounding_hessian.trace()) / effective_lr(segment, options, 1)

@@ -131,6 +131,14 @@ def _wrong_update(finding: Finding, result: StepResult) -> Wording:
                 "shrunk at each step, the run comes to rest where the gradient makes up for that, not where it is 0."
             ),
         ),
+        "strays": (
+            _("Your function moves some θⱼ uphill"),
+            _("Its first step moved some θⱼ along the gradient, and others against it."),
+            _(
+                "Each θⱼ has to move against its own part of the gradient. Look for a lost sign, as from abs or a "
+                "square, and for a gradient whose parts are averaged, reversed or put in another order."
+            ),
+        ),
         "stalls": (
             _("Your function stops going downhill"),
             _("The gradient is far from 0, but its steps no longer lower J."),
