@@ -32,7 +32,7 @@ def kind_of(snapshot: Snapshot) -> PlaneKind:
         return "curve" if width == 1 else "pair"
     if snapshot.problem is None or wanted == "columns":
         return "columns"
-    return "all" if wanted == "all" and can_tilt(snapshot) else "margins"
+    return "all" if (wanted == "all" or snapshot.display.solo is not None) and can_tilt(snapshot) else "margins"
 
 
 def can_tilt(snapshot: Snapshot) -> bool:

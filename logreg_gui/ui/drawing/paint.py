@@ -161,6 +161,11 @@ def distance(a: QPointF, b: QPointF) -> float:
     return hypot(a.x() - b.x(), a.y() - b.y())
 
 
+def packed(colours: Floats) -> np.ndarray[Any, np.dtype[np.uint32]]:
+    """Opaque 0xAARRGGBB for an array whose last axis holds red, green and blue, from 0 to 255."""
+    return np.asarray(np.round(colours) @ np.array([1 << 16, 1 << 8, 1]) + 0xFF000000, np.uint32)
+
+
 def as_image(pixels: np.ndarray[tuple[int, ...], np.dtype[np.uint32]], *, opaque: bool) -> QImage:
     """An image on the memory of a (rows, columns) array of 0xAARRGGBB."""
     layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied

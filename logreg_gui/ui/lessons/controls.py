@@ -9,13 +9,16 @@ from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.i18n import _
 from logreg_gui.state.lessons.knobs import KNOBS, turned, with_theta
 from logreg_gui.state.lessons.quantities import hundredths
+from logreg_gui.state.plane import levels_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.options import option_help, option_title
+from logreg_gui.ui.plane.solo import SoloChoice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm, labelled
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
-from logreg_gui.ui.sidebar.model import SoloChoice, degree_titles, strength_slider
+from logreg_gui.ui.sidebar.model import strength_slider
 from logreg_gui.ui.sidebar.more import SCHEDULE_TITLES
+from logreg_gui.ui.sidebar.terms import degree_titles
 from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row
 from logreg_gui.ui.widgets.sliders import Slider
 
@@ -44,7 +47,7 @@ class PageControls(Live):
             "batch_size": lambda: [form.field(name, blank="auto")],
             "schedule": lambda: [form.choice(name, SCHEDULE_TITLES)],
             "model": lambda: [form.choice(name, models)],
-            "degree": lambda: [form.choice(name, degree_titles())],
+            "degree": lambda: [form.choice(name, degree_titles(levels_of(self.store.snapshot)))],
             "l2": lambda: [form.field(name), self._strength(name)],
             "l1": lambda: [form.field(name), self._strength(name)],
             "standardize": lambda: [form.check_box(name)],

@@ -1,13 +1,14 @@
-"""The buttons above the plane: its tools and, for more than two features, the choice of picture."""
+"""The buttons above the plane: its tools and, where the data has several, the choice of picture."""
 
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
 from logreg_gui.i18n import N_, _
-from logreg_gui.state.plane import WIDE_KINDS, can_tilt, fitted_view, kind_of, usable_tools
+from logreg_gui.state.plane import WIDE_KINDS, can_tilt, fitted_view, kind_of, usable_layers, usable_tools
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.plane.solo import SoloChoice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import (
     STRETCH,
@@ -57,13 +58,19 @@ class PlaneBar(Live):
             slice_row.addWidget(label(_(_AXES[axis][0]), "muted"))
             slice_row.addWidget(choice, 1)
         self._slice = holder(slice_row)
-        self.setLayout(rows := column(top, self._slice))
+        self._solo = SoloChoice(store)
+        self._claims = action_button(actions.layers["classifiers"], text=_("Lines and claims"))
+        self._solo_row = holder(row(label(_("Show"), "muted"), self._solo, self._claims, STRETCH))
+        self._solo.setMinimumContentsLength(12)
+        self.setLayout(rows := column(top, self._slice, self._solo_row))
         rows.setContentsMargins(9, 7, 9, 7)
         self.setMinimumWidth(_NARROWEST)
 
     def _show_kind(self, kind: str) -> None:
         self._kinds[kind].setChecked(True)
-        self.store.set_display(plane=kind, **fitted_view(self.store.document.points.X, self.store.session.display.axes))
+        display = self.store.session.display
+        solo = None if kind == "margins" else display.solo  # a margin is over all the classes
+        self.store.set_display(plane=kind, solo=solo, **fitted_view(self.store.document.points.X, display.axes))
 
     def _toggle_probe(self) -> None:
         self.store.set_display(tool="point" if self.store.session.display.tool == "probe" else "probe")
@@ -79,6 +86,14 @@ class PlaneBar(Live):
         self.show_snapshot(self.store.snapshot)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        self._show_tools(snapshot)
+        problem, kind, solo = snapshot.problem, kind_of(snapshot), snapshot.display.solo
+        if self.is_new(problem and (problem.model, problem.active), snapshot.points.names, kind, solo, slot="solo"):
+            self._solo_row.setVisible(problem is not None and problem.model.has_independent_rows)
+            self._solo.follow(snapshot)
+            self._claims.setVisible(solo is None and "classifiers" in usable_layers(snapshot))
+
+    def _show_tools(self, snapshot: Snapshot) -> None:
         kind, display, features = kind_of(snapshot), snapshot.display, snapshot.points.features
         tools, is_roomy, is_wide = usable_tools(snapshot), self.width() >= _ROOMY, kind in WIDE_KINDS
         # Made-up points stand for nothing that one would ask about, so the first screen goes without the probe.

@@ -22,6 +22,7 @@ from logreg_gui.ui.drawing.paint import (
     faded,
     is_raster,
     mixed,
+    packed,
     pen,
 )
 from logreg_gui.ui.plane.bands import draw_band, has_band
@@ -100,9 +101,7 @@ def _ramps(colours: tuple[str, ...], paper: str, dark: bool) -> np.ndarray[Any, 
     """256 tints of each colour, one after another."""
     inks = np.array([QColor(colour).getRgb() for colour in (paper, *colours)], dtype=float)[:, :3]
     strength = (0.21 if dark else 0.3) * np.linspace(0, 1, 256) ** 0.85
-    tints = np.round(inks[0] + (inks[1:, None] - inks[0]) * strength[:, None]).astype(np.uint32)
-    packed: np.ndarray[Any, np.dtype[np.uint32]] = (tints << np.array([16, 8, 0], np.uint32)).sum(2, np.uint32)
-    return (packed | np.uint32(0xFF000000)).ravel()
+    return packed(inks[0] + (inks[1:, None] - inks[0]) * strength[:, None]).ravel()
 
 
 def _draw_contours(painter: QPainter, scene: Scene, scores: ScoreMap) -> None:

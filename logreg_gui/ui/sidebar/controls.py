@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QWidget
 
-from logreg_gui.core.run.options import SPECS, Options
+from logreg_gui.core.run.options import CROSS_VALIDATED, SPECS, Options
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
 from logreg_gui.i18n import _
 from logreg_gui.text.options import option_help, option_title
+from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, describe, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field
 
-LABEL_WIDTH = 62
+_NAME_EMS = 4.75
 _FIELD_WIDTH = 88  # room for a rate such as 0.0004422
 
 
@@ -29,13 +30,22 @@ def exact(value: float) -> str:
     )
 
 
+@guarded
+class ControlName(QLabel):
+    """The names of drop-down lists have one width, which grows with the type, so that the lists line up."""
+
+    def __init__(self, title: str, control: QWidget) -> None:
+        super().__init__(title, textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.setBuddy(control)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(round(_NAME_EMS * self.font().pixelSize()), 0))
+
+
 def labelled(title: str, control: QWidget) -> QWidget:
-    name = label(title)
-    name.setBuddy(control)
-    if isinstance(control, Field):
-        return holder(row(name, STRETCH, control))
-    name.setFixedWidth(LABEL_WIDTH)
-    return holder(row(name, control))
+    name = ControlName(title, control)
+    return holder(row(name, STRETCH, control) if isinstance(control, Field) else row(name, control))
 
 
 @contextmanager
@@ -72,15 +82,27 @@ class OptionForm:
 
         return self._field(name, read, lambda value: f"{exact(100.0 * value)}%")
 
+    def strength(self, name: str, slider: QWidget) -> QWidget:
+        """A penalty's λ, on one line with its slider. Typing cv has cross-validation choose it."""
+        field = self._number(
+            name, lambda text: text.lower() if text.lower() == CROSS_VALIDATED else parse_number(text), 62
+        )
+        line = holder(row(label(f"{name.upper()} λ"), field, slider, spacing=6))
+        return self._add(name, line, lambda value: field.show_text(exact(value)))
+
     def _field(self, name: str, read: Callable[[str], object], text: Callable[[Any], str], blank: str = "") -> QWidget:
+        field = self._number(name, read, _FIELD_WIDTH)
+        field.setPlaceholderText(blank)
+        return self._add(name, labelled(option_title(name), field), lambda value: field.show_text(text(value)))
+
+    def _number(self, name: str, read: Callable[[str], object], width: int) -> Field:
         def entered(typed: str) -> None:
             with refusals_shown(self._store):
                 self._store.configure(**{name: read(typed)})
 
-        field = Field(option_title(name), option_help(name), entered, _FIELD_WIDTH)
+        field = Field(option_title(name), option_help(name), entered, width)
         field.setObjectName(name)
-        field.setPlaceholderText(blank)
-        return self._add(name, labelled(option_title(name), field), lambda value: field.show_text(text(value)))
+        return field
 
     def choice(self, name: str, entries: Mapping[Any, str]) -> QWidget:
         shown = {value: _(title) for value, title in entries.items()}

@@ -1,5 +1,6 @@
-"""The folded card: the start, when to stop, batches, the schedule and the held-out share."""
+"""The folded card: the start, when to stop, batches, the schedule, the classes' roles and the held-out share."""
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +14,7 @@ from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, h
 from logreg_gui.ui.widgets.sliders import Field
 
 _STARTS = {"zeros": "θ = 0", "random": N_("Random"), "given": N_("A given θ")}
+_CLASS_WEIGHTS = {"none": N_("None"), "balanced": N_("Balanced")}
 SCHEDULE_TITLES = {
     "constant": N_("Constant α"),
     "inverse": N_("Inverse decay"),
@@ -43,7 +45,15 @@ class MoreCard(Card):
         self._batch: QWidget = form.field("batch_size", blank=_("all"))
         starting = labelled(option_title("init"), self._start), self._theta, form.field("seed")
         stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
-        self._content = holder(column(*starting, *stepping, form.percentage("test_fraction")))
+        self._balance = form.choice("class_weight", _CLASS_WEIGHTS)
+        self._positive = Choice(
+            option_title("positive"), option_help("positive"), {}, lambda name: store.configure(positive=name)
+        )
+        self._positive.setObjectName("positive")
+        self._positive_row = labelled(option_title("positive"), self._positive)
+        self._content = holder(
+            column(*starting, *stepping, self._balance, self._positive_row, form.percentage("test_fraction"))
+        )
         self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
         self.body.setContentsMargins(4, 6, 4, 6)
         self.body.addLayout(row(self._fold, STRETCH))
@@ -66,9 +76,17 @@ class MoreCard(Card):
         self.store.configure(init=given if start == "given" else start)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        options = snapshot.options
-        if self.is_new(options, self.store.refusals):
+        options, problem = snapshot.options, snapshot.problem
+        names = [snapshot.points.names[index] for index in problem.active] if problem else []
+        is_uneven = problem is not None and (
+            snapshot.points.weights is not None or np.ptp(problem.counts[list(problem.active)]) > 0
+        )
+        if self.is_new(options, names, is_uneven, self.store.refusals):
             self._form.show(options)
+            self._balance.setVisible(bool(is_uneven) or options.class_weight != "none")
+            self._positive_row.setVisible(len(names) == 2)
+            self._positive.set_entries({name: name for name in sorted(names)})
+            self._positive.show_value(names[-1] if names else None)
             self._batch.setVisible(options.uses("batch_size") and not options.solver_type.default_batch)
             self._start.show_value(options.init if isinstance(options.init, str) else "given")
             self._theta.setVisible(not isinstance(options.init, str))

@@ -1,9 +1,12 @@
 """The cards of the left column, worked with the mouse and the keys."""
 
+import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QScrollArea
 from samples import clouds
+
+import logreg_gui as lg
 
 
 def texts(ui):
@@ -28,3 +31,78 @@ def test_a_penalty_on_standardized_terms_says_so(show):
     assert "standardized terms" in texts(ui)
     ui.window.configure(standardize=False)
     assert "standardized terms" not in texts(ui)
+
+
+def tick(ui, popup, text):
+    entries = ui.widget(popup).list
+    index = entries.model().index(entries.model().stringList().index(text), 0)
+    entries.scrollTo(index)
+    ui.click(entries.visualRect(index).center(), on=entries.viewport())
+
+
+def test_terms_are_switched_on_and_off_and_typed(show):
+    X, y = clouds()
+    ui = show(X + 9, y)
+    ui.choose("degree", "Choose terms")
+    ui.until(lambda: ui.widget("terms").isVisible())
+    tick(ui, "terms", "x₁x₂")
+    tick(ui, "terms", "x₂")
+    ui.type("new-term", "log(x2)")
+    assert list(ui.result.terms) == ["1", "x₁", "x₁x₂", "log(x₂)"]
+    ui.type("new-term", "tan(x1)")
+    assert "not a known function" in texts(ui)
+    assert len(ui.result.terms) == 4
+    ui.widget("terms").close()
+    assert ui.widget("degree").currentText() == "4 chosen terms"
+    ui.choose("degree", "2")
+    assert len(ui.result.terms) == 6
+
+
+def test_the_last_term_stays(show):
+    X, y = clouds()
+    ui = show(X, y, terms=["x1"])
+    ui.choose("degree", "Choose terms")
+    ui.until(lambda: ui.widget("terms").isVisible())
+    tick(ui, "terms", "x₁")
+    assert list(ui.result.terms) == ["1", "x₁"]
+    ui.widget("terms").close()
+
+
+def test_only_degrees_within_the_limit_are_offered(show):
+    ui = show(np.random.default_rng(0).normal(size=(40, 30)), np.arange(40) % 2)
+    assert [ui.widget("degree").itemText(place) for place in range(3)] == [
+        "1 (31 terms)",
+        "2 (496 terms)",
+        "Choose terms…",
+    ]
+
+
+def test_cross_validation_chooses_the_strength(show):
+    X, y = clouds()
+    ui = show(X, y, degree=3)
+    ui.choose("penalty", "L2, with")
+    ui.until(lambda: ui.store.document.options.l2)
+    assert ui.store.document.options.l2 == lg.fit(X, y, degree=3, l2="cv").l2
+    assert ui.widget("penalty").currentText() == "L2 (ridge)"
+
+
+def test_class_weights_and_the_positive_class_show_only_where_they_matter(show):
+    ui = show(np.arange(12.0).reshape(6, 2) ** 2 % 7, list("aaaabb"))
+    ui.window.page.more.set_open(True)
+    ui.choose("class_weight", "Balanced")
+    ui.choose("positive", "a")
+    assert (ui.result.options.class_weight, list(ui.result.classes)) == ("balanced", ["b", "a"])
+    even = show(np.arange(12.0).reshape(6, 2) ** 2 % 7, list("aabbcc"))
+    even.window.page.more.set_open(True)
+    assert not even.widget("class_weight").isVisible()
+    assert not even.widget("positive").isVisible()
+
+
+def test_the_left_column_does_not_scroll_with_the_penguins_under_one_vs_rest(show):
+    ui = show()
+    ui.choose("source", "Palmer")
+    ui.until(lambda: len(ui.X) > 300)
+    ui.choose("model", "One-vs-rest")
+    ui.settle()
+    column = next(area for area in ui.window.findChildren(QScrollArea) if area.isAncestorOf(ui.widget("model")))
+    assert column.verticalScrollBar().maximum() == 0
