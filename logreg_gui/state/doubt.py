@@ -28,11 +28,15 @@ class DoubtRequest:
             return None
         return cls(snapshot.problem, snapshot.options.seed, kind == "curve", is_asked)
 
+    def has_band(self) -> bool:
+        """It may have to find the optimum."""
+        return score_errors(self.problem, self.problem.points.X[:1]) is not None
+
+    def has_fan(self) -> bool:
+        return self.is_asked and (self.is_curve or not self.has_band())
+
     def answer(self) -> "Doubt":
-        """It may have to find many optima."""
-        has_band = score_errors(self.problem, self.problem.points.X[:1]) is not None
-        has_fan = self.is_asked and (self.is_curve or not has_band)
-        return Doubt(self.problem, has_band, tuple(refits(self.problem, self.seed)) if has_fan else ())
+        return Doubt(self.problem, self.has_band(), tuple(refits(self.problem, self.seed)) if self.has_fan() else ())
 
 
 @dataclass(frozen=True, eq=False)

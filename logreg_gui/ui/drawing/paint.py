@@ -161,6 +161,11 @@ def distance(a: QPointF, b: QPointF) -> float:
     return hypot(a.x() - b.x(), a.y() - b.y())
 
 
+def channels(*colours: str) -> Floats:
+    """Red, green and blue from 0 to 255, in a row for each colour."""
+    return np.array([QColor(colour).getRgb() for colour in colours], dtype=float)[:, :3]
+
+
 def packed(colours: Floats) -> np.ndarray[Any, np.dtype[np.uint32]]:
     """Opaque 0xAARRGGBB for an array whose last axis holds red, green and blue, from 0 to 255."""
     return np.asarray(np.round(colours) @ np.array([1 << 16, 1 << 8, 1]) + 0xFF000000, np.uint32)

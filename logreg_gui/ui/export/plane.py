@@ -7,6 +7,8 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _
+from logreg_gui.state.doubt import DoubtRequest
+from logreg_gui.state.plane import kind_of, usable_layers
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
 from logreg_gui.text.runs import pin_labels
@@ -14,8 +16,8 @@ from logreg_gui.ui.charts.chart import Chart
 from logreg_gui.ui.charts.plot import KeyEntry, Plot
 from logreg_gui.ui.charts.view import View
 from logreg_gui.ui.drawing.markers import class_look, ring_look
-from logreg_gui.ui.drawing.paint import mixed, pen
-from logreg_gui.ui.plane.captions import equation
+from logreg_gui.ui.drawing.paint import draw_text, elided, mixed, pen
+from logreg_gui.ui.plane.captions import caption, equation
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.theme import Theme
 
@@ -37,7 +39,12 @@ class PlaneFigure(View):
 
     def draw_slow_part(self, painter: QPainter) -> None:
         rect, snapshot, theme = self._drawn
-        self._picture.paint(painter, rect, snapshot, theme, self.axis_names)
+        has_caption = kind_of(snapshot) != "pair"  # the key says all that there is to say of two features
+        rect = rect.adjusted(0, 0, 0, -round(22 * theme.scale) if has_caption else 0)
+        scene = self._picture.paint(painter, rect, snapshot, theme, self.axis_names)
+        if has_caption:
+            font, below = theme.font(11), rect.bottom() + 13 * theme.scale
+            draw_text(painter, rect.left(), below, elided(caption(scene), font, rect.width()), font, theme.muted)
         painter.setPen(pen(theme.edge))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
@@ -65,7 +72,8 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[KeyEntry]:
     def line(text: str, strength: float, width: float, dash: float = 0) -> KeyEntry:
         return KeyEntry(text, mixed(theme.card, theme.ink, strength).name(), dash=dash, width=width)
 
-    options, pins, together = result.options, snapshot.document.pins, display.solo is None
+    pins, together, kind = snapshot.document.pins, display.solo is None, kind_of(snapshot)
+    shown = display.layers & usable_layers(snapshot) | ({"rings"} if kind == "columns" else set())
     boundary = _("boundary at h = {h}").format(h=number(display.threshold)) if snapshot.cutoff else _("boundary")
     layers = [
         ("boundary", True, line(boundary, 1, 2.4)),
@@ -73,7 +81,7 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[KeyEntry]:
         ("optimum", optimum is not None and optimum.exists, line(_("best possible"), 0.7, 1.3, 4.5)),
         ("contours", True, line(_("equal probability"), 0.45, 1)),
         ("rings", True, KeyEntry(_("misclassified"), theme.ink, ring_look(theme, theme.bad, 12))),
-        ("batch", options.asks_for_batches, KeyEntry(_("batch"), theme.ink, ring_look(theme, theme.ink, 11, 2))),
+        ("batch", True, KeyEntry(_("batch"), theme.ink, ring_look(theme, theme.ink, 11, 2))),
         ("pull", True, KeyEntry(_("pull (h − y)x"), theme.accent_ink, width=1.4)),
     ]
     if result.problem.model.has_independent_rows and together:
@@ -87,4 +95,8 @@ def _layer_entries(snapshot: Snapshot, theme: Theme) -> list[KeyEntry]:
             pin.name or _("pinned, {settings}").format(settings=name), theme.pin_colour(pin.colour), width=1.5
         )
         layers.append(("pins", together and pin.has_features_of(snapshot.points), entry))
-    return [entry for layer, applies, entry in layers if applies and layer in display.layers]
+    if (doubt := DoubtRequest.of(snapshot)) and kind == "pair":
+        band = KeyEntry(_("95% band"), mixed(theme.card, theme.accent_ink, 0.25).name(), width=8)
+        fan = KeyEntry(_("fits to resampled points"), mixed(theme.card, theme.accent_ink, 0.4).name(), width=1)
+        layers.append(("sure", True, band if doubt.has_band() else fan))
+    return [entry for layer, applies, entry in layers if applies and layer in shown]

@@ -66,7 +66,9 @@ def caption(scene: Scene) -> str:
     if kind == "all":
         notes.append(_("All {count:,} features at once: every point lies in its true region.").format(count=count))
     elif kind == "margins":
-        notes.append(_("A lane for each true class. A point's marker is the class that is predicted."))
+        notes.append(_("A lane for each true class; a point's marker is its predicted class."))
+        if {"pins", "optimum"} & scene.layers:
+            notes.append(_("Short lines: other fits' medians."))
     elif kind == "columns":
         notes.append(_("A slice through the probe. Rings: wrong under the whole model."))
     elif kind == "curve":

@@ -42,7 +42,7 @@ class PlanePicture:
 
     def paint(
         self, painter: QPainter, rect: QRectF, snapshot: Snapshot, theme: Theme, names: tuple[str, str] = ("", "")
-    ) -> None:
+    ) -> Scene:
         """Draw a complete snapshot on any device, from any thread. `names` replace those of the axes."""
         request = DoubtRequest.of(snapshot)
         if request != self._doubt[0]:
@@ -50,6 +50,7 @@ class PlanePicture:
         scene = Scene(snapshot, self._placer.place(snapshot), self._doubt[1], rect, theme, names)
         for layer in self.layers:
             paint_layer(layer, painter, scene)
+        return scene
 
 
 def paint_layer(layer: Layer, painter: QPainter, scene: Scene) -> None:

@@ -14,6 +14,7 @@ from logreg_gui.state.placement import shown
 from logreg_gui.ui.drawing.paint import (
     CachedLayer,
     as_image,
+    channels,
     device_scale,
     draw_lines,
     draw_segments,
@@ -99,7 +100,7 @@ def _enlarged(image: QImage) -> QImage:
 @lru_cache(16)
 def _ramps(colours: tuple[str, ...], paper: str, dark: bool) -> np.ndarray[Any, np.dtype[np.uint32]]:
     """256 tints of each colour, one after another."""
-    inks = np.array([QColor(colour).getRgb() for colour in (paper, *colours)], dtype=float)[:, :3]
+    inks = channels(paper, *colours)
     strength = (0.21 if dark else 0.3) * np.linspace(0, 1, 256) ** 0.85
     return packed(inks[0] + (inks[1:, None] - inks[0]) * strength[:, None]).ravel()
 

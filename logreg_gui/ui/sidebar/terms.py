@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLineEdit
 
 from logreg_gui.core.analysis.term_shapes import offered_terms, term_shape
@@ -18,7 +18,7 @@ from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.plane import levels_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.options import option_help, option_title
-from logreg_gui.ui.drawing.paint import as_image, packed
+from logreg_gui.ui.drawing.paint import as_image, channels, packed
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.checklist import Checklist
 from logreg_gui.ui.theme import Theme
@@ -132,7 +132,7 @@ class TermList(Checklist):
 def _thumbnail(points: Dataset, terms: Terms, theme: Theme, ratio: float, place: int) -> QPixmap:
     """Low values have the first class's colour and high ones the second's."""
     shape = term_shape(points, terms, terms.inputs[place], _THUMBNAIL)[:, :, None]
-    paper, low, high = (np.array(QColor(colour).getRgb()[:3]) for colour in (theme.well, *theme.classes[:2]))
+    paper, low, high = channels(theme.well, *theme.classes[:2])
     pixels = packed(paper + (np.where(shape < 0, low, high) - paper) * np.abs(shape) ** 0.7)
     side = round(_THUMBNAIL * ratio)
     picture = QPixmap.fromImage(
