@@ -130,9 +130,11 @@ def _copy(array: np.ndarray[Any, Any]) -> Floats:
 
 
 def _check_finite(values: Floats, features: Sequence[Feature]) -> None:
-    if values.min(initial=0) >= -MAX_COORDINATE and values.max(initial=0) <= MAX_COORDINATE:
+    if np.vdot(values.T, values.T) <= MAX_COORDINATE**2:
         return
-    faulty = ~(np.abs(values) <= MAX_COORDINATE)
+    faulty = ~((values >= -MAX_COORDINATE) & (values <= MAX_COORDINATE))
+    if not faulty.any():
+        return
     row = int(faulty.any(axis=1).argmax())
     column = int(faulty[row].argmax())
     if np.isnan(values[row, column]):

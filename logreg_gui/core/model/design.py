@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, rows_of, scratch
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.basis import Basis
 
-_SMALL = 1 << 17  # numbers; storing so few costs nothing
+_SMALL = 1 << 19  # numbers; storing so few costs nothing
 _LARGEST_SHIFT = 30  # in units of a feature's spread; centring after a product loses this factor of its precision
 
 
@@ -43,6 +44,7 @@ class Design:
     columns: Callable[[slice | Ints], Floats]
     constant: tuple[int, ...] = ()  # terms that are 0 throughout
     shortcut: ScaledFeatures | None = None
+    has_products: bool = False
 
     @classmethod
     def stored(cls, A: Floats, constant: tuple[int, ...] = ()) -> "Design":
@@ -53,35 +55,49 @@ class Design:
         """Together with X, the design takes less than 1.5 times the size of A."""
         terms = len(basis.terms)
         if terms * len(X) <= _SMALL or (may_store and X.shape[1] < 0.3 * terms):
-            return cls.stored(basis.design(X), basis.constant)
+            A = basis.design(X)
+            return cls(terms, len(X), lambda chosen: A[:, chosen], basis.constant, None, bool(basis.terms.products))
 
         def columns(chosen: slice | Ints) -> Floats:
             rows = X[chosen] if isinstance(chosen, slice) else rows_of(X, chosen)
             return basis.design(rows, scratch("terms", (terms, len(rows))))
 
-        return cls(terms, len(X), columns, basis.constant, _scaled_features(basis, X))
+        return cls(terms, len(X), columns, basis.constant, _scaled_features(basis, X), bool(basis.terms.products))
 
     @property
     def block_size(self) -> int:
         """How many points' terms fit the cache together."""
         return min(2 * BLOCK, max(512, 16 * BLOCK // self.terms // 64 * 64))
 
-    def sample(self, size: int) -> tuple[Ints, "Design"]:
-        """A point from each of `size` equal stretches, always the same one, and the design of those points."""
+    def sample(self, size: int) -> "Sample":
+        """About `size` of the points, evenly spread and always the same."""
         if size not in self._samples:
-            places = np.arange(size)
+            run = 1 if size < 5000 else 8  # neighbours are read from memory together
+            places, stretch = np.arange(size // run), self.count // (size // run)
             # Multiples of the golden ratio fall in no rhythm that a table's rows could share.
-            offsets = (places * 2654435769 & 0xFFFFFFFF) * (self.count // size) >> 32
-            chosen = places * self.count // size + offsets
-            A = np.empty((self.terms, size))
-            for block in blocks(size, self.block_size):
+            offsets = (places * 2654435769 & 0xFFFFFFFF) * (stretch - run + 1) >> 32
+            chosen = np.add.outer(places * self.count // len(places) + offsets, np.arange(run)).ravel()
+            weights = None
+            if self.has_products:
+                # A polynomial goes wild beyond the points that it was fitted to, so it needs the outermost ones.
+                inner, rim = chosen[~np.isin(chosen, self._rim)], self._rim
+                chosen = np.concatenate([inner, rim])
+                weights = np.repeat([(self.count - len(rim)) / len(inner), 1.0], [len(inner), len(rim)])
+            A = np.empty((self.terms, len(chosen)))
+            for block in blocks(len(chosen), self.block_size):
                 A[:, block] = self.columns(chosen[block])
-            self._samples[size] = chosen, Design.stored(A, self.constant)
+            self._samples[size] = Sample(chosen, weights, Design.stored(A, self.constant))
         return self._samples[size]
 
     @lazy
-    def _samples(self) -> dict[int, tuple[Ints, "Design"]]:
+    def _samples(self) -> dict[int, "Sample"]:
         return {}
+
+    @lazy
+    def _rim(self) -> Ints:
+        parts = map(self.columns, blocks(self.count, self.block_size))
+        lengths, count = np.concatenate([np.einsum("ij,ij->j", A, A) for A in parts]), max(self.count // 200, 500)
+        return np.sort(np.argpartition(lengths, -count)[-count:])
 
     def mixed(self, mixing: Floats) -> "Design":
         """The design `mixing @ A`."""
@@ -90,6 +106,14 @@ class Design:
     def scaled(self, factors: Floats) -> "Design":
         """The design with each point's terms times that point's factor."""
         return replace(self, columns=lambda chosen: self.columns(chosen) * factors[chosen], shortcut=None)
+
+
+class Sample(NamedTuple):
+    """Some points, how many each stands for (None if all stand for as many), and their design."""
+
+    points: Ints
+    weights: Floats | None
+    design: Design
 
 
 def _scaled_features(basis: Basis, X: Floats) -> ScaledFeatures | None:

@@ -12,7 +12,7 @@ from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, in_halves, scrat
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.design import Design
-from logreg_gui.core.model.kernels.losses import diagonal_blocks, kernel_for, weighted_gram
+from logreg_gui.core.model.kernels.losses import diagonal_blocks, kernel_for, products_of_rows, weighted_gram
 from logreg_gui.core.model.models import Binary, Model
 
 _LONG_PASS = 5_000_000  # multiplications; from here on a second thread pays for its start
@@ -54,17 +54,28 @@ class Penalty:
     @lazy
     def curvature(self) -> Floats:
         assert self.ridge is not None
-        return np.asarray(self.ridge @ self.ridge.T)
+        return np.asarray(self.ridge @ self.ridge.T) if self._diagonal is None else np.diag(self._diagonal)
+
+    @lazy
+    def _diagonal(self) -> Floats | None:
+        """The curvature along each term, if `ridge` mixes no terms."""
+        assert self.ridge is not None
+        diagonal = self.ridge.diagonal()
+        return diagonal**2 if np.count_nonzero(self.ridge) == np.count_nonzero(diagonal) else None
 
     def row_costs(self, theta: Floats) -> Floats:
         costs = np.zeros(len(theta)) if self.lasso is None else np.abs(theta) @ self.lasso
         if self.ridge is not None:
-            costs += 0.5 * np.add.reduce(np.square(theta @ self.ridge), 1)
+            costs += 0.5 * np.add.reduce(np.square(self._times_ridge(theta)), 1)
         return costs
 
     def add_gradient(self, theta: Floats, gradient: Floats) -> None:
         if self.ridge is not None:
-            gradient += (theta @ self.ridge) @ self.ridge.T
+            gradient += (theta @ self.ridge) @ self.ridge.T if self._diagonal is None else theta * self._diagonal
+
+    def _times_ridge(self, theta: Floats) -> Floats:
+        assert self.ridge is not None
+        return theta @ self.ridge if self._diagonal is None else theta * self.ridge.diagonal()
 
     def shrink(self, theta: Floats, lr: float) -> Floats:
         """The proximal step for L1: move each θⱼ towards 0, and stop there."""
@@ -96,7 +107,9 @@ class Objective:
     @lazy
     def _blocks(self) -> list[_Block]:
         size = min(self.design.block_size, max(1024, 4 * BLOCK // self.model.rows // 64 * 64))
-        return [self._block(points, compact=self.count > 8 * BLOCK) for points in blocks(self.count, size)]
+        return [
+            self._block(points, compact=self.count * self.shape[0] > 32 * BLOCK) for points in blocks(self.count, size)
+        ]
 
     def _block(self, points: slice | Ints, compact: bool = False) -> _Block:
         weights = None if self.weights is None else self.weights[points]
@@ -159,7 +172,7 @@ class Objective:
             return [loss]
         moments = [kernel.moments(A, odds, total, labels, w)] if order == 2 else []
         residuals = kernel.residuals(odds, total, labels, w)
-        gradient = residuals @ A.T
+        gradient = products_of_rows(residuals, A)
         if shortcut is not None:
             gradient = np.concatenate([np.add.reduce(residuals, 1, keepdims=True), gradient], axis=1)
         return [loss, gradient, *moments]
@@ -195,8 +208,9 @@ class Objective:
 
     def sample(self, size: int) -> "Objective":
         """J as `size` of the points see it."""
-        chosen, design = self.design.sample(size)
-        weights = None if self.weights is None else self.weights[chosen]
+        chosen, weights, design = self.design.sample(size)
+        if self.weights is not None:
+            weights = self.weights[chosen] * (1 if weights is None else weights)
         return Objective(self.model, design, self.y[chosen], self.penalty, weights)
 
     def independent_parts(self) -> Iterator["Objective"]:

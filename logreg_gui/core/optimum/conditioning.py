@@ -3,7 +3,6 @@
 The search then runs on a better-behaved design that has the same optimum.
 """
 
-from dataclasses import replace
 from math import inf, nan, sqrt
 from typing import Any
 
@@ -42,7 +41,8 @@ def minimise_with_care(objective: Objective, goal: Goal, inputs: int) -> Search:
     verdict = Search()
     if penalty is None and (sizes.max() > _REMOTE or has_uneven_weights(objective)):
         verdict = minimise(Objective(model, within(1), y, None), Goal(min(1e-3, 0.5 / len(y))))
-        goal = replace(goal, may_separate=verdict.kind != "finite")
+        gap = max(goal.gap, min(goal.slack / 100, 1e-11)) if verdict.separable else goal.gap
+        goal = Goal(goal.slack, gap, may_separate=verdict.kind == "unknown")
     whole, far = Objective(model, design, y, penalty, weights), np.flatnonzero(sizes > FAR)
     search = _run_off(whole, verdict, goal.slack) if verdict.kind == "complete" else None
     if search is None and len(far):
@@ -53,7 +53,7 @@ def minimise_with_care(objective: Objective, goal: Goal, inputs: int) -> Search:
         if not np.sum(costs * (1 if weights is None else weights[far])) / whole.total_weight < _NEGLIGIBLE[search.kind]:
             search = None
     search = search or minimise(whole, goal)
-    if verdict.separable and search.kind == "finite":  # what θ could still gain is below J's rounding
+    if verdict.separable and search.kind == "finite":  # it has come near enough to J's limit
         search.end(verdict.kind, search.cost, verdict.direction)
     if mixing is not None:
         search.path = [visit._replace(theta=visit.theta @ mixing) for visit in search.path]

@@ -11,7 +11,6 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.model.kernels.losses import weighted_gram
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.lasso import minimise_with_lasso, shrink_with_lasso
 from logreg_gui.core.optimum.linear import Inverse
@@ -46,7 +45,7 @@ class Curvature(ABC):
 
     @abstractmethod
     def solve(self, g: Floats) -> Floats:
-        """H⁺g, before any correction."""
+        """H⁺g before any correction, for a vector or for each row of a matrix."""
 
     @abstractmethod
     def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
@@ -76,10 +75,11 @@ class Curvature(ABC):
             shares.append(s.dot(g) / bend)
             g = g - shares[-1] * y
         _, y, bend = self.history[-1]
-        step: Floats = self.solve(g) * (bend / y.dot(self.solve(y)))
+        step, expected = self.solve(np.array([g, y]))
+        step *= bend / y.dot(expected)
         for (s, y, bend), share in zip(self.history, reversed(shares), strict=True):
             step += (share - y.dot(step) / bend) * s
-        return step
+        return np.asarray(step)
 
     def corrections(self, base: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
         """U and signs such that the corrected matrix is the first one + Uᵀ diag(signs) U."""
@@ -118,24 +118,16 @@ class Hessian(Curvature):
 
 
 class Kronecker(Curvature):
-    """A softmax's Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ, as if the first factor had one shape for all the points.
+    """A softmax's Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ at θ = 0, where the first factor is the same for all the points.
 
     That takes a matrix over the classes and one over the terms, in place of one over every pair of both.
     """
 
-    def __init__(self, objective: Objective, theta: Floats) -> None:
+    def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        rows, terms = self.shape
-        classes, gram = np.zeros((rows, rows)), np.zeros((terms, terms))
-        for A, _, weights in objective.by_block():
-            h = objective.model.hypotheses(theta @ A)
-            weighted = h if weights is None else h * weights
-            classes += np.diag(weighted.sum(axis=1)) - weighted @ h.T
-            gram += weighted_gram(A, np.einsum("ij,ij->j", weighted, 1 - h))
-        self.classes = classes * (rows / max(classes.trace(), 1e-300)) + 1e-3 * np.eye(rows)
-        if self.free_terms:
-            self.classes += 1 / rows
-        self.matrix = gram / (rows * objective.total_weight)
+        rows, classes = objective.shape[0], objective.model.classes
+        self.classes = np.eye(rows) - (0 if self.free_terms else 1 / classes)
+        self.matrix = objective.gram / classes
         if objective.penalty is not None and objective.penalty.ridge is not None:
             self.matrix += objective.penalty.curvature
         constant = list(objective.design.constant)
@@ -143,7 +135,8 @@ class Kronecker(Curvature):
         self._inverse_of_classes = np.linalg.inv(self.classes)
 
     def solve(self, g: Floats) -> Floats:
-        return np.ravel(self._inverse_of_classes @ self.inverse.times(g.reshape(self.shape)))
+        by_terms = self.inverse.times(g.reshape(-1, self.shape[1]))
+        return np.reshape(self._inverse_of_classes @ by_terms.reshape(-1, *self.shape), g.shape)
 
     def _times(self, v: Floats) -> Floats:
         return np.ravel(self.classes @ v.reshape(self.shape) @ self.matrix)

@@ -1,6 +1,7 @@
 """Solves Hs = g for a Hessian that may be singular, whatever the scale of each term."""
 
-from math import inf
+from contextlib import suppress
+from math import inf, sqrt
 
 import numpy as np
 
@@ -8,55 +9,60 @@ from logreg_gui.core.arrays import Floats, blocks
 
 _TINY = 1e-290
 _PANEL = 64  # rows factorised at a time, so that the work can be cancelled
+_SOUND = 1e11  # the most inflation at which an inverse is trusted
 _LEVEL = 1e-12  # a slope below this is rounding
 
 
 class Inverse:
-    """H⁺ as WᵀW, where W is the inverse of H's Cholesky factor.
-
-    `inflation` is about how much H magnifies rounding once each term is scaled to 1. It is infinite if H is singular.
-    """
+    """H⁺. `inflation` is about how much H magnifies rounding once each term is scaled to 1; infinite if singular."""
 
     def __init__(self, hessian: Floats) -> None:
         diagonal = hessian.diagonal()
-        scale = (diagonal if min(diagonal.tolist()) > _TINY else np.where(diagonal > _TINY, diagonal, 1)) ** -0.5
-        self._floor = 1e-15 * len(scale)
-        self._flat: list[int] = []  # the rows of W along which H has no curvature
-        W = hessian * scale
-        W *= scale[:, None]
-        for rows in blocks(len(W), _PANEL):
-            self._factorise(W, rows)
-        self.inflation = inf if self._flat else float(np.vdot(W, W))
-        W *= scale
-        self._W = W
+        self._scale = (diagonal if min(diagonal.tolist()) > _TINY else np.where(diagonal > _TINY, diagonal, 1)) ** -0.5
+        self._floor = 1e-15 * len(diagonal)
+        self._flat: list[int] = []  # the rows of the root along which H has no curvature
+        scaled = hessian * self._scale
+        scaled *= self._scale[:, None]
+        self._whole = self._small_inverse(scaled) if len(scaled) <= _PANEL // 2 else None
+        if self._whole is None:
+            self._root = self._factorise(scaled)
+            self.inflation = inf if self._flat else float(np.vdot(self._root, self._root))
 
-    def _factorise(self, W: Floats, rows: slice) -> None:
-        """Turn these rows of the scaled H into those of W, given that the rows above have been."""
-        done = slice(rows.start)
-        if rows.start:
+    def _small_inverse(self, scaled: Floats) -> Floats | None:
+        try:
+            inverse = np.linalg.inv(scaled)
+        except np.linalg.LinAlgError:
+            return None
+        # All of it is looked at: what passes for the inverse of a singular matrix can have an innocent diagonal.
+        self.inflation = sqrt(np.vdot(inverse, inverse))
+        return np.asarray(inverse) if self.inflation < _SOUND else None
+
+    def _factorise(self, W: Floats) -> Floats:
+        """Overwrite H with the inverse W of its Cholesky factor, so that H⁺ = WᵀW."""
+        for rows in blocks(len(W), _PANEL):
+            done = slice(rows.start)
             factor = W[rows, done] @ W[done, done].T
             W[rows, rows] = self._inverse_root(W[rows, rows] - factor @ factor.T, rows.start)
             W[rows, done] = -(W[rows, rows] @ factor) @ W[done, done]
-        else:
-            W[rows, rows] = self._inverse_root(W[rows, rows], 0)
-        W[rows, rows.stop :] = 0
+            W[rows, rows.stop :] = 0
+        return W
 
     def _inverse_root(self, block: Floats, first: int) -> Floats:
-        try:
-            root: Floats = np.linalg.inv(np.linalg.cholesky(block)).astype(float, copy=False)
-            if np.vdot(root, root) < 1e11:
-                return root
-        except np.linalg.LinAlgError:
-            pass
+        with suppress(np.linalg.LinAlgError):
+            root = np.linalg.inv(np.linalg.cholesky(block))
+            if np.vdot(root, root) < _SOUND:
+                return np.asarray(root)
         curvatures, axes = np.linalg.eigh(np.nan_to_num(block))
         self._flat += (first + np.flatnonzero(curvatures <= self._floor)).tolist()
         return np.asarray(axes.T / np.sqrt(np.maximum(curvatures, self._floor))[:, None])
 
     def times(self, g: Floats) -> Floats:
         """H⁺g, for a vector or for each row of a matrix."""
-        slopes: Floats = g.dot(self._W.T)
+        if self._whole is not None:
+            return np.asarray((g * self._scale).dot(self._whole.T) * self._scale)
+        slopes: Floats = (g * self._scale).dot(self._root.T)
         if self._flat:
             # A flat direction is left alone only if it is also level; else J can still fall along it.
             flat = slopes[..., self._flat]
-            slopes[..., self._flat] = np.where(np.abs(flat) * self._floor**0.5 < _LEVEL, 0, flat)
-        return np.asarray(slopes.dot(self._W))
+            slopes[..., self._flat] = np.where(np.abs(flat) * sqrt(self._floor) < _LEVEL, 0, flat)
+        return np.asarray(slopes.dot(self._root) * self._scale)

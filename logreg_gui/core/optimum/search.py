@@ -18,11 +18,11 @@ from logreg_gui.core.model.models import Binary
 from logreg_gui.core.model.objective import Objective, rows_read
 from logreg_gui.core.optimum import separation
 from logreg_gui.core.optimum.curvature import Curvature, Hessian
-from logreg_gui.core.optimum.stepper import Stepper, curvature_at
+from logreg_gui.core.optimum.stepper import Stepper
 
 FAR = 1e12  # rounding in terms this large swamps what all the other points add to the Hessian
 _NO_GAIN = 1e-11
-_GAIN_OF_A_DIGIT = 1e-20  # times J and the size of θ: a step that promises less moves each θⱼ by about 1e-9
+_GAIN_OF_A_DIGIT = 1e-19  # times J and the size of θ: a step that promises less moves each θⱼ by about 1e-9
 _MOST_HESSIANS = 600  # an outlier at 10ⁿ holds Newton back for up to 2.3·n steps
 _MOST_STEPS = 5000
 
@@ -105,20 +105,19 @@ def _head_start(
     small, large = max(10 * rows_needed, 1000, objective.count // 200), max(50 * rows_needed, objective.count // 16)
     if objective.count < 6 * small:
         return theta, None, False
+    curvature = None
     if init is None:
         stepper = Stepper(objective.sample(small), theta)
         if _is_ill_posed(stepper):
             return theta, None, False
         exists = _approach(stepper, search, exists)
-        theta = stepper.theta - stepper.direction.step
-    if not 3 * small < large < objective.count // 4:
-        return theta, None, exists
-    sample = objective.sample(large)
-    value, curvature = curvature_at(sample, theta)
-    direction = curvature.direction(theta, value.gradient)
-    if not direction.gain < 0.1 * value.cost:
-        return theta, None, exists
-    return (theta - direction.step if init is None else theta), curvature, exists
+        theta, curvature = stepper.theta - stepper.direction.step, stepper.curvature
+    if 3 * small < large < objective.count // 4:
+        stepper = Stepper(objective.sample(large), theta, curvature)
+        if init is None and stepper.advance(exact=stepper.price < 50):
+            theta = stepper.theta - stepper.direction.step if stepper.rate < 0.5 else stepper.theta
+        curvature = stepper.curvature
+    return theta, curvature, exists
 
 
 def _approach(stepper: Stepper, search: Search, exists: bool) -> bool:
@@ -133,7 +132,7 @@ def _approach(stepper: Stepper, search: Search, exists: bool) -> bool:
                 exists, tries = _proves_existence(stepper), tries - 1
             if exists or not tries or not stepper.is_exact:
                 break
-        if not stepper.advance():
+        if not stepper.advance(exact=stepper.price < 12):
             break
         search.visit(stepper.theta, nan)
     return exists
@@ -192,7 +191,8 @@ def _is_ill_posed(stepper: Stepper) -> bool:
 
 def _proves_existence(stepper: Stepper) -> bool:
     is_sound = stepper.is_exact and stepper.curvature.inverse.inflation < 1e10
-    return is_sound and stepper.objective.largest_score(stepper.direction.step) < 0.25
+    limit = 0.9 if stepper.objective.shape[0] == 1 else 0.45  # a softmax's margin is the difference of two scores
+    return is_sound and stepper.objective.largest_score(stepper.direction.step) < limit
 
 
 def _has_arrived(stepper: Stepper, gap: float, exists: bool) -> bool:
@@ -200,15 +200,16 @@ def _has_arrived(stepper: Stepper, gap: float, exists: bool) -> bool:
     gain, rate = stepper.direction.gain, min(stepper.rate, 1.0)
     if not gain < max(gap, 1e-9):
         return False
-    gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.01))
+    gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.001))
     is_precise = gain_after <= max(gap, _GAIN_OF_A_DIGIT * stepper.theta.size * stepper.value.cost)
-    is_at_rounding = stepper.is_exact and gain < _NO_GAIN and stepper.rate > 1
+    is_at_rounding = stepper.is_exact and gain < _NO_GAIN and stepper.rate > 0.9
     if not (is_precise or is_at_rounding):
         return False
     # A far outlier's curvature makes every step short, however steep J is for the other points.
-    is_level = _steepest_slope(stepper) ** 2 <= 1e4 * max(gain, 1e-24)
-    if stepper.price == inf or (is_precise and is_level and (exists or not stepper.is_exact)):
-        return is_precise
+    slope = _steepest_slope(stepper)
+    is_level = slope**2 <= 1e4 * max(gain, 1e-24) and (is_precise or slope < 1e-7)
+    if stepper.price == inf or (is_level and (exists or not stepper.is_exact)):
+        return True
     stepper.make_exact()
     step = stepper.direction.step
     return stepper.direction.gain < max(gap, _NO_GAIN) and separation.moves_no_margin(

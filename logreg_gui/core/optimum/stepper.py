@@ -2,14 +2,16 @@
 
 from math import inf, log
 
+import numpy as np
+
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.objective import Objective, Value
-from logreg_gui.core.optimum.curvature import Curvature, Hessian, Kronecker
-from logreg_gui.core.optimum.newton_step import ROUNDING, take_step
+from logreg_gui.core.optimum.curvature import Curvature, Direction, Hessian, Kronecker
+from logreg_gui.core.optimum.newton_step import ROUNDING, backtrack, take_step
 
 _LARGEST_HESSIAN = 3000  # rows
 _LARGEST_WITH_LASSO = 1000  # each change of the active set takes a factorisation
-_CHEAP = 2.5  # passes; a Hessian of this price is worked out at every step
+_CHEAP = 0.6  # passes; a Hessian of this price is worked out at every step
 _DEAR = 12  # passes; in place of one of this price, a softmax starts with its Kronecker estimate
 
 
@@ -26,7 +28,7 @@ def hessian_price(objective: Objective) -> float:
 def curvature_at(objective: Objective, theta: Floats) -> tuple[Value, Curvature]:
     """The value at θ, and the best estimate of the curvature there that is worth its price at a start."""
     if objective.shape[0] > 1 and hessian_price(objective) > _DEAR:
-        return objective.evaluate_unguarded(theta), Kronecker(objective, theta)
+        return objective.evaluate_unguarded(theta), Kronecker(objective)
     value = objective.evaluate_unguarded(theta, 2)
     return value, Hessian(objective, value.hessian)
 
@@ -39,12 +41,12 @@ class Stepper:
 
     def __init__(self, objective: Objective, theta: Floats, curvature: Curvature | None = None) -> None:
         self.objective, self.theta, self.price = objective, theta, hessian_price(objective)
-        if curvature is None or self.price < _CHEAP / 2:
+        if curvature is None or self.price < _CHEAP:
             self.value, curvature = curvature_at(objective, theta)
         else:
             self.value = objective.evaluate_unguarded(theta)
         self._gains: list[float] = []  # since the curvature was renewed
-        self._renewed_at = self.value.cost
+        self._has_moved = bool(np.count_nonzero(theta))
         self.curvature, self.rate = curvature, 1.0
         self.direction = curvature.direction(theta, self.value.gradient)
 
@@ -63,46 +65,73 @@ class Stepper:
     def advance(self, exact: bool = False) -> bool:
         """Take a step, and with `exact` find Newton's own direction after it. False if no step lowers J."""
         gain, order = self.direction.gain, 2 if exact or self._needs_hessian() else 1
-        moved = take_step(self.objective, self.theta, self.value.cost, self.direction, order)
+        moved = None if self._has_moved else self._first_step(order)
+        if moved is None and (moved := self._step(order)):
+            moved = self._lengthened(*moved, order)
         if moved is None:
             return self._try_afresh()
-        theta, value = self._lengthened(*moved, order)
+        (theta, value), self._has_moved = moved, True
         self._gains.append(gain)
         if order == 2:
             self._renew(Hessian(self.objective, value.hessian))
         else:
-            if isinstance(self.curvature, Kronecker) and value.cost < 0.8 * self._renewed_at and len(self._gains) > 2:
-                history = self.curvature.history
-                self._renew(Kronecker(self.objective, theta))
-                self.curvature.history = history[-1:]
             self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
         self.theta, self.value, self.direction = theta, value, self.curvature.direction(theta, value.gradient)
         self.rate = self.direction.gain / gain if gain > 0 else 1.0
         return True
 
+    def _step(self, order: int) -> tuple[Floats, Value] | None:
+        objective, theta, value, direction = self.objective, self.theta, self.value, self.direction
+        if moved := backtrack(objective, theta, value.cost, direction, order, shortest=1 / 16):
+            return moved
+        if not self.is_exact:
+            return take_step(objective, theta, value.cost, direction, order) if self.price > _DEAR else None
+        # Where curvature has faded, Newton's step is wild. This much damping keeps it about as long as θ at most.
+        damping = np.linalg.norm(value.gradient) / (10 + np.linalg.norm(theta)) * np.eye(theta.size)
+        damped = Hessian(objective, value.hessian + damping).direction(theta, value.gradient)
+        moves = [take_step(objective, theta, value.cost, way, order) for way in (direction, damped)]
+        return min(filter(None, moves), key=lambda move: move[1].cost, default=None)
+
+    def _first_step(self, order: int) -> tuple[Floats, Value] | None:
+        """Newton's step from θ = 0 is least squares, which falls short by the share of variance that it explains.
+
+        Making up for that gives linear discriminant analysis, if the classes are about equally large.
+        """
+        step, gradient = self.direction.step, self.value.gradient
+        if max(map(abs, gradient[:, 0].tolist())) * self.objective.model.classes > 0.5:
+            return None
+        unexplained = np.eye(len(step)) - 0.9 * step.dot(gradient.T)
+        try:
+            stretched = step / unexplained if len(step) == 1 else np.linalg.solve(unexplained, step)
+        except np.linalg.LinAlgError:
+            return None
+        direction = Direction(np.asarray(stretched), self.direction.gain)
+        # A step that gains less than Newton's own promises is not worth keeping.
+        return backtrack(self.objective, self.theta, self.value.cost - direction.gain, direction, order, shortest=1 / 2)
+
     def _renew(self, curvature: Curvature) -> None:
-        self.curvature, self._gains, self._renewed_at = curvature, [], self.value.cost
+        self.curvature, self._gains = curvature, []
 
     def _try_afresh(self) -> bool:
         """After a failed step, whether there is a better direction to try."""
         if self.is_exact or (self.price == inf and not self._gains):
             return False
         if self.price == inf:
-            self._renew(Kronecker(self.objective, self.theta))
+            self._renew(Kronecker(self.objective))
             self.direction = self.curvature.direction(self.theta, self.value.gradient)
         self.make_exact()
         return True
 
     def _needs_hessian(self) -> bool:
         """Once steps have cost a fair part of a new Hessian's price, and those still to come would cost more."""
-        if self.price < _CHEAP:
+        if self.price < _CHEAP or (self.price < _DEAR and self.direction.gain > 0.1 * self.value.cost):
             return True
         gain, taken = self.direction.gain, len(self._gains)
         if taken < self.price / 4 or not min(gain, *self._gains) > 0:
             return False
         recent = (taken + 1) // 2
         fall_per_step = log(self._gains[-recent] / gain) / recent
-        return fall_per_step * (self.price + 6) < log(gain / (1e-18 * self.value.cost + 1e-300))
+        return fall_per_step * (self.price + 4) < log(gain / (1e-18 * self.value.cost + 1e-300))
 
     def _lengthened(self, theta: Floats, value: Value, order: int) -> tuple[Floats, Value]:
         """Go further where J falls a quarter more than promised, as it does on an exponential tail."""

@@ -17,6 +17,7 @@ from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, scratch
 from logreg_gui.core.model.models import Model
 
 _LARGEST_EXPONENT = 600.0
+_FEW_TERMS = 8
 _FACTORS = 16  # how many points share one logarithm
 
 
@@ -175,12 +176,17 @@ def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
     return float(np.add.reduce(np.log1p(odds)))
 
 
-def weighted_gram(A: Floats, w: Floats | None) -> Floats:
+def products_of_rows(B: Floats, A: Floats) -> Floats:
+    """B Aᵀ. Over a few long rows, dot products are quicker than a matrix product."""
+    is_thin = len(A) <= _FEW_TERMS and A.shape[1] > 1000
+    return np.vecdot(B[:, None], A) if is_thin else B @ A.T
+
+
+def weighted_gram(A: Floats, w: Floats) -> Floats:
     """Σ w xxᵀ."""
-    if len(A) <= 8:  # a matrix product of so few rows is slower than its dot products
-        weighted = A if w is None else np.multiply(A, w, out=scratch("weighted", A.shape))
-        return np.asarray(np.vecdot(weighted[:, None], A))
-    roots = A if w is None else np.multiply(A, np.sqrt(w), out=scratch("weighted", A.shape))
+    if len(A) <= _FEW_TERMS:
+        return products_of_rows(np.multiply(A, w, out=scratch("weighted", A.shape)), A)
+    roots = np.multiply(A, np.sqrt(w), out=scratch("weighted", A.shape))
     return roots @ roots.T  # BLAS works out only half of a product with its own transpose
 
 
