@@ -20,6 +20,7 @@ from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.theme import Theme
 
 TITLE_ROOM = 18
+_ANYWHERE = QRectF(0, 0, 10_000, 10_000)
 PADDING = 2  # pixels around the values in view, so that a curve along an edge keeps its width
 
 
@@ -32,6 +33,13 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 @guarded
+class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    def boundingRect(self) -> QRectF:
+        """The box clips it anyway, and measuring a curve takes as long as drawing it."""
+        return _ANYWHERE
+
+
+@guarded
 class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
     """The marks that pyqtgraph has no item for. Markers are the plane's own, so that a class looks the same."""
 
@@ -40,7 +48,7 @@ class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
         self._owner = owner
         self.marks: Sequence[Mark] = ()
         self.setZValue(depth)
-        self.resize(10_000, 10_000)
+        self.setGeometry(_ANYWHERE)
 
     def paint(self, painter: QPainter, *unused: object) -> None:
         painter.translate(-self.scenePos())
@@ -70,30 +78,35 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
             self.getAxis(side).setZValue(-1000)
         self._curves: list[pg.PlotCurveItem] = []
         self._layers = _Layer(self, self.vb, -1), _Layer(self, self, 1000)
-        self._axes_shown: object = None
+        self._style: object = None
+        self._ranges: object = None
 
     def arrange(
         self, panel: Panel, inner: QRectF, margins: Pair, spans: Sequence[Pair], ticks: Sequence[Ticks], theme: Theme
     ) -> None:
         """The values fill `inner`, and the axes take `margins` to its left and under it."""
         self.panel, self.theme = panel, theme
-        shown = inner, margins, spans, ticks, theme, panel.x.title, panel.y.title, panel.has_rules
-        if shown != self._axes_shown:
-            self._axes_shown = shown
-            self.area, self.spans = inner.adjusted(PADDING, PADDING, -PADDING, -PADDING), spans
-            self.frame = Frame.between(self.area, spans[0], spans[1]).part(inner)
-            self._style_axis("bottom", panel.x, ticks[0], inner.width())
-            self._style_axis("left", panel.y, ticks[1], inner.height())
+        style = inner, margins, theme, panel.x.title, panel.y.title, panel.has_rules
+        if style != self._style:
+            self._style, self._ranges = style, None
+            self._style_axis("bottom", panel.x, inner.width())
+            self._style_axis("left", panel.y, inner.height())
             self.getAxis("left").setGrid(255 if panel.has_rules else False)
             self.getAxis("left").setWidth(margins[0])
             self.getAxis("bottom").setHeight(margins[1])
-            self.setRange(xRange=self.frame.span(0), yRange=self.frame.span(1), padding=0)
             self.setGeometry(inner.adjusted(-margins[0], 0, 0, margins[1]))
             self.layout.activate()
+        if (spans, ticks) != self._ranges:
+            self._ranges, self.spans = (spans, ticks), spans
+            self.area = inner.adjusted(PADDING, PADDING, -PADDING, -PADDING)
+            self.frame = Frame.between(self.area, spans[0], spans[1]).part(inner)
+            self.vb.setRange(xRange=self.frame.span(0), yRange=self.frame.span(1), padding=0)
+            self.getAxis("bottom").setTicks([ticks[0]])
+            self.getAxis("left").setTicks([ticks[1]])
         self._layers[0].marks = [mark for mark in panel.marks if isinstance(mark, Painted) and mark.behind]
         self._layers[1].marks = [mark for mark in panel.marks if not (isinstance(mark, Painted) and mark.behind)]
 
-    def _style_axis(self, side: str, axis: Axis, ticks: Ticks, length: float) -> None:
+    def _style_axis(self, side: str, axis: Axis, length: float) -> None:
         item, theme = self.getAxis(side), self.theme
         offset = round((5 if side == "left" else 3) * theme.scale)
         item.setStyle(tickFont=theme.font(11), tickLength=0, tickAlpha=255, tickTextOffset=offset)
@@ -101,7 +114,6 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         item.setTextPen(theme.muted)
         has_rules = side == "left" and self.panel.has_rules
         item.setTickPen(pen(theme.rule, theme.scale) if has_rules else QPen(Qt.PenStyle.NoPen))
-        item.setTicks([ticks])
         item.label.setFont(theme.font(12))
         item.label.document().setDocumentMargin(6)  # pyqtgraph pushes a title 5 pixels out of its axis
         title = elided(axis.title, theme.font(12), length + 20 * theme.scale)
@@ -111,7 +123,7 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
     def show_curves(self, is_raster: bool) -> None:
         marks = [mark for mark in self.panel.marks if isinstance(mark, Curve | Rule)]
         while len(self._curves) < len(marks):
-            self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+            self._curves.append(_Curve(antialias=True, skipFiniteCheck=True))
             self._curves[-1].setParentItem(self.vb)
         for item in self._curves[len(marks) :]:
             item.hide()
@@ -130,7 +142,7 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         """(n, 2), for the values that are not NaN."""
         across, up = (np.atleast_1d(np.asarray(values, float)) for values in (x, y))
         pixels = self.frame.pixels(self.panel.x.scale.place(across), self.panel.y.scale.place(up))
-        return pixels[~np.isnan(pixels).any(axis=1)]
+        return pixels[~np.isnan(across + up)]
 
     def _line(self, mark: Curve | Rule) -> Floats:
         if isinstance(mark, Curve):
