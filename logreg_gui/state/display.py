@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from logreg_gui.i18n import N_
 from logreg_gui.state.limits import Limits
+from logreg_gui.state.views import VIEWS
 
 LAYERS = {
     "shading": N_("Probability shading"),
@@ -33,14 +34,7 @@ TABS = {
     "metrics": N_("Metrics"),
     "data": N_("Data"),
 }
-CONCEPTS = {
-    "sigmoid": N_("The sigmoid"),
-    "point-cost": N_("Cost of one point"),
-    "odds": N_("Probability, odds and log-odds"),
-    "distribution": N_("The logistic distribution"),
-    "likelihood": N_("Likelihood"),
-    "surface": N_("The surface h in 3-D"),
-}
+CONCEPTS = {name: entry.title for name, entry in VIEWS.items() if entry.is_concept}
 CHARTS = {
     "cost": N_("Cost J(θ)"),
     "gradient": N_("Gradient norm"),

@@ -50,7 +50,8 @@ class Chart:
             self._stack(plot, list(range(len(plot.panels))), room, theme, zoom)
         for item in self.panels:
             item.show_curves(is_raster(painter))
-        around = rect.adjusted(-8, -8, 8, 8)
+        # Qt turns a clip of whole pixels into a region, which its SVG writer would fail to go back to.
+        around = rect.adjusted(-8.5, -8.5, 8.5, 8.5)
         self._scene.render(painter, around, around, Qt.AspectRatioMode.IgnoreAspectRatio)
         return room
 

@@ -16,7 +16,7 @@ from logreg_gui.state.subject import Subject
 from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.chart import Chart
-from logreg_gui.ui.charts.plot import Painted, Plot
+from logreg_gui.ui.charts.plot import KeyEntry, Painted, Plot
 from logreg_gui.ui.charts.view import NO_FIT, View, draw_message
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import class_look, draw_marker, draw_markers, selection_look, stand_in_look
@@ -113,6 +113,10 @@ class ConceptView(View):
             self.shown = None
             draw_message(painter, rect, theme, _(NO_FIT))
             return
+        if self.is_exported:  # on screen the class buttons are the key
+            looks = [class_look(theme, style, size=9.5) for style in subject.points.styles]
+            key = [KeyEntry(subject.points.names[index], look=looks[index]) for index in subject.problem.active]
+            rect = chart.paint(painter, rect, Plot([], key=key), theme, {})
         lines, pitch = self.formulas(subject), 24 * theme.scale
         bottom = rect.bottom() - _draw_caption(painter, rect, self.caption(subject), theme) - pitch * len(lines)
         for place, line in enumerate(lines):

@@ -118,14 +118,13 @@ class Figure:
 
     def _draw(self, painter: QPainter, snapshot: Snapshot, chart: Chart) -> None:
         result, title = snapshot.result, self.design.title
+        step = "" if result is None else _("Step {step:,}").format(step=result.steps)
         if title:
             page = QRectF(0, 0, *self.design.page).adjusted(_MARGIN, 0.6 * _MARGIN, -_MARGIN, 0)
-            self._draw_heading(painter, page, title, "", is_title=True)
+            self._draw_heading(painter, page, title, step, is_title=True)
         for view, rect in zip(self._views, self._places(), strict=True):
-            if result is not None:
-                heading = view.heading(snapshot, result) or ("" if title else _(VIEWS[view.name].title))
-                step = _("Step {step:,}").format(step=result.steps) if view is self._views[-1] else ""
-                self._draw_heading(painter, rect, heading, step)
+            if result and (heading := view.heading(snapshot, result) or ("" if title else _(VIEWS[view.name].title))):
+                self._draw_heading(painter, rect, heading, step if view is self._views[-1] and not title else "")
                 rect.adjust(0, _HEADING, 0, 0)
             follows = VIEWS[view.name].is_concept and self._selection.max(initial=0) < len(snapshot.points)
             seen = replace(snapshot, selection=self._selection) if follows else snapshot

@@ -76,7 +76,7 @@ def test_many_points_are_judged_on_a_worker(show):
     app.press("ROC")
     app.settle()
     tab.roc.grab()
-    assert f"{roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}  training" in tab.roc.accessibleDescription()
+    assert f"training:  {roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}" in tab.roc.accessibleDescription()
 
 
 def test_the_coefficients_are_those_of_statsmodels(show):

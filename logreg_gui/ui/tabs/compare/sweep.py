@@ -42,7 +42,7 @@ class SweepView(View):
     def plot(self, snapshot: Snapshot, result: StepResult, theme: Theme) -> Plot | str:
         if (sweep := self.measured) is None:
             return ""
-        trials, scale, lr = sweep.trials, theme.scale, snapshot.options.lr
+        trials, scale, lr = sweep.trials, theme.scale, result.lr
         low, never = _lowest_power(sweep), height_of(sweep, None)
         ticks = [(10.0**power, step_label(10**power)) for power in range(low, ceil(log10(max(sweep.budget, 2)) - 0.2))]
         ticks += [(sweep.budget, step_label(sweep.budget)), (never, _("never"))]

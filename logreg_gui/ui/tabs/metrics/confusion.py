@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from logreg_gui.core.analysis.metrics import Assessment, Confusion, mean_of_known
 from logreg_gui.core.arrays import Ints
+from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import amount, clipped, percent
@@ -47,6 +48,11 @@ class ConfusionView(AssessmentView):
     pointed: MatrixCell | None = None
     chosen: tuple[Ints, int, MatrixCell] | None = None  # a selection, and the set and cell that made it
     _theme: Theme
+
+    def heading(self, snapshot: Snapshot, result: StepResult) -> str:
+        if result.problem.testing is None:
+            return ""
+        return _("Confusion matrix, held-out points") if self.held_out else _("Confusion matrix, training points")
 
     def cell_rect(self, place: MatrixCell) -> QRectF:
         size = self.grid.size() / len(self.classes)

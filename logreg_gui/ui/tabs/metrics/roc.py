@@ -59,7 +59,7 @@ class RocView(AssessmentView):
             if curve is not None
         ]
         key = [
-            replace(entry, text=f"{area_text(curve.area if curve else None)}  {entry.text}") for entry, curve in pairs
+            replace(entry, text=f"{entry.text}:  {area_text(curve.area if curve else None)}") for entry, curve in pairs
         ]
         x, y = (Axis(0, 1, name, ticks=HALVES) for name in (_("False positive rate"), _("True positive rate")))
         key = [KeyEntry(title, is_heading=True), *key, KeyEntry(self.lateness(snapshot) or note)]
