@@ -5,7 +5,7 @@ from math import ceil
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsScene, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
 
 from logreg_gui.state.limits import Pair
 from logreg_gui.ui.charts.key import Key
@@ -28,7 +28,7 @@ class Chart:
         self._view.hide()
         self._scene: QGraphicsScene = self._view.scene()
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._key = Key(self._scene)
+        self.key = Key(self._scene)
         self._items: list[PanelItem] = []
         self.panels: list[PanelItem] = []  # as they were last painted
 
@@ -40,7 +40,7 @@ class Chart:
         self.panels = self._items[: len(plot.panels)]
         for item in self._items:
             item.setVisible(item in self.panels)
-        room = self._key.place(plot.entries, plot.key_side, rect, theme)
+        room = self.key.place(plot.entries, plot.key_side, rect, theme)
         if plot.side_by_side:
             width = room.width() // len(plot.panels)
             for index in range(len(plot.panels)):
@@ -50,9 +50,11 @@ class Chart:
             self._stack(plot, list(range(len(plot.panels))), room, theme, zoom)
         for item in self.panels:
             item.show_curves(is_raster(painter))
-        # Qt turns a clip of whole pixels into a region, which its SVG writer would fail to go back to.
-        around = rect.adjusted(-8.5, -8.5, 8.5, 8.5)
-        self._scene.render(painter, around, around, Qt.AspectRatioMode.IgnoreAspectRatio)
+        if is_raster(painter):
+            around = rect.adjusted(-8, -8, 8, 8)
+            self._scene.render(painter, around, around, Qt.AspectRatioMode.IgnoreAspectRatio)
+        else:
+            _paint_one_by_one(painter, [*self.panels, *filter(None, [self.key.legend])])
         return room
 
     def _stack(self, plot: Plot, indices: list[int], room: QRectF, theme: Theme, zoom: Zoom) -> None:
@@ -94,6 +96,21 @@ class Chart:
             return -1 if rect.contains(position) else (rect.center() - position).manhattanLength()
 
         return min(range(len(self.panels)), key=distance, default=None)
+
+
+def _paint_one_by_one(painter: QPainter, items: list[QGraphicsItem]) -> None:
+    """A scene nests its clips, and Qt's SVG writer cannot go back from an inner clip to an outer one."""
+    option = QStyleOptionGraphicsItem()
+    for item in [item for item in items if item.isVisible()]:
+        if not item.flags() & QGraphicsItem.GraphicsItemFlag.ItemHasNoContents:
+            painter.save()
+            painter.setTransform(item.sceneTransform(), combine=True)
+            if item.isClipped():
+                painter.setClipPath(item.clipPath())
+            option.exposedRect = item.boundingRect()
+            item.paint(painter, option, None)
+            painter.restore()
+        _paint_one_by_one(painter, item.childItems())
 
 
 def zoom_keys(plot: Plot, index: int) -> tuple[tuple[int, int], tuple[int, int]]:

@@ -50,7 +50,7 @@ class _Sample(pg.ItemSample):  # type: ignore[misc]
 class Key:
     def __init__(self, scene: QGraphicsScene) -> None:
         self._scene = scene
-        self._legend: pg.LegendItem | None = None
+        self.legend: pg.LegendItem | None = None
         self._shown: object = None
         self._left_over = QRectF()
 
@@ -58,10 +58,10 @@ class Key:
         """Put the key along one side of `rect`, and return what is left of it."""
         if self._shown != (entries, side, rect, theme):
             self._shown, self._left_over = (entries, side, rect, theme), QRectF(rect)
-            if self._legend is not None:
-                self._legend.hide()
-                self._legend.deleteLater()
-                self._legend = None
+            if self.legend is not None:
+                self.legend.hide()
+                self.legend.deleteLater()
+                self.legend = None
             if entries:
                 self._build(*_fitted(entries, side, rect, theme), side, theme)
         return self._left_over
@@ -69,7 +69,7 @@ class Key:
     def _build(self, entries: Sequence[KeyEntry], columns: int, side: Side, theme: Theme) -> None:
         room, scale = self._left_over, theme.scale
         width, height = _width(entries, columns, theme), ceil(len(entries) / columns) * _ROW * scale
-        legend = self._legend = pg.LegendItem(
+        legend = self.legend = pg.LegendItem(
             (width, height), horSpacing=0, frame=False, colCount=columns, sampleType=_Sample
         )
         legend.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # or no export would scale it

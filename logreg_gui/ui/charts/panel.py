@@ -142,7 +142,7 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         """(n, 2), for the values that are not NaN."""
         across, up = (np.atleast_1d(np.asarray(values, float)) for values in (x, y))
         pixels = self.frame.pixels(self.panel.x.scale.place(across), self.panel.y.scale.place(up))
-        return pixels[~np.isnan(across + up)]
+        return pixels.compress(~np.isnan(across + up), axis=0)
 
     def _line(self, mark: Curve | Rule) -> Floats:
         if isinstance(mark, Curve):

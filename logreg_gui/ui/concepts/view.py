@@ -118,7 +118,7 @@ class ConceptView(View):
             key = [KeyEntry(subject.points.names[index], look=looks[index]) for index in subject.problem.active]
             rect = chart.paint(painter, rect, Plot([], key=key), theme, {})
         lines, pitch = self.formulas(subject), 24 * theme.scale
-        bottom = rect.bottom() - _draw_caption(painter, rect, self.caption(subject), theme) - pitch * len(lines)
+        bottom = rect.bottom() - draw_caption(painter, rect, self.caption(subject), theme) - pitch * len(lines)
         for place, line in enumerate(lines):
             size = fitting_size(line, theme, 14 if place else 16, rect.width() - 8)
             draw_math(painter, rect.center().x(), bottom + (place + 0.45) * pitch, line, theme, size, anchor=0.5)
@@ -167,7 +167,7 @@ def draw_ring(painter: QPainter, subject: Subject, theme: Theme, at: QPointF) ->
     draw_marker(painter, at, selection_look(theme) if subject.is_selected else stand_in_look(theme))
 
 
-def _draw_caption(painter: QPainter, rect: QRectF, text: str, theme: Theme) -> float:
+def draw_caption(painter: QPainter, rect: QRectF, text: str, theme: Theme) -> float:
     """Returns its height, which is that of two lines at least, so that the picture seldom has to move."""
     metrics = QFontMetricsF(theme.font(11))
     height = round(max(metrics.boundingRect(rect, _WRAPPED, text).height(), 2 * metrics.height()) + 3)

@@ -1,7 +1,12 @@
 """The Export menu and `logreg-gui render`, checked by reading the files back."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,10 +16,13 @@ from PIL import Image, ImageSequence
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLabel, QLineEdit
 from samples import clouds, write_csv
 
+import logreg_gui as lg
 from logreg_gui.cli import main
+from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.export.animation import LAST_FRAME_MS, MOST_FRAMES, frame_steps
 from logreg_gui.ui.export.stills import as_pillow
 
@@ -198,6 +206,7 @@ def test_a_project_is_drawn_as_it_was_saved_unless_options_are_given(show):
         ("-o out.png --size 8001", "8,000"),
         ("-o out.gif --size 3000x2000", "2,000"),
         ("-o out.png --size 4000x200", "narrow"),
+        ("-o out.png --view sigmod", "'sigmoid'"),
         ("-o out.png --size big", "1920x1080"),
         ("-o out.png --layers ring", "'rings'"),
         ("-o out.gif --steps 0", "no steps"),
@@ -207,3 +216,105 @@ def test_bad_flags_are_refused_with_their_cause(flags, cause, capsys, folder):
     assert main(["render", "marks.csv", *flags.split()]) == 2
     assert cause in capsys.readouterr().err
     assert [path.name for path in folder.iterdir()] == ["marks.csv"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written", "start"),
+    [("fig.svg", "fig.svg", b"<?xml"), ("fig.PDF", "fig.PDF", b"%PDF"), ("alpha 0.1", "alpha 0.1.png", b"\x89PNG")],
+)
+def test_a_file_holds_what_its_name_says(show, folder, typed, written, start):
+    app = show()
+    app.trigger("export-picture")
+    app.press("Save…")
+    answer_chooser(app, folder / typed)
+    app.settle()
+    assert (folder / written).read_bytes().startswith(start)
+
+
+def test_a_close_finishes_an_export(show, folder):
+    app = show()
+    app.step(8)
+    app.trigger("export-animation")
+    app.press("Save…")
+    answer_chooser(app, folder / "run.gif")
+    assert not (folder / "run.gif").exists()
+    app.window.close()
+    assert app.window.is_closed and Image.open("run.gif").n_frames == 9
+
+
+def test_a_view_exports_itself_as_zoomed_and_with_the_users_words(show, folder):
+    app = show()
+    app.step(3)
+    chart = app.widget("cost")
+    chart.zoom(0.1, chart.frame.point(2, 0.8))
+    QTest.mouseMove(chart, chart.rect().center())
+    app.until(lambda: chart.underMouse(), 5)
+    app.press("Export this view…")
+    QTest.keyClicks(control(app, QLineEdit, "Title"), "<b>Mine</b>")
+    QTest.keyClicks(control(app, QLineEdit, "Name of the y axis"), "a<b & c")
+    app.press("Save…")
+    answer_chooser(app, folder / "mine.svg")
+    app.settle()
+    found = {text.strip() for text in words("mine.svg")}
+    assert {"<b>Mine</b>", "a<b & c", "2", "3"} <= found and "20" not in found and "boundary" not in found
+
+
+def awkward_fit(kind):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 5)), np.arange(60) % 3
+    if kind == "one feature":
+        return lg.fit(X[:, 0], y > 0, solver="gd", steps=3)
+    if kind == "one category":
+        return lg.fit([[level] for level in rng.choice(list("ab"), 60)], y > 0, positive="False", solver="gd", steps=3)
+    if kind == "chosen terms":
+        return lg.fit(np.abs(X[:, :2]), y, terms=["log(x1)", "sqrt(x2)"], model="reference", solver="gd", steps=3)
+    rows = [[*row, level, 0] for row, level in zip(X.tolist(), rng.choice(list("abc"), 60), strict=True)]
+    options = {"class_weight": "balanced", "test_fraction": 0.3, "model": "ovr", "solver": "adam", "steps": 3}
+    return lg.fit(rows, y, weights=rng.integers(4, size=60) / 2, **options)
+
+
+@pytest.mark.parametrize("kind", ["one feature", "one category", "chosen terms", "wide and weighted"])
+def test_every_view_draws_any_data_with_the_users_words(kind):
+    result = awkward_fit(kind)
+    for view in VIEWS:
+        result.plot(view, title="T<i>", xlabel="across", ylabel="up").save("out.svg")
+        found = " ".join(words("out.svg"))
+        assert all(word in found for word in ("T<i>", "across", "up")), view
+        assert not re.search("nan|undefined|Working out|Going through", found), view
+
+
+def test_any_view_can_be_an_animation():
+    for view in ("landscape", "roc", "sigmoid"):
+        render(f"marks.csv --solver gd --init random --steps 3 --view {view} --size 300 -o out.gif")
+        assert Image.open("out.gif").n_frames == 4
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="it needs librsvg")
+@pytest.mark.parametrize("view", ["cost", "landscape", "roc", "odds"])
+def test_librsvg_draws_the_colours_of_the_png(view):
+    picture = lg.fit(*clouds(), solver="gd", steps=9, test_fraction=0.3).plot(view, width=1400)
+    picture.save("out.png")
+    picture.save("out.svg")
+    subprocess.run(["rsvg-convert", "-w", "1400", "out.svg", "-o", "svg.png"], check=True)
+    drawn, expected = (
+        np.ptp(np.asarray(Image.open(name).convert("RGB").reduce(8)), axis=2) for name in ("svg.png", "out.png")
+    )
+    assert np.abs(drawn[: len(expected)].astype(int) - expected[: len(drawn)]).max() < 45
+
+
+def test_a_result_is_drawn_without_a_display_and_then_opens_no_unseen_window():
+    script = """
+import logreg_gui as lg, pytest
+result = lg.fit([1, 2, 3, 4], [0, 1, 0, 1])
+assert result.plot("roc")._repr_png_().startswith(b"\\x89PNG")
+with pytest.raises(ValueError, match="no view"):
+    result.plot("rock")
+with pytest.raises(ValueError, match="no display"):
+    result.show()
+"""
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    environment["PYTHONPATH"] = str(Path(lg.__file__).parents[1])
+    if sys.platform != "linux":
+        pytest.skip("other systems always have a display")
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=120)
