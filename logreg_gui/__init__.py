@@ -1,7 +1,8 @@
 """A desktop playground for logistic regression. `fit` runs the engine; `show` opens the window."""
 
 from logreg_gui.api import Result, fit, show
+from logreg_gui.checking import Check, check
 from logreg_gui.errors import InputError
 
-__all__ = ["InputError", "Result", "__version__", "fit", "show"]
+__all__ = ["Check", "InputError", "Result", "__version__", "check", "fit", "show"]
 __version__ = "0.1.0"

@@ -1,65 +1,112 @@
-"""`logreg-gui check`: find the mistake in someone's own gradient descent."""
+"""`logreg-gui check`: find the mistake in someone's own gradient descent, or in those of a whole class."""
 
 import argparse
+import csv
+import io
+import json
+from dataclasses import asdict
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
+from logreg_gui.checking import Check
 from logreg_gui.cli import terminal
 from logreg_gui.cli.data import add_data_arguments, load_data, standard_input
 from logreg_gui.cli.flags import given_options
-from logreg_gui.core.trace_check import TraceCheck, check_trace
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.diagnoses.check.descent import CheckedTrace, check_descent
+from logreg_gui.core.diagnoses.check.trace import Trace
 from logreg_gui.errors import InputError
+from logreg_gui.files.export.points_csv import name_cell
 from logreg_gui.files.traces import read_trace
+from logreg_gui.i18n import _
 from logreg_gui.text.numbers import number
 
 EXAMPLES = """
     logreg-gui check marks.csv thetas.csv --lr 0.001
     logreg-gui check marks.csv thetas.csv --lr 0.001 --l2 1 --json
     python homework.py | logreg-gui check marks.csv -
+    logreg-gui check marks.csv handed-in/*.txt --lr 0.001 --csv > results.csv
 """
 
 _WIDTH = 100
+_MOST_TERMS = 8
+_COLUMNS = ("file", "ok", "cause", "message", "causes", "first_bad_step")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
-    about = "your θ₀, θ₁, θ₂ at each step, one row each from the start, for the unscaled features; - for standard input"
-    parser.add_argument("trace", metavar="TRACE", help=about)
-    parser.add_argument("--lr", metavar="X", help="the learning rate α that you used (default: inferred)")
-    parser.add_argument("--l2", metavar="X", help="the L2 strength λ that you used (default: 0)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object instead of the verdict")
+    about = _("your θ at each step, as a table or as your program printed it; - for standard input")
+    parser.add_argument("traces", metavar="TRACE", nargs="+", help=about)
+    parser.add_argument("--lr", metavar="X", help=_("the learning rate α that you used (default: inferred)"))
+    parser.add_argument("--l2", metavar="X", help=_("the L2 strength λ that you used (default: inferred)"))
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help=_("print a JSON object instead of each verdict"))
+    form.add_argument("--csv", action="store_true", help=_("print a table with a row for each trace"))
 
 
 def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
-    if arguments.data == arguments.trace == "-":
-        raise InputError("Only one of DATA and TRACE can come from standard input.")
-    with terminal.progress(lambda: f"Reading {arguments.data} and {arguments.trace} …"):
+    if given.get("l2") == "cv":
+        raise InputError(_("A check needs the λ that your code used, as a number."))
+    if [arguments.data, *arguments.traces].count("-") > 1:
+        raise InputError(_("Only one of DATA and TRACE can come from standard input."))
+    with terminal.progress(lambda: _("Reading {name} …").format(name=arguments.data)):
         points = load_data(arguments).points
-        trace = read_trace(standard_input() if arguments.trace == "-" else Path(arguments.trace))
-    with terminal.progress(lambda: "Checking each step …"):
-        check = check_trace(points, trace, **given)
-    terminal.say(_json(check) if arguments.json else _verdict(check))
+    is_many = arguments.csv or len(arguments.traces) > 1
+    if arguments.csv:
+        terminal.say(",".join(_COLUMNS))
+    for name in arguments.traces:
+        try:
+            trace, checked = _checked(points, name, given)
+            report = asdict(Check.of(checked.verdict))
+            text = _verdict(trace, checked)
+        except (InputError, OSError) as error:
+            if not is_many:
+                raise
+            # One student's file must not keep the rest of the class from being marked.
+            text = error.strerror or str(error) if isinstance(error, OSError) else str(error)
+            report = asdict(
+                Check(False, ("unreadable",), "unreadable", None, _("It cannot be read"), text, None, None, 0)
+            )
+        if arguments.csv:
+            terminal.say(_row(name, report))
+        elif arguments.json:
+            terminal.say(json.dumps({"file": name} | report, allow_nan=False))
+        else:
+            terminal.say(f"{name}\n{text}\n" if is_many else text)
     return 0
 
 
-def _verdict(check: TraceCheck) -> str:
-    text = fill(f"{check.title}. {check.message}", _WIDTH)
-    step = check.first_bad_step
-    if step is None:
+def _checked(points: Dataset, name: str, given: dict[str, Any]) -> tuple[Trace, CheckedTrace]:
+    with terminal.progress(lambda: _("Checking {name} …").format(name=name)):
+        trace = read_trace(standard_input() if name == "-" else Path(name), points)
+        return trace, check_descent(points, trace, **given)
+
+
+def _verdict(trace: Trace, checked: CheckedTrace) -> str:
+    text, departure = fill(repr(Check.of(checked.verdict)), _WIDTH), checked.verdict.departure
+    if departure is None or checked.right_row is None:
         return text
+    step, row = departure.step, departure.row
+    earlier = step - checked.steps[row] + checked.steps[row - 1]
     rows = {
-        f"yours at step {step - 1:,}": check.theirs[step - 1],
-        f"yours at step {step:,}": check.theirs[step],
-        f"right at step {step:,}": check.expected[step],
+        _("yours at step {step:,}").format(step=earlier): trace.thetas[row - 1],
+        _("yours at step {step:,}").format(step=step): trace.thetas[row],
+        _("right at step {step:,}").format(step=step): checked.right_row,
     }
-    width = max(map(len, rows))
-    lines = [f"  {name:<{width}}  θ = {', '.join(number(value, 6) for value in row)}" for name, row in rows.items()]
+    width, more = max(map(len, rows)), ["…"] if len(checked.right_row) > _MOST_TERMS else []
+    lines = [
+        f"  {name:<{width}}  θ = {', '.join([*(number(value, 6) for value in theta[:_MOST_TERMS]), *more])}"
+        for name, theta in rows.items()
+    ]
     return "\n".join([text, "", *lines])
 
 
-def _json(check: TraceCheck) -> str:
-    import json
-
-    names = ("ok", "first_bad_step", "cause", "title", "message", "lr", "lr_if_summed")
-    return json.dumps({name: getattr(check, name) for name in names}, allow_nan=False)
+def _row(name: str, report: dict[str, Any]) -> str:
+    message = _("{title}. {message}").format(**report)
+    cells = report | {"file": name_cell(name), "ok": json.dumps(report["ok"]), "message": message}
+    cells["causes"] = " ".join(report["causes"])
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(cells[column] for column in _COLUMNS)
+    return line.getvalue()

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.diagnoses.check.trace import Trace
+from logreg_gui.core.diagnoses.check.verdict import Verdict
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
@@ -36,7 +38,8 @@ class Source:
     seed: int = 0
     dataset: str | None = None  # a bundled dataset's name
     table: Any = None  # the table that was read, so that other columns can be chosen
-    choice: tuple[int, int, int] | None = None  # its columns in use: x₁, x₂ and the label
+    choice: Any = None  # its columns in use, each with its role
+    notes: tuple[Any, ...] = ()  # what the reader decided; str words each
     dropped: int = 0  # its rows that lack a value
     work: Work = field(default_factory=Work)
 
@@ -53,10 +56,15 @@ class Pin:
     step: int
     colour: int
     name: str = ""  # replaces the label made from its settings
-    verdict: str = ""  # for someone's own θ trace: what the check found, with a title on the first line
-    departs: int = 0  # that trace's first wrong step, if it has one
-    inferred: bool = False  # whether its α was worked out from its steps
+    verdict: Verdict | None = None  # for someone's own descent: what the check found in `trace`
+    trace: Trace | None = None
     raced: bool = False  # the next race replaces it
+
+    @property
+    def departs(self) -> int:
+        """A checked trace's first wrong step, counted from its first row; or 0."""
+        departure = self.verdict and self.verdict.departure
+        return self.run.nearest(min(departure.taken, self.step)) if departure else 0
 
     def classifier_at(self, step: int) -> Classifier:
         """A checked trace keeps pace with the step on screen. Any other pin stays at its end."""

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import sys
@@ -65,3 +66,20 @@ def test_bad_input_is_refused_with_its_cause(capsys, data, tmp_path):
         status, out, error = check(capsys, *words)
         assert (status, out) == (2, "")
         assert cause in error
+
+
+def test_a_class_is_marked_even_if_one_file_cannot_be_read(capsys, data, tmp_path):
+    right = trace_file(tmp_path, "gd").rename(tmp_path / "ann, b.csv")
+    wrong = trace_file(tmp_path, lambda theta, gradient, lr: theta + lr * gradient)
+    status, out, _ = check(capsys, data, right, tmp_path / "absent.txt", wrong, "--lr", 0.2, "--csv")
+    rows = [(row["file"], row["ok"], row["cause"]) for row in csv.DictReader(io.StringIO(out))]
+    assert status == 0 and [row[1:] for row in rows] == [("true", ""), ("false", "unreadable"), ("false", "wrong_sign")]
+    assert rows[0][0] == str(right)
+    lines = check(capsys, data, right, wrong, "--lr", 0.2, "--json")[1].splitlines()
+    assert [json.loads(line)["causes"] for line in lines] == [[], ["wrong_sign"]]
+
+
+def test_the_history_of_a_standardized_fit_passes(capsys, data, tmp_path):
+    main(["fit", str(data), "--solver", "gd", "--history", str(tmp_path / "steps.csv")])
+    capsys.readouterr()
+    assert "Your descent is right" in check(capsys, data, tmp_path / "steps.csv")[1]

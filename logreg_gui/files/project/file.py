@@ -14,7 +14,7 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.run.options import Options
 from logreg_gui.errors import InputError
 from logreg_gui.files.atomic import replacing, stamp_of
-from logreg_gui.files.project.migration import from_format_1
+from logreg_gui.files.project.migration import from_format_1, with_verdicts
 from logreg_gui.files.project.reading import Reader, read_display, read_source
 from logreg_gui.files.project.schema import ProjectFile, converted
 from logreg_gui.files.project.values import Piece, decode_array, encode
@@ -69,7 +69,7 @@ def _project(tree: dict[str, Any]) -> Project:
         if file.version == 1:
             from_format_1(file)
         reader = Reader(file)
-        document = reader.document()
+        document = with_verdicts(reader.document(), file)
         return Project(document, read_display(file.display, document), reader.own_solver)
     except InputError as error:
         raise InputError(_("It is damaged. {cause}").format(cause=printable(clipped(str(error), 300)))) from None

@@ -16,6 +16,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from projects import eventful, session_of, stepped
 
 from logreg_gui.core.data.dataset import Dataset, Feature
+from logreg_gui.core.diagnoses.check.trace import Trace
+from logreg_gui.core.diagnoses.check.verdict import Convention, Departure, Hint, Verdict
 from logreg_gui.core.interrupt import Cancelled, cancellable
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.files.opening import Draft
@@ -67,14 +69,18 @@ def test_going_on_gives_the_same_steps_bit_for_bit(reopen, solver, before, optio
 
 def test_segments_pins_and_the_step_on_screen_come_back(reopen):
     first = eventful(solver="adam", batch_size=5)
-    first.document = replace(first.document, pins=(replace(first.document.pins[0], verdict="Sign\nFlip", departs=2),))
+    trace = Trace(np.array([[0, 0.5, 1], [np.nan, 1, 2]]), np.array([0.7, np.inf]), np.array([0, 10]))
+    hints, convention = (Hint("rises", (1,), (0.5, np.inf)),), Convention("min_max", swapped=(1, 2))
+    verdict = Verdict(("unknown",), convention=convention, departure=Departure(2, 2, 1, 0, None, 0.5), hints=hints)
+    first.document = replace(first.document, pins=(replace(first.document.pins[0], verdict=verdict, trace=trace),))
     second = reopen(first)
     old, new = first.document, second.document
     assert (new.step, new.run.last_step, new.auto_lr) == (9, 11, False)
     assert [(span.start, span.marked) for span in new.run.spans] == [(0, False), (3, True), (5, True), (7, False)]
     assert len({id(span.segment.problem.points.X) for span in new.run.spans}) == 2
     assert new.pins[0].result.problem.points is new.at(0).points
-    assert (new.pins[0].step, new.pins[0].verdict, new.pins[0].departs) == (2, "Sign\nFlip", 2)
+    assert (new.pins[0].step, new.pins[0].verdict, new.pins[0].departs) == (2, verdict, 2)
+    assert np.array_equal(new.pins[0].trace.thetas, trace.thetas, equal_nan=True)
     assert_array_equal(new.pins[0].result.history.theta, old.pins[0].result.history.theta)
     for session in (first, second):  # a change in the middle takes up that step's velocity
         session.go_to(4)

@@ -46,7 +46,7 @@ def _status(entrant: Entrant) -> str:
     if entrant.stale:
         return _("stale")
     if pin is not None and pin.verdict:
-        return _("departs") if pin.departs else _("right")
+        return _("departs") if pin.departs else _("faulty") if pin.verdict.causes else _("right")
     if status == "running":
         return _("stopped") if pin else _("running") if entrant.result.steps else _("ready")
     return _(_ENDINGS[status]) if status in _ENDINGS else "…"
