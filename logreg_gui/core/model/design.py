@@ -11,6 +11,7 @@ from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.basis import Basis
 
 _SMALL = 1 << 19  # numbers; storing so few costs nothing
+_LONGEST_BLOCK = 9984  # BLAS shares a longer dot product between threads, which crawl on a busy machine
 _LARGEST_SHIFT = 30  # in units of a feature's spread; centring after a product loses this factor of its precision
 
 
@@ -67,7 +68,7 @@ class Design:
     @property
     def block_size(self) -> int:
         """How many points' terms fit the cache together."""
-        return min(2 * BLOCK, max(512, 16 * BLOCK // self.terms // 64 * 64))
+        return min(_LONGEST_BLOCK, max(512, 16 * BLOCK // self.terms // 64 * 64))
 
     def sample(self, size: int) -> "Sample":
         """About `size` of the points, evenly spread and always the same."""

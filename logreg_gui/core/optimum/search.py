@@ -18,6 +18,7 @@ from logreg_gui.core.model.models import Binary
 from logreg_gui.core.model.objective import Objective, rows_read
 from logreg_gui.core.optimum import separation
 from logreg_gui.core.optimum.curvature import Curvature, Hessian
+from logreg_gui.core.optimum.newton_step import backtrack
 from logreg_gui.core.optimum.stepper import Stepper
 
 FAR = 1e12  # rounding in terms this large swamps what all the other points add to the Hessian
@@ -26,7 +27,7 @@ _GAIN_OF_A_DIGIT = 1e-19  # times J and the size of θ: a step that promises les
 _MOST_HESSIANS = 600  # an outlier at 10ⁿ holds Newton back for up to 2.3·n steps
 _MOST_STEPS = 5000
 
-Outcome = Literal["finite", "complete", "quasi", "unknown"]
+Finding = Literal["finite", "complete", "quasi", "unknown"]
 
 
 class Visit(NamedTuple):
@@ -46,7 +47,7 @@ class Search:
     `direction` lowers no margin and raises some.
     """
 
-    kind: Outcome = "unknown"
+    kind: Finding = "unknown"
     cost: float = nan
     direction: Floats | None = None
     path: list[Visit] = field(default_factory=list)
@@ -62,7 +63,7 @@ class Search:
     def visit(self, theta: Floats, cost: float) -> None:
         self.path.append(Visit(theta, cost, rows_read(), perf_counter()))
 
-    def end(self, kind: Outcome, cost: float, direction: Floats | None = None) -> "Search":
+    def end(self, kind: Finding, cost: float, direction: Floats | None = None) -> "Search":
         self.kind, self.cost, self.direction = kind, cost, direction
         return self
 
@@ -140,7 +141,7 @@ def _approach(stepper: Stepper, search: Search, exists: bool) -> bool:
 
 def _finish(stepper: Stepper, search: Search, goal: Goal, exists: bool) -> Search:
     objective, hessians = stepper.objective, 0
-    next_test = min(1e-8, goal.slack / 10, 1e-4 * objective.least_share)
+    next_test = min(1e-9, goal.slack / 10, 1e-4 * objective.least_share)
     for _ in range(_MOST_STEPS):
         checkpoint()
         theta, cost = stepper.theta, stepper.value.cost
@@ -157,6 +158,9 @@ def _finish(stepper: Stepper, search: Search, goal: Goal, exists: bool) -> Searc
         if not exists and (has_arrived or stepper.direction.gain < next_test):
             is_settled, direction = _unbounded_direction(stepper)
             if direction is not None:
+                # One more plain step settles the coefficients that stay finite.
+                if moved := backtrack(objective, theta, cost, stepper.direction, 0, shortest=1):
+                    search.visit(moved[0], moved[1].cost)
                 return search.end("quasi", cost - 2 * stepper.direction.gain, direction)
             if has_arrived and not is_settled:
                 break
@@ -177,7 +181,7 @@ def _stalled(stepper: Stepper, search: Search, exists: bool) -> Search:
     if not stepper.direction.gain < 1e-8:
         return search.end("unknown", stepper.value.cost)
     is_settled, direction = (True, None) if exists else _unbounded_direction(stepper)
-    kind: Outcome = "quasi" if direction is not None else "finite" if is_settled else "unknown"
+    kind: Finding = "quasi" if direction is not None else "finite" if is_settled else "unknown"
     return search.end(kind, stepper.value.cost, direction)
 
 

@@ -5,6 +5,7 @@ from math import inf, log
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.optimum.curvature import Curvature, Direction, Hessian, Kronecker
 from logreg_gui.core.optimum.newton_step import ROUNDING, backtrack, take_step
@@ -12,6 +13,7 @@ from logreg_gui.core.optimum.newton_step import ROUNDING, backtrack, take_step
 _LARGEST_HESSIAN = 3000  # rows
 _LARGEST_WITH_LASSO = 1000  # each change of the active set takes a factorisation
 _CHEAP = 0.6  # passes; a Hessian of this price is worked out at every step
+_MOST_TRIES = 70
 _DEAR = 12  # passes; in place of one of this price, a softmax starts with its Kronecker estimate
 
 
@@ -89,8 +91,34 @@ class Stepper:
         # Where curvature has faded, Newton's step is wild. This much damping keeps it about as long as θ at most.
         damping = np.linalg.norm(value.gradient) / (10 + np.linalg.norm(theta)) * np.eye(theta.size)
         damped = Hessian(objective, value.hessian + damping).direction(theta, value.gradient)
-        moves = [take_step(objective, theta, value.cost, way, order) for way in (direction, damped)]
-        return min(filter(None, moves), key=lambda move: move[1].cost, default=None)
+        moved = take_step(objective, theta, value.cost, damped, order)
+        lowest = self._lowest_along(direction.step)
+        if lowest is None or (moved and moved[1].cost < lowest[1] - ROUNDING * value.cost):
+            return moved
+        return lowest[0], objective.evaluate_unguarded(lowest[0], order)
+
+    def _lowest_along(self, step: Floats) -> tuple[Floats, float] | None:
+        """Near where J stops falling along a step, found by its slope, with J there.
+
+        A far outlier is a wall that the Hessian sees only from very near. Halving until J falls never stops there.
+        """
+
+        def fall(theta: Floats, value: Value) -> float:
+            lasso, along = self.curvature.lasso, step.ravel()
+            pull = 0 if lasso is None else lasso * np.sign(np.where(theta == 0, -step, theta)).ravel()
+            return float(along.dot(value.gradient.ravel() + pull))
+
+        first, short, long = fall(self.theta, self.value), 0.0, 1 / 16
+        for _ in range(_MOST_TRIES):
+            checkpoint()
+            length = (short + long) / 2 if short else long / 16
+            theta = self.theta - length * step
+            value = self.objective.evaluate_unguarded(theta)
+            left = fall(theta, value)
+            if abs(left) < 0.9 * first and value.cost <= self.value.cost * (1 + ROUNDING):
+                return theta, value.cost
+            short, long = (length, long) if left > 0 else (short, length)
+        return None
 
     def _first_step(self, order: int) -> tuple[Floats, Value] | None:
         """Newton's step from θ = 0 is least squares, which falls short by the share of variance that it explains.

@@ -15,6 +15,7 @@ from logreg_gui.i18n import N_
 
 _NOT_COMPUTED: Any = None
 _NEAR = 1e-9  # above the default `tol`
+_NEAR_A_LIMIT = 1e-3  # the widest `separation_slack`
 
 
 class Auto(Solver):
@@ -79,4 +80,5 @@ class Auto(Solver):
     def _steps(search: Search) -> list[Visit]:
         """A run ends once J is within `tol` of J*, long before θ has all its digits. So those last steps are one."""
         first, *middle = search.path[:-1] or search.path
-        return [first, *(visit for visit in middle if not visit.cost < search.cost + _NEAR), search.path[-1]]
+        near = search.cost + (_NEAR_A_LIMIT if search.kind == "quasi" else _NEAR)
+        return [first, *(visit for visit in middle if not visit.cost < near), search.path[-1]]
