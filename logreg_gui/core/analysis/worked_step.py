@@ -7,7 +7,6 @@ from math import isfinite
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.basis import convert
 from logreg_gui.core.optimum.newton_step import newton_direction
 from logreg_gui.core.run.result import StepResult
@@ -71,26 +70,17 @@ class WorkedStep:
         """The step that comes next; for a user's function that has not taken it yet, the one before."""
         segment = result.segment
         is_unknown = callable(result.options.solver) and result.index >= segment.steps
-        looks_back = is_unknown and result.index > segment.first and segment.diverged_at is None
+        looks_back = is_unknown and result.index > 0 and segment.diverged_at is None
         return cls(StepResult(result.run, result.steps - 1) if looks_back else result, row)
 
     def _working(self, theta: Floats) -> Floats:
         return convert(theta, self._solver.basis, self.problem.basis)
 
     def _state_before(self) -> State:
-        segment, index, solver = self._segment, self._index, self._solver
-        newest, recorded = segment.state, segment.state_at(index)
-        if index >= segment.steps and newest.age == recorded.age:
-            return newest
-        if isinstance(solver, QuasiNewton) and segment.first == 0 and index <= _LONGEST_REPLAY:
-            # What it had learnt is too large to record at each step, but the same steps learn it again.
-            state = solver.init(segment.state_at(0).theta)
-            for earlier in range(index):
-                checkpoint()
-                state = solver.step(state, earlier)
-            if np.array_equal(state.theta, recorded.theta):
-                return state
-        return recorded
+        segment, index = self._segment, self._index
+        if index == segment.steps:
+            return segment.state
+        return segment.exact_state(index) if index <= _LONGEST_REPLAY else segment.state_at(index)
 
     def _gradient(self) -> Floats:
         if isinstance(self._solver, RateSolver):
@@ -103,7 +93,8 @@ class WorkedStep:
             self.overflows = True
             return None
         if index < segment.steps:
-            return self._working(segment.state_at(index + 1).theta)
+            is_at_hand = segment.repeatable or segment.nearest(index + 1) == index + 1
+            return self._working(segment.state_at(index + 1).theta) if is_at_hand else None
         if callable(segment.options.solver):
             return None
         after = self._solver.step(self._state, index)

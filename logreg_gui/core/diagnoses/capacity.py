@@ -106,7 +106,7 @@ def overfit(result: StepResult) -> Finding | None:
     index = milestone(result.index, GRACE) if result.status == "running" else result.index
     if problem.test is None or index == 0:
         return None
-    training, held_out = _costs(problem, result.segment.classifier(index))
+    training, held_out = _costs(problem, result.segment.classifier(result.segment.nearest(index)))
     # A θ that is bad on its own points too has a trouble of another kind.
     if not _is_far_above(held_out, training) or training > problem.optimum.cost + 2 * _WORTHWHILE:
         return None

@@ -35,7 +35,7 @@ def observe(problem: Problem, segment: Segment, last: int, best_cost: float) -> 
     costs = segment.known_costs(last)
     start = len(costs) - max(len(costs) // 4, min(len(costs), 2))
     recent = costs[start:][~np.isnan(costs[start:])]
-    gap = (float(recent.mean()) if len(recent) else segment.cost(last)) - best_cost
+    gap = (float(recent.mean()) if len(recent) else segment.cost(segment.nearest(last))) - best_cost
 
     recorded = segment.recorded(last)
     late = recorded[min(recorded.searchsorted(start), max(len(recorded) - 2, 0)) :]

@@ -33,8 +33,6 @@ class Segment:
     thinned out is taken again when it is asked for. Where that cannot be done, asking raises LookupError.
     """
 
-    first = 0
-
     def __init__(
         self,
         problem: Problem,

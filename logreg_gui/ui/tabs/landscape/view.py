@@ -109,7 +109,7 @@ class LandscapeView(View):
                 marks += [*self._path(path, colour, 1.5), Dots(path[-1, 0], path[-1, 1], dot_look(theme, colour, 6))]
                 key.append(KeyEntry(name, colour))
                 if pin.departs:
-                    at = landscape.place(pin.run.classifier(min(pin.departs, pin.step)))
+                    at = landscape.place(pin.classifier_at(pin.departs))
                     marks.append(Dots(at[0], at[1], ring_look(theme, theme.bad, 14, 1.6)))
         marks += self._run_marks(landscape, snapshot, result, theme)
         panel = Panel(x, y, marks, equal=True, has_rules=False)
