@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _DIAGNOSE_EVERY_MS = 200
 _FIRST_DIAGNOSIS_MS = 60
+_SEARCH_SECONDS = 0.002  # after an edit, the picture comes before a longer search
 LONG_SEARCH_MS = 700  # a search that ends sooner is not shown
 
 
@@ -80,7 +81,7 @@ class Analyst(QObject):
         problem = self._store.document.problem
         if problem is None or self._sought is problem or problem.known_optimum is not None:
             return
-        if not self._searcher.try_now(problem, lambda: problem.optimum):
+        if not self._searcher.try_now(problem, lambda: problem.optimum, _SEARCH_SECONDS):
             self._sought = problem
             self._searcher.submit(lambda: problem.optimum, self._found_optimum, self._search_failed)
             self._long_search.start()

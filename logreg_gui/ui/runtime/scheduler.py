@@ -144,6 +144,7 @@ class Worker:
         self.answer: Any = None  # the newest that `ask` has got
         self._topic: object = None
         self._slow_from = inf  # the size of the smallest problem on which this work has lately been slow
+        self._allowed = QUICK_SECONDS  # the time that it then overran
 
     @property
     def busy(self) -> bool:
@@ -183,7 +184,7 @@ class Worker:
             return False
         finally:
             if is_late():
-                self._slow_from = size
+                self._slow_from, self._allowed = size, seconds
         return True
 
     def ask(
@@ -213,7 +214,7 @@ class Worker:
 
     def take(self, job: _Job) -> None:
         """The scheduler hands over a job that has ended."""
-        if job.seconds < QUICK_SECONDS / 2:
+        if job.seconds < min(self._allowed, QUICK_SECONDS) / 2:
             self._slow_from = inf
         if job.error is None:
             if job.done is not None:
