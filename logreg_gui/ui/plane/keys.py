@@ -34,7 +34,7 @@ def draw_compass(painter: QPainter, scene: Scene) -> None:
         return
     scale, font, frame = theme.scale, theme.font(11), scene.frame
     # The corner is chosen by the fixed plane, so that the compass does not hop while the points move.
-    box = freest_corner(scene, 230 * scale, 104 * scale, among=tilted.anchor.sample)
+    box = freest_corner(scene, 230 * scale, 104 * scale, among=tilted.anchor.sample[:, ::3])
     centre, taken = np.array(box.center().toTuple()), list[QRectF]()
     for term, arrow in tilted.arrows().items():
         shaft = arrow * (frame.width / frame.half[0], -frame.height / frame.half[1])
@@ -80,4 +80,4 @@ def freest_corner(
         pixels = np.vstack([pixels, np.tile(spared.toTuple(), (len(pixels) + 1, 1))])
     offsets = pixels[:, None] - np.array(corners)
     hidden = ((offsets > -8) & (offsets < np.array([width, height]) + 8)).all(axis=2).sum(axis=0)
-    return QRectF(*corners[int((hidden // 4).argmin())], width, height)  # a stray point or two do not decide
+    return QRectF(*corners[int((hidden // 2).argmin())], width, height)  # a stray point or two do not decide

@@ -35,9 +35,7 @@ class PlanePicture:
             self.points.paint,
             MarksLayer(self.points).paint,
             partial(boundary.paint, on_top=True),
-            draw_claims_key,
-            draw_compass,
-            draw_probe,
+            _draw_keys,
         )
 
     def paint(
@@ -51,6 +49,12 @@ class PlanePicture:
         for layer in self.layers:
             paint_layer(layer, painter, scene)
         return scene
+
+
+def _draw_keys(painter: QPainter, scene: Scene) -> None:
+    draw_claims_key(painter, scene)
+    draw_compass(painter, scene)
+    draw_probe(painter, scene)
 
 
 def paint_layer(layer: Layer, painter: QPainter, scene: Scene) -> None:

@@ -57,9 +57,15 @@ class Scene:
         return self.snapshot.display.layers & usable_layers(self.snapshot)
 
     def score_map(self, classifier: Classifier, detail: float = 1.0) -> ScoreMap:
+        """The layers share it, so that the shading and the boundary score their grid once."""
         frame, projection = self.frame, self.placement.projection
         assert projection is not None
-        return ScoreMap(projection, classifier, frame.area, frame.width / frame.height, detail)
+        made = ScoreMap(projection, classifier, frame.area, frame.width / frame.height, detail)
+        return self._maps.setdefault(classifier, made) if detail == 1 else made
+
+    @lazy
+    def _maps(self) -> dict[Classifier, ScoreMap]:
+        return {}
 
     def in_pixels(self, lines: list[Floats]) -> list[Floats]:
         """A score map's lines."""

@@ -4,6 +4,7 @@ Every line is (n, 2), in coordinates u and v that run from −1 to 1 across the 
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -66,6 +67,8 @@ class ScoreMap:
 
     def leads(self) -> tuple[Ints, Floats]:
         """At each node: the likeliest class, and (P₁ − P₂) / (P₁ + P₂) for the two likeliest."""
+        if self.classifier.model.is_binary:
+            return (self.grid[0] >= 0).view(np.uint8), np.fmax(np.tanh(np.abs(self.grid[0]) / 2), 0)
         winner, best, second = self.ranking
         are_sigmoids = self.classifier.model.has_independent_rows and self.projection.holds_each_score
         log_ratio = softplus(-second) - softplus(-best) if are_sigmoids else best - second
@@ -76,7 +79,7 @@ class ScoreMap:
         class_scores = self.classifier.model.class_scores
         if self.plane is not None:
             planes = class_scores(self.plane)
-            first, second = np.triu_indices(len(planes), 1)
+            first, second = np.array([*combinations(range(len(planes)), 2)]).T
             return _straight(planes[first] - planes[second], planes[first, None] - planes)
         scores, (winner, best, runner_up) = class_scores(self.grid), self.ranking
         present = np.flatnonzero(np.bincount(winner.ravel()))

@@ -37,15 +37,20 @@ class Anchor:
         self.sample, self.points = self.theta @ A, scorer.scores(self.theta)
 
     @lazy
-    def landmarks(self) -> list[int]:
-        """A few terms to steer by: those that the plane shows best, no two of which point the same way."""
-        arrows, chosen = _correlations(self.scorer.sample_terms, self.sample), list[int]()
+    def landmarks(self) -> dict[int, Floats]:
+        """A few terms to steer by: those that the plane shows best, no two of which point the same way.
+
+        Each comes with its standardized values' covariance with every term, so θ times that is a correlation.
+        """
+        A, chosen = self.scorer.sample_terms, list[int]()
+        standard = (A - A.mean(axis=1, keepdims=True)) / np.maximum(A.std(axis=1, keepdims=True), 1e-9)
+        arrows = standard @ self.sample.T / A.shape[1]
         lengths = np.hypot(*arrows.T)
         for term in np.argsort(-lengths).tolist():
             is_apart = all(arrows[term] @ arrows[other] < 0.87 * lengths[term] * lengths[other] for other in chosen)
             if is_apart and lengths[term] > 0.3 and len(chosen) < _MOST_ARROWS:
                 chosen.append(term)
-        return chosen
+        return {term: A @ standard[term] / A.shape[1] for term in chosen}
 
 
 def _near_optimum(model: Model, A: Floats, y: Ints) -> Floats:
@@ -77,13 +82,6 @@ def _whitened(candidates: Floats, A: Floats) -> Floats:
 def _differences(class_scores: Floats) -> Floats:
     differences: Floats = class_scores[1:] - class_scores[0]
     return differences
-
-
-def _correlations(terms: Floats, places: Floats) -> Floats:
-    """(terms, 2): how each term goes with each coordinate."""
-    centred = terms - terms.mean(axis=1, keepdims=True)
-    correlations: Floats = centred @ places.T / (terms.shape[1] * np.maximum(centred.std(axis=1), 1e-9)[:, None])
-    return correlations
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +152,10 @@ class Tilted(Projection):
 
     def scores(self, classifier: Classifier, x: Floats, y: Floats) -> Floats:
         """Another classifier is scored on the plane tilted for itself, so its line is where it was or would be."""
-        own, model = Tilted.holding(self.anchor, classifier), classifier.model
+        model, own = (
+            classifier.model,
+            self if classifier is self.classifier else Tilted.holding(self.anchor, classifier),
+        )
         if self.is_easing and np.array_equal(classifier.theta[:, 1:], self.classifier.theta[:, 1:]):
             own = replace(own, turn=self.turn)
         differences = own.mean + np.linalg.pinv(own.whiten, 1e-9) @ own._unturn @ np.array([x, y])
@@ -164,5 +165,4 @@ class Tilted(Projection):
 
     def arrows(self) -> dict[int, Floats]:
         """For a few terms, the way in which each grows over the points."""
-        terms, chosen = self.anchor.scorer.sample_terms, self.anchor.landmarks
-        return dict(zip(chosen, _correlations(terms[chosen], self._theta @ terms), strict=True))
+        return {term: self._theta @ covariances for term, covariances in self.anchor.landmarks.items()}
