@@ -194,6 +194,15 @@ def _corners(shape: int) -> tuple[tuple[float, float], ...]:
     return (*shapes, *stars, *sideways, *waisted, around([1.3, 0.72] * 8, 0))[shape - 1]
 
 
+@cache
+def shape_area(shape: int) -> float:
+    """Within the outline of a marker of radius 1."""
+    if shape % _OUTLINES == 0:
+        return pi
+    x, y = np.array(_corners(shape % _OUTLINES)).T
+    return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
+
+
 @lru_cache(256)
 def _outline(shape: int, size: float) -> QPainterPath:
     path, radius = QPainterPath(), size / 2

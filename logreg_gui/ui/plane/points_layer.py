@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from logreg_gui.core.analysis.projection.heaps import heap_up, nested, widths
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.ui.drawing.frame import Frame
-from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers, in_view
+from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers, in_view, shape_area
 from logreg_gui.ui.drawing.paint import CachedLayer, is_raster
 from logreg_gui.ui.plane.scene import Scene
 
@@ -78,7 +78,7 @@ def _sized_markers(scene: Scene) -> tuple[Ints, Ints, Floats] | None:
     if not has_heaps:
         return None if weights is None else (seen, kinds, widths(weights))
     members, totals = heap_up(_places(frame, x[seen], y[seen], _FINE if every == 1 else 1), kinds, weights)
-    heaps, kinds, sizes = nested(totals)
+    heaps, kinds, sizes = nested(totals, np.array([shape_area(look.shape) for look in _looks(scene)]))
     return seen[members[heaps]], kinds, sizes
 
 

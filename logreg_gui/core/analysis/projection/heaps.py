@@ -25,8 +25,8 @@ def widths(totals: Floats) -> Floats:
     return np.maximum(np.sqrt(totals / max(min(heaviest, 1), heaviest / _LARGEST**2)), _SMALLEST)
 
 
-def nested(totals: Floats) -> tuple[Ints, Ints, Floats]:
-    """For each marker of the heaps: its heap, its kind and its width.
+def nested(totals: Floats, areas: Floats) -> tuple[Ints, Ints, Floats]:
+    """For each marker of the heaps: its heap, its kind and its width. `areas` are the kinds' at equal width.
 
     The heaviest kind is the outermost, and each lighter one lies within it, so what shows of each is its share.
     """
@@ -34,7 +34,8 @@ def nested(totals: Floats) -> tuple[Ints, Ints, Floats]:
     inside = np.take_along_axis(totals, order, axis=1).cumsum(axis=1)
     heaps, ranks = np.nonzero(inside)
     whole = inside[:, -1]
-    return heaps, order[heaps, ranks], widths(whole)[heaps] * np.sqrt(inside[heaps, ranks] / whole[heaps])
+    kinds, shares = order[heaps, ranks], inside[heaps, ranks] / whole[heaps]
+    return heaps, kinds, widths(whole)[heaps] * np.sqrt(shares * areas[order[heaps, -1]] / areas[kinds])
 
 
 def stack_heights(x: Floats, kinds: Ints) -> Ints:

@@ -1,0 +1,193 @@
+"""The plane for one feature and for many, with the probe and the band."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from driving import SHIFT
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QColor
+from samples import clouds
+
+import logreg_gui as lg
+from logreg_gui.ui.plane.grid import date_ticks
+from logreg_gui.ui.plane.readout import readout
+
+
+def wide(classes=2, count=90, width=5):
+    rng = np.random.default_rng(1)
+    y = np.arange(count) % classes
+    return rng.normal(size=(count, width)) + rng.normal(size=(classes, width))[y], y
+
+
+def spot(ui, index):
+    return QPointF(*ui.window.positions[index]).toPoint()
+
+
+def loneliest(ui):
+    at = ui.window.positions
+    return int(np.sort(np.linalg.norm(at[:, None] - at, axis=2), axis=1)[:, 1].argmax())
+
+
+def patch_of(ui, at, colour, reach=25):
+    patch = ui.pixels()[at.y() - reach : at.y() + reach, at.x() - reach : at.x() + reach]
+    return int((np.abs(patch - QColor(colour).getRgb()[:3]).sum(axis=2) < 60).sum())
+
+
+def answer(ui):
+    return {name: value for name, value, length in ui.window.page.plane.probe.answer.lines}
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_shading_under_each_point_is_its_predicted_class(show, classes):
+    X, y = wide(classes)
+    ui = show(X, y, l2=1, init="random")
+    for _ in range(2):
+        ui.step(4)
+        ui.wait(0.5)
+        scene = ui.view.stage.scene
+        shown = [[float(row[2][2:]) for row in readout(scene, QPointF(*at))[-classes:]] for at in ui.window.positions]
+        assert_allclose(shown, ui.result.predict_proba(X), atol=6e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 5], ids=["all", "margins"])
+def test_among_moving_points_a_click_selects_and_nothing_is_added_or_moved(show, classes):
+    X, y = wide(classes)
+    ui = show(X, y, l2=1)
+    ui.step(3)
+    ui.settle()
+    index = loneliest(ui)
+    ui.click(spot(ui, index))
+    assert ui.store.snapshot.selection.tolist() == [index]
+    before = spot(ui, index)
+    ui.drag(before, before + QPoint(40, 0))
+    assert (spot(ui, index) - before - QPoint(40, 0)).manhattanLength() <= 1
+    ui.press("Fit view")
+    assert spot(ui, index) == before
+    ui.click(ui.at(0.02, 0.02))
+    assert_array_equal(ui.X, X)
+    ui.drag(before - QPoint(3, 3), before + QPoint(3, 3), modifier=SHIFT)
+    ui.key("Del")
+    assert_array_equal(ui.X, np.delete(X, index, axis=0))
+
+
+def test_margins_put_the_wrong_points_left_of_the_line(show):
+    X, y = wide(5)
+    ui = show(X, y)
+    ui.step(2)
+    ui.settle()
+    assert not ui.widget("plane:all").isVisible()
+    assert_array_equal(ui.window.positions[:, 0] < ui.view.frame.px(0.0), ui.result.predict(X) != y)
+
+
+def test_two_columns_edit_their_own_values_and_take_the_rest_from_the_probe(show):
+    X, y = wide()
+    ui = show(X, y)
+    ui.press("Probe")
+    ui.type("probe:5", "7")
+    ui.press("Probe")
+    ui.press("Two columns")
+    ui.choose("axis:2", "x₄")
+    index = loneliest(ui)
+    ui.drag(spot(ui, index), ui.at(0.5, 0.03))
+    assert (ui.X[index] != X[index]).tolist() == [True, False, False, True, False]
+    ui.click(ui.at(0.03, 0.5))
+    assert ui.X[-1, 4] == 7
+    assert (spot(ui, -1) - ui.at(0.03, 0.5)).manhattanLength() <= 1
+
+
+def test_a_point_on_an_axis_of_levels_keeps_to_them(show):
+    frame = pd.DataFrame({"town": list("abcabcab"), "size": np.arange(8.0)})
+    ui = show(frame, [0, 1, 0, 1, 1, 0, 0, 1])
+    ui.click(ui.over((1.3, 3.4)))
+    ui.drag(ui.over((0, 3)), ui.over((1.8, 3)))
+    assert (ui.X[-1, 0], ui.X[3, 0]) == (1, 2)
+
+
+def test_dates_are_ticked_at_round_dates():
+    assert [text for day, text in date_ticks(18_600, 19_400, 4)] == ["2021", "2022", "2023"]
+    assert date_ticks(19_000, 19_003, 5)[0] == (19_000, "2022-01-08")
+    assert date_ticks(19_000.4, 19_000.6, 3)[0] == (19_000.5, "2022-01-08 12:00")
+
+
+def test_over_one_feature_points_stack_slide_and_the_line_moves(show):
+    ui = show([1, 2, 2, 3, 4, 5.0], [0, 0, 0, 1, 0, 1], init=[-3, 1], standardize=False)
+    assert spot(ui, 2).x() == spot(ui, 1).x()
+    assert spot(ui, 2).y() > spot(ui, 1).y() + 8
+    ui.drag(spot(ui, 0), ui.over((1.5, 0.7)))
+    assert (ui.X[0, 0], ui.y[0]) == (pytest.approx(1.5, abs=0.02), 0)
+    ui.press("Move line")
+    ui.drag(ui.over((3, 0.5)), ui.over((3.5, 0.2)))
+    assert_allclose(ui.result.theta[0], [-3.5, 1], atol=0.02)
+
+
+def test_the_probe_reads_h_with_its_interval_and_stays_out_of_the_fit(show):
+    X, y = clouds(radius=0.8)
+    ui = show(X, y, solver="newton")
+    ui.finish()
+    ui.press("Probe")
+    ui.click(ui.over((1, 2)))
+    assert_allclose(ui.store.session.display.probe, (1, 2), atol=0.02)
+    ui.type("probe:1", "0,5")
+    ui.type("probe:2", "-0.25")
+    ui.settle()
+    fitted, at = lg.fit(X, y), [[0.5, -0.25]]
+    assert answer(ui)["P(y = 1)"] == f"{fitted.predict_proba(at)[0, 1]:.3f}"
+    assert answer(ui)["95% interval"] == "{:.3f} to {:.3f}".format(*fitted.interval(at)[0])
+    assert float(answer(ui)["x₁"].replace("−", "-")) == pytest.approx(0.5 * fitted.theta[0, 1], abs=1e-3)
+    assert len(ui.X) == len(X)
+    assert not ui.window.isWindowModified()
+    ui.type("probe:1", "many")
+    assert "not a number" in ui.messages[0]
+
+
+def test_the_first_screen_has_no_probe_button_and_no_caption(show):
+    ui = show()
+    assert not any(ui.widget(name).isVisible() for name in ("probe", "caption", "plane:all", "solo"))
+
+
+def test_the_band_narrows_as_points_are_added(show):
+    areas = []
+    for copies in (1, 16):
+        X, y = clouds(count=60, radius=0.8)
+        ui = show(X, y, weights=np.full(60, copies))
+        ui.trigger("layer:sure")
+        ui.settle()
+        pixels = ui.pixels()  # at θ = 0 there is no shading, so only the band is pale blue
+        areas.append(((pixels[..., 2] - pixels[..., 0] > 15) & (pixels[..., 0] > 200)).sum())
+    assert areas[0] > 3 * areas[1] > 0
+
+
+def test_a_penalty_gets_a_fan_of_refits_instead(show):
+    ui = show(*clouds(), l2=1)
+    ui.trigger("layer:sure")
+    ui.settle()
+    assert len(ui.view.stage.scene.doubt.refits) == 20
+    assert "resampled" in ui.widget("caption").text
+
+
+@pytest.mark.parametrize("copies", [10, 1000])
+def test_points_in_one_place_show_in_proportion(show, copies):
+    X = np.array([[0.0, 0]] * 4 * copies + [[-2, -2], [2, 2]])
+    ui = show(X, [1] * 3 * copies + [0] * copies + [0, 1])
+    blue, orange = (patch_of(ui, spot(ui, 0), colour) for colour in ui.store.theme.classes[:2])
+    assert 2.2 < orange / blue < 4
+
+
+def test_a_weight_is_typed_for_the_selection_and_shows_as_size(show):
+    ui = show([[-2, -1], [-1, 2], [2, 1], [1, -2]], [0, 0, 1, 1])
+    before = patch_of(ui, spot(ui, 0), ui.store.theme.classes[0])
+    ui.click(spot(ui, 0))
+    ui.type("weight", "4")
+    ui.store.select()
+    assert ui.store.document.points.weights.tolist() == [4, 1, 1, 1]
+    assert 3.5 < patch_of(ui, spot(ui, 0), ui.store.theme.classes[0]) / before < 6
+
+
+def test_one_vs_rest_shows_its_claims_only_on_demand(show):
+    ui = show(*clouds(classes=5), model="ovr", l2=1)
+    ui.finish()
+    assert "classifiers" not in ui.view.stage.scene.layers
+    before = ui.pixels()
+    ui.press("Lines and claims")
+    assert (ui.pixels() != before).any(axis=2).sum() > 2000
