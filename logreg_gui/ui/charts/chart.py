@@ -1,9 +1,12 @@
 """Lays a plot's panels and key out in a pyqtgraph scene, and paints that on the screen or into a file."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from math import ceil
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
 
@@ -11,7 +14,7 @@ from logreg_gui.state.limits import Pair
 from logreg_gui.ui.charts.key import Key
 from logreg_gui.ui.charts.panel import PADDING, TITLE_ROOM, PanelItem
 from logreg_gui.ui.charts.plot import Axis, Panel, Plot
-from logreg_gui.ui.drawing.paint import is_raster, text_width
+from logreg_gui.ui.drawing.paint import CachedLayer, text_width
 from logreg_gui.ui.drawing.ticks import Ticks
 from logreg_gui.ui.theme import Theme
 
@@ -31,16 +34,38 @@ class Chart:
         self.key = Key(self._scene)
         self._items: list[PanelItem] = []
         self.panels: list[PanelItem] = []  # as they were last painted
+        self._keyed: object = None
+        self._layout: object = None
+        self._room = QRectF()
+        self._layers = None if parent is None else (CachedLayer(), CachedLayer())
 
     def paint(self, painter: QPainter, rect: QRectF, plot: Plot, theme: Theme, zoom: Zoom) -> QRectF:
-        """Returns the part of `rect` that the key leaves."""
+        """Returns the part of `rect` that the key leaves. On screen the key and the axes are kept as images."""
+        keyed = plot.entries, plot.key_side, rect, theme
+        if keyed != self._keyed:
+            self._room, self._keyed = self.key.place(*keyed), keyed
+        bare = Plot([replace(panel, marks=()) for panel in plot.panels], side_by_side=plot.side_by_side)
+        layout = bare, self._room, theme, zoom
+        if layout != self._layout:
+            self._lay_out(*layout)
+            self._layout = layout
+        axes = [item.getAxis(side) for item in self.panels for side in ("left", "bottom")]
+        for place, (items, state) in enumerate(((axes, layout), ([self.key.legend], keyed))):
+            if self._layers is None:
+                _paint_items(items, painter)
+            elif any(items):
+                self._layers[place].draw(
+                    painter, QRectF(QPointF(), rect.bottomRight()), state, partial(_paint_items, items)
+                )
+        for item, panel in zip(self.panels, plot.panels, strict=True):
+            item.paint_marks(painter, panel.marks)
+        return self._room
+
+    def _lay_out(self, plot: Plot, room: QRectF, theme: Theme, zoom: Zoom) -> None:
         while len(self._items) < len(plot.panels):
             self._items.append(PanelItem())
             self._scene.addItem(self._items[-1])
         self.panels = self._items[: len(plot.panels)]
-        for item in self._items:
-            item.setVisible(item in self.panels)
-        room = self.key.place(plot.entries, plot.key_side, rect, theme)
         if plot.side_by_side:
             width = room.width() // len(plot.panels)
             for index in range(len(plot.panels)):
@@ -48,14 +73,6 @@ class Chart:
                 self._stack(plot, [index], part, theme, zoom)
         elif plot.panels:
             self._stack(plot, list(range(len(plot.panels))), room, theme, zoom)
-        for item in self.panels:
-            item.show_curves(is_raster(painter))
-        if is_raster(painter):
-            around = rect.adjusted(-8, -8, 8, 8)
-            self._scene.render(painter, around, around, Qt.AspectRatioMode.IgnoreAspectRatio)
-        else:
-            _paint_one_by_one(painter, [*self.panels, *filter(None, [self.key.legend])])
-        return room
 
     def _stack(self, plot: Plot, indices: list[int], room: QRectF, theme: Theme, zoom: Zoom) -> None:
         """Panels above one another, with their left edges in line."""
@@ -98,19 +115,17 @@ class Chart:
         return min(range(len(self.panels)), key=distance, default=None)
 
 
-def _paint_one_by_one(painter: QPainter, items: list[QGraphicsItem]) -> None:
-    """A scene nests its clips, and Qt's SVG writer cannot go back from an inner clip to an outer one."""
+def _paint_items(items: Sequence[QGraphicsItem | None], painter: QPainter) -> None:
+    """Rendering the scene would nest clips, and Qt's SVG writer cannot go back from an inner one to an outer one."""
     option = QStyleOptionGraphicsItem()
-    for item in [item for item in items if item.isVisible()]:
-        if not item.flags() & QGraphicsItem.GraphicsItemFlag.ItemHasNoContents:
+    for item in items:
+        if item is not None and item.isVisible():
             painter.save()
             painter.setTransform(item.sceneTransform(), combine=True)
-            if item.isClipped():
-                painter.setClipPath(item.clipPath())
             option.exposedRect = item.boundingRect()
             item.paint(painter, option, None)
             painter.restore()
-        _paint_one_by_one(painter, item.childItems())
+            _paint_items(item.childItems(), painter)
 
 
 def zoom_keys(plot: Plot, index: int) -> tuple[tuple[int, int], tuple[int, int]]:

@@ -8,7 +8,7 @@ from math import ceil
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+from PySide6.QtWidgets import QGraphicsScene
 
 from logreg_gui.i18n import ngettext
 from logreg_gui.text.numbers import printable
@@ -51,47 +51,45 @@ class Key:
     def __init__(self, scene: QGraphicsScene) -> None:
         self._scene = scene
         self.legend: pg.LegendItem | None = None
-        self._shown: object = None
-        self._left_over = QRectF()
+        self._shape: object = None
 
     def place(self, entries: Sequence[KeyEntry], side: Side, rect: QRectF, theme: Theme) -> QRectF:
         """Put the key along one side of `rect`, and return what is left of it."""
-        if self._shown != (entries, side, rect, theme):
-            self._shown, self._left_over = (entries, side, rect, theme), QRectF(rect)
+        entries, columns = _fitted(entries, side, rect, theme) if entries else ([], 1)
+        shape = [replace(entry, text="") for entry in entries], columns, theme
+        if shape != self._shape:
+            self._shape = shape
             if self.legend is not None:
-                self.legend.hide()
                 self.legend.deleteLater()
-                self.legend = None
-            if entries:
-                self._build(*_fitted(entries, side, rect, theme), side, theme)
-        return self._left_over
-
-    def _build(self, entries: Sequence[KeyEntry], columns: int, side: Side, theme: Theme) -> None:
-        room, scale = self._left_over, theme.scale
+            self.legend = self._build(entries, columns, theme) if entries else None
+        if self.legend is None:
+            return rect
+        for entry, label in zip(entries, [pair[1] for pair in self.legend.items], strict=True):
+            if label.text != literal(entry.text):
+                label.setText(literal(entry.text))
+        scale = theme.scale
         width, height = _width(entries, columns, theme), ceil(len(entries) / columns) * _ROW * scale
-        legend = self.legend = pg.LegendItem(
-            (width, height), horSpacing=0, frame=False, colCount=columns, sampleType=_Sample
-        )
-        legend.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # or no export would scale it
+        x, y, room = {
+            "top": (rect.left() - 4 * scale, rect.top(), rect.adjusted(0, round(height), 0, 0)),
+            "bottom": (rect.left() - 4 * scale, rect.bottom() - height, rect.adjusted(0, 0, 0, -round(height + 8))),
+            "right": (rect.right() - width, rect.top() + 4 * scale, rect.adjusted(0, 0, -round(width), 0)),
+        }[side]
+        self.legend.setGeometry(x, y, width, height)
+        self.legend.layout.activate()
+        return room
+
+    def _build(self, entries: Sequence[KeyEntry], columns: int, theme: Theme) -> pg.LegendItem:
+        legend = pg.LegendItem((1, 1), horSpacing=0, frame=False, colCount=columns, sampleType=_Sample)
         legend.layout.setContentsMargins(0, 0, 0, 0)
         for entry in entries:
-            font = theme.font(11, bold=entry.is_heading)
-            sample = _Sample(entry, scale)
-            legend.addItem(sample, "")
-            label = legend.items[-1][1]
+            legend.addItem(_Sample(entry, theme.scale), "")
+            label, font = legend.items[-1][1], theme.font(11, bold=entry.is_heading)
             label.item.setFont(font)
             label.item.document().setDocumentMargin(0)
-            colour = theme.ink if entry.colour or entry.look or entry.is_heading else theme.muted
-            label.setText(literal(entry.text), color=colour, size=f"{font.pixelSize()}px")
+            label.setAttr("color", theme.ink if entry.colour or entry.look or entry.is_heading else theme.muted)
+            label.setAttr("size", f"{font.pixelSize()}px")
         self._scene.addItem(legend)
-        if side == "right":
-            legend.setGeometry(room.right() - width, room.top() + 4 * scale, width, height)
-            room.adjust(0, 0, -round(width), 0)
-        else:
-            top = room.top() if side == "top" else room.bottom() - height
-            legend.setGeometry(room.left() - 4 * scale, top, width, height)
-            room.adjust(*((0, round(height), 0, 0) if side == "top" else (0, 0, 0, -round(height + 8))))
-        legend.layout.activate()
+        return legend
 
 
 def _width(entries: Sequence[KeyEntry], columns: int, theme: Theme) -> float:

@@ -14,13 +14,12 @@ from logreg_gui.ui.charts.plot import Axis, Curve, Dots, Label, Mark, Painted, P
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import draw_marker
 from logreg_gui.ui.drawing.math_text import draw_math
-from logreg_gui.ui.drawing.paint import elided, pen
+from logreg_gui.ui.drawing.paint import clipped, elided, is_raster, pen
 from logreg_gui.ui.drawing.ticks import Ticks
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.theme import Theme
 
 TITLE_ROOM = 18
-_ANYWHERE = QRectF(0, 0, 10_000, 10_000)
 PADDING = 2  # pixels around the values in view, so that a curve along an edge keeps its width
 
 
@@ -30,30 +29,6 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         """pyqtgraph leaves out a label that reaches beyond this, as those at the two ends do."""
         rect: QRectF = super().boundingRect()
         return rect.adjusted(-40, -20, 40, 20)
-
-
-@guarded
-class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
-    def boundingRect(self) -> QRectF:
-        """The box clips it anyway, and measuring a curve takes as long as drawing it."""
-        return _ANYWHERE
-
-
-@guarded
-class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
-    """The marks that pyqtgraph has no item for. Markers are the plane's own, so that a class looks the same."""
-
-    def __init__(self, owner: "PanelItem", parent: pg.GraphicsWidget, depth: float) -> None:
-        super().__init__(parent)
-        self._owner = owner
-        self.marks: Sequence[Mark] = ()
-        self.setZValue(depth)
-        self.setGeometry(_ANYWHERE)
-
-    def paint(self, painter: QPainter, *unused: object) -> None:
-        painter.translate(-self.scenePos())
-        for mark in self.marks:
-            self._owner.paint_mark(painter, mark)
 
 
 class PanelItem(pg.PlotItem):  # type: ignore[misc]
@@ -75,9 +50,7 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         self.layout.setContentsMargins(0, 0, 0, 0)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setZValue(-1000)
         self._curves: list[pg.PlotCurveItem] = []
-        self._layers = _Layer(self, self.vb, -1), _Layer(self, self, 1000)
         self._style: object = None
         self._ranges: object = None
 
@@ -103,8 +76,6 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
             self.vb.setRange(xRange=self.frame.span(0), yRange=self.frame.span(1), padding=0)
             self.getAxis("bottom").setTicks([ticks[0]])
             self.getAxis("left").setTicks([ticks[1]])
-        self._layers[0].marks = [mark for mark in panel.marks if isinstance(mark, Painted) and mark.behind]
-        self._layers[1].marks = [mark for mark in panel.marks if not (isinstance(mark, Painted) and mark.behind)]
 
     def _style_axis(self, side: str, axis: Axis, length: float) -> None:
         item, theme = self.getAxis(side), self.theme
@@ -120,22 +91,31 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         item.setLabel(title and literal(title), color=theme.ink)
         item.resizeEvent()  # which centres the title
 
-    def show_curves(self, is_raster: bool) -> None:
-        marks = [mark for mark in self.panel.marks if isinstance(mark, Curve | Rule)]
-        while len(self._curves) < len(marks):
-            self._curves.append(_Curve(antialias=True, skipFiniteCheck=True))
-            self._curves[-1].setParentItem(self.vb)
-        for item in self._curves[len(marks) :]:
-            item.hide()
-        for item, mark in zip(self._curves, marks, strict=False):
+    def paint_marks(self, painter: QPainter, marks: Sequence[Mark]) -> None:
+        """The box clips the curves and what is behind them. A marker on its edge stays whole."""
+        lines = [mark for mark in marks if isinstance(mark, Curve | Rule)]
+        while len(self._curves) < len(lines):
+            self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+        with clipped(painter, self.frame.rect):
+            for mark in marks:
+                if isinstance(mark, Painted) and mark.behind:
+                    mark.paint(painter, self.frame)
+            for item, line in zip(self._curves, lines, strict=False):
+                self._paint_line(painter, item, line)
+        for mark in marks:
+            self._paint_in_front(painter, mark)
+
+    def _paint_line(self, painter: QPainter, item: pg.PlotCurveItem, mark: Curve | Rule) -> None:
+        x, y = self._line(mark).T
+        if len(x) > 1:
             stroke = pen(mark.colour, mark.width * self.theme.scale, mark.dash * self.theme.scale)
             # Joining the corners of a wide, jagged line takes Qt a hundred times as long as drawing its pieces.
-            if in_pieces := is_raster and not mark.dash:
+            if in_pieces := is_raster(painter) and not mark.dash:
                 stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
             item.setSegmentedLineMode("on" if in_pieces else "off")
-            x, y = (self._line(mark) - (self.frame.left, self.frame.top)).T
             item.setData(x, y, pen=stroke)
-            item.setVisible(len(x) > 1)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            item.paint(painter, None, None)
 
     @np.errstate(all="ignore")
     def pixels(self, x: object, y: object) -> Floats:
@@ -153,9 +133,9 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         [(x, y)] = pixels
         return np.array([(frame.left, y), (frame.right, y)] if mark.x is None else [(x, frame.top), (x, frame.bottom)])
 
-    def paint_mark(self, painter: QPainter, mark: Mark) -> None:
+    def _paint_in_front(self, painter: QPainter, mark: Mark) -> None:
         rect, theme = self.frame.rect, self.theme
-        if isinstance(mark, Painted):
+        if isinstance(mark, Painted) and not mark.behind:
             mark.paint(painter, self.frame)
         elif isinstance(mark, Dots):
             for x, y in self.pixels(mark.x, mark.y).tolist():

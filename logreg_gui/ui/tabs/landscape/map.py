@@ -130,7 +130,8 @@ class LandscapeMap(ChartCanvas[LandscapeView]):
 
     def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
         super().draw(painter, rect, self._drawn if self.view.measured else snapshot)
-        QTimer.singleShot(0, self, self.changed.emit)  # only now is the frame known
+        if self.is_new(self.landscape, self.landscape and self.frame, self.has_strayed, slot="captions"):
+            QTimer.singleShot(0, self, self.changed.emit)  # only now is the frame known
 
     def _start_at(self, position: QPointF, gesture: object) -> None:
         problem, landscape = self.store.document.problem, self.landscape
