@@ -58,6 +58,6 @@ def _run(words: list[str]) -> int:
         about = _("A playground for logistic regression. With no command, it opens the window.")
         parser = Parser(PROGRAM, about, command.EXAMPLES, COMMANDS)
     command.add_arguments(parser)
-    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}", help=_("Show the version."))
     status: int = command.run(parser.read(words))
     return status

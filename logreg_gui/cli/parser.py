@@ -26,7 +26,10 @@ class Parser(argparse.ArgumentParser):
             epilog=_("examples:") + "\n" + indent(dedent(examples).strip(), "  "),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
+            add_help=False,
         )
+        self._positionals.title, self._optionals.title = _("positional arguments"), _("options")
+        self.add_argument("-h", "--help", action="help", help=_("Show this help."))
 
     def read(self, words: Sequence[str]) -> argparse.Namespace:
         arguments, unknown = self.parse_known_args(self._with_values_attached(words))
@@ -65,10 +68,10 @@ class Parser(argparse.ArgumentParser):
     def format_help(self) -> str:
         if self.usage is None:
             needed = [action for action in self._actions if action.required or not action.option_strings]
-            self.usage = " ".join(["%(prog)s", *map(_in_usage, needed), "[options]"])
+            self.usage = " ".join(["%(prog)s", *map(_in_usage, needed), _("[options]")])
             if self.commands:
                 self.usage += "\n       %(prog)s COMMAND …"
-        return super().format_help()
+        return _("usage:") + super().format_help().removeprefix("usage:")
 
     def print_help(self, file: Any = None) -> None:
         terminal.say(self.format_help().rstrip())

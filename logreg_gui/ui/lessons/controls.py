@@ -42,9 +42,9 @@ class PageControls(Live):
         }
         makers: dict[str, Callable[[], list[QWidget]]] = {
             "solver": lambda: [form.choice(name, {key: _(solver.title) for key, solver in SOLVERS.items()})],
-            "lr": lambda: [form.field(name, blank="auto"), self._rate()],
+            "lr": lambda: [form.field(name, blank=_("auto")), self._rate()],
             "momentum": lambda: [form.field(name), self._momentum()],
-            "batch_size": lambda: [form.field(name, blank="auto")],
+            "batch_size": lambda: [form.field(name, blank=_("auto"))],
             "schedule": lambda: [form.choice(name, SCHEDULE_TITLES)],
             "model": lambda: [form.choice(name, models)],
             "degree": lambda: [form.choice(name, degree_titles(levels_of(self.store.snapshot)))],

@@ -104,7 +104,7 @@ def test_only_the_controls_of_the_solver_are_shown(show):
     ui.choose("solver", "Newton")
     assert shown() == set()
     ui.choose("penalty", "L1")
-    assert (ui.result.options.solver, ui.result.options.l1) == ("line-search", 1)
+    assert (ui.result.options.solver, ui.result.options.l1) == ("auto", 1)
 
 
 def test_shapes_and_real_data_are_chosen_in_the_data_card(show):
