@@ -3,6 +3,7 @@
 from logreg_gui.api import Result, fit, show
 from logreg_gui.checking import Check, check
 from logreg_gui.errors import InputError
+from logreg_gui.explanation import explain
 
-__all__ = ["Check", "InputError", "Result", "__version__", "check", "fit", "show"]
+__all__ = ["Check", "InputError", "Result", "__version__", "check", "explain", "fit", "show"]
 __version__ = "0.1.0"

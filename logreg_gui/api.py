@@ -1,6 +1,6 @@
 """The Python API: `fit`, `show`, and the result that they give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,10 +21,12 @@ from logreg_gui.i18n import _
 if TYPE_CHECKING:
     from logreg_gui.text.diagnoses import Diagnosis
     from logreg_gui.text.summary import Summary
+    from logreg_gui.ui.app import OtherRuns
     from logreg_gui.ui.export.saving import Picture
     from logreg_gui.ui.window import Window
 
 _DEFAULTS = Options()
+_INLINE_WIDTH = 640
 
 
 class Result(StepResult):
@@ -107,7 +109,7 @@ class Result(StepResult):
         assert bounds is not None
         return bounds
 
-    def show(self, block: bool | None = None, pins: Sequence["Result"] = ()) -> "Window":
+    def show(self, block: bool | None = None, pins: "OtherRuns" = ()) -> "Window":
         """Open the window on this run at its last step, with any other runs pinned beside it. `block` is `show`'s."""
         from logreg_gui.ui.app import show_result
 
@@ -123,7 +125,7 @@ class Result(StepResult):
         width: int | None = None,
         height: int | None = None,
         dark: bool = False,
-        pins: Sequence["Result"] = (),
+        pins: "OtherRuns" = (),
     ) -> "Picture":
         """A picture of one of the window's views, which has `save(path)` and shows inline in a notebook.
 
@@ -150,7 +152,13 @@ class Result(StepResult):
         return self._summary().text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
+        from base64 import b64encode
+
+        try:
+            png = b64encode(self.plot(width=_INLINE_WIDTH)._repr_png_()).decode()
+        except InputError:  # Qt cannot start here, and the table is still worth showing
+            return self._summary().html()
+        return f'<img src="data:image/png;base64,{png}" width="{_INLINE_WIDTH}">{self._summary().html()}'
 
     def _summary(self) -> "Summary":
         from logreg_gui.text.summary import summarise
@@ -177,8 +185,6 @@ def start_fit(
     threshold = threshold if asked is None else checked("threshold", asked)
     if given.get("solver") is None:
         given.pop("solver", None)
-    if saved is None and given.get("l1"):  # GOING
-        given.setdefault("solver", Options.for_fit(l1=1).solver)
     saved = saved or _DEFAULTS
     given, path = with_chosen_strength(points, saved, given)
     options = saved.changed(**given) if given else saved

@@ -20,7 +20,7 @@ EXAMPLES = """
     cat marks.csv | logreg-gui fit - --json
 """
 
-_DIAGNOSIS_KEYS = ("code", "message", "fix")
+_DIAGNOSIS_KEYS = ("code", "message", "fix", "features", "rows")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -53,6 +53,8 @@ class Problem:
     part of another's points is given that one's `terms`, since it may lack some levels.
     """
 
+    intercept_penalty = 0.0  # the intercept goes unpenalised, but for explaining some of scikit-learn's fits
+
     def __init__(self, points: Dataset, options: ProblemOptions, terms: Terms | None = None) -> None:
         self.points, self.options = points, _own_options(options)
         self.degree, self.l2, self.l1, self.standardize = options.degree, options.l2, options.l1, options.standardize
@@ -251,7 +253,7 @@ class Problem:
         if not self.penalised:
             return None
         to_working = np.eye(len(self.terms)) if basis is self.basis else change_of_basis(basis, self.basis)
-        to_working[:, 0] = 0  # the intercept is never penalised
+        to_working[:, 0] *= self.intercept_penalty
         return Penalty(
             ridge=to_working * sqrt(self.l2 / self.total_weight) if self.l2 else None,
             lasso=to_working.diagonal() * (self.l1 / self.total_weight) if self.l1 else None,

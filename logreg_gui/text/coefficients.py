@@ -12,6 +12,7 @@ from logreg_gui.core.analysis.inference import (
     coefficients,
     why_no_errors,
 )
+from logreg_gui.core.analysis.separation import unbounded
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
@@ -69,15 +70,16 @@ def _influences(result: StepResult) -> Floats:
 
 def coefficient_cells(result: StepResult, entry: Coefficient) -> list[str]:
     """The class, the term, θ, its standard error, p, the interval and the odds ratio; empty where there is none."""
-    best = result.problem.optimum.classifier.data_theta if result.status == "converged" else result.theta
+    best = result.problem.optimum.classifier.data_theta if result.status in ("converged", "separable") else result.theta
     owner = result.problem.active[result.problem.model.row_classes[entry.row]]
+    is_unbounded = result.status == "separable" and unbounded(result.problem)[entry.row, entry.term]
     interval = ""
     if entry.interval is not None:
         interval = _("{low} to {high}").format(low=number(entry.interval[0]), high=number(entry.interval[1]))
     return [
         printable(clipped(result.problem.points.names[owner], _LONGEST_NAME)),
         printable(clipped(result.problem.terms.names[entry.term], _LONGEST_NAME)),
-        _settled_digits(entry, best.item(entry.row, entry.term)),
+        _("unbounded") if is_unbounded else _settled_digits(entry, best.item(entry.row, entry.term)),
         "" if entry.stderr is None else number(entry.stderr),
         "" if entry.pvalue is None else pvalue_text(entry.pvalue),
         interval,

@@ -7,7 +7,10 @@ from textwrap import fill
 from typing import Any
 from unicodedata import combining, east_asian_width
 
+import numpy as np
+
 from logreg_gui.core.analysis.penalty_path import PenaltyPath
+from logreg_gui.core.analysis.separation import unbounded
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.text.coefficients import CoefficientTable, coefficient_table, no_errors_sentence
@@ -16,7 +19,7 @@ from logreg_gui.text.ending import ending
 from logreg_gui.text.numbers import clipped, polynomial, printable
 from logreg_gui.text.scores import score_lines, setting_sentences, solver_sentence
 
-WIDTH = 100
+_WIDTH = 100
 _TERMS_IN_AN_EQUATION = 5  # the table below it has them all
 _MOST_ROWS = 101
 
@@ -40,13 +43,13 @@ class Summary:
         """`spell` replaces the signs that a terminal lacks, before the table's columns are lined up."""
         cells = [[spell(cell) for cell in row] for row in (self.table.header, *self.table.rows)]
         sections = [
-            [fill(paragraph, WIDTH) for paragraph in self.opening],
+            [wrapped(paragraph) for paragraph in self.opening],
             [f"  {line}" for line in self.equations],
             [f"  {line}" for line in (*_aligned(cells, self.table.word_columns), *self.table_notes)],
-            [fill(line, WIDTH, subsequent_indent="  ") for line in self.scores],
+            [wrapped(line, "  ") for line in self.scores],
         ]
         for finding, remedy in self.advice:
-            lines = [fill(printable(finding), WIDTH, subsequent_indent="  ")]
+            lines = [wrapped(printable(finding), "  ")]
             sections.append([*lines, f"  {remedy}"] if remedy else lines)
         return spell("\n\n".join("\n".join(lines) for lines in sections))
 
@@ -95,12 +98,22 @@ def equations(result: StepResult, most_terms: int | None = None) -> list[str]:
     """The model with its numbers, in the data's units: a line for each class that has a score."""
     model, names = result.problem.model, [printable(name) for name in result.class_names]
     terms = [printable(clipped(name, 32)) for name in result.names]
+    theta = result.theta
+    if result.status == "separable" and not result.problem.optimum.complete:
+        # Where every θⱼ grows, their ratios still give the boundary. Beside finite ones, a growing θⱼ says nothing.
+        growing = unbounded(result.problem)
+        theta = np.where(growing & ~growing.all(axis=1, keepdims=True), np.copysign(np.inf, theta), theta)
     form = "P({}) = g({})" if model.is_binary else "h({}) = g({})" if model.uses_sigmoid else "score({}) = {}"
     lines = [
         form.format(names[owner], polynomial(row, terms, most_terms))
-        for owner, row in zip(model.row_classes, result.theta, strict=True)
+        for owner, row in zip(model.row_classes, theta, strict=True)
     ]
     return [*lines, form.format(names[-1], 0)] if model.has_reference else lines
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    """In lines for a terminal, of which all but the first are indented. Code and flags are never broken."""
+    return fill(text, _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
 def _tags(name: str, texts: Iterable[str]) -> str:

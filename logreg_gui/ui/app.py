@@ -5,8 +5,9 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib import import_module
 from threading import current_thread, main_thread
 from types import TracebackType
@@ -50,6 +51,8 @@ qInstallMessageHandler(report)
 app = QGuiApplication([])
 os._exit(0)
 """
+OtherRuns = Sequence[StepResult] | Mapping[str, StepResult]  # to pin, by their names if they have any
+
 _open_windows: list["Window"] = []  # Python would otherwise collect a window that its caller does not keep
 
 
@@ -149,19 +152,23 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], res
 
 
 def show_result(
-    result: StepResult, block: bool | None, result_type: type[StepResult], pins: Sequence[StepResult] = ()
+    result: StepResult, block: bool | None, result_type: type[StepResult], pins: OtherRuns = ()
 ) -> "Window":
     return _show(session_of(result, pins), block, result_type)
 
 
-def session_of(result: StepResult, pins: Sequence[StepResult]) -> Session:
+def session_of(result: StepResult, pins: OtherRuns) -> Session:
     """It goes on with a copy of the run, so the result stays as it is."""
     run = result.run.frozen(result.steps)
     run.last.byte_limit = RECORD_BYTES
     points, init = result.problem.points, run.spans[0].segment.init
     options = result.options
     document = Document(points, options, run, result.steps, init, auto_lr=options.lr is None)
-    session = Session(changes.pinned(document, *pins))
+    named = pins.items() if isinstance(pins, Mapping) else [("", other) for other in pins]
+    for name, other in named:
+        *earlier, pin = changes.pinned(document, other).pins
+        document = replace(document, pins=(*earlier, replace(pin, name=str(name))))
+    session = Session(document)
     session.set_display(threshold=result.threshold)
     return session
 

@@ -11,7 +11,7 @@ import logreg_gui as lg
 from logreg_gui.text.coefficients import coefficient_table
 from logreg_gui.text.ending import ending
 from logreg_gui.text.numbers import number, percent, polynomial
-from logreg_gui.text.summary import equations
+from logreg_gui.text.summary import equations, summarise
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_summary_speaks_in_the_datas_words_and_gives_the_baseline():
     assert f"“well” would give an accuracy of {percent(np.mean(labels == 'well'))}" in text
     assert f"{percent(recall_score(labels, result.predict(frame), pos_label='ill'))} of “ill”" in text
     assert f"(AUC) is {number(roc_auc_score(labels == 'well', chances))}" in text and "<b>$x$=True" in text
-    assert "<table>" in result._repr_html_() and "<b>" not in result._repr_html_()
+    assert "<table>" in summarise(result).html() and "<b>" not in summarise(result).html()
 
 
 def test_a_wide_table_lists_the_coefficients_that_matter_most():
@@ -83,6 +83,12 @@ def test_a_wide_table_lists_the_coefficients_that_matter_most():
     X = rng.normal(size=(300, 150))
     text = repr(lg.fit(X, X[:, -1] > 0, l2=10))
     assert "x₁₅₀" in text and "50 coefficients with less effect" in text
+
+
+def test_a_coefficient_that_grows_for_ever_gets_no_number():
+    X, y = clouds()
+    text = repr(lg.fit(np.c_[X[:, 0], (y == 1) & (np.arange(200) < 20)], y))
+    assert "+ ∞ x₂" in text and text.count("unbounded") == 1
 
 
 def test_labels_cannot_break_the_lines():

@@ -46,7 +46,7 @@ class Run:
     def fresh(cls, points: Dataset, options: Options) -> "Run":
         """At step 0, from `init`. The points are taken as they are, already split."""
         problem = Problem(points, options)
-        return cls.of(Segment(problem, options, problem.start(options)))
+        return cls.of(Segment(problem, options, problem.initial(options.init, options.seed)))
 
     @property
     def last(self) -> Segment:

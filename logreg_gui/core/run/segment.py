@@ -19,7 +19,7 @@ from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.record import Record
 from logreg_gui.core.solvers import Memory, RateSolver, State
 
-Status = Literal["running", "converged", "separable", "diverged", "max_steps"]
+Status = Literal["running", "converged", "separable", "diverged", "max_steps", "stopped_short"]
 
 _QUICK_REPEAT = 10_000_000  # multiplications
 _STEP_OVERHEAD = 30_000  # what any step is worth in them
