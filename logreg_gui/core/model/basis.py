@@ -99,8 +99,8 @@ def change_of_basis(source: Basis, target: Basis) -> Floats:
     terms = source.terms
     slope, shift = target.scales / source.scales, (target.centres - source.centres) / source.scales
     M = np.zeros((len(terms), len(terms)))
-    inputs = np.arange(1, 1 + len(slope))
-    M[0, 0], M[inputs, 0], M[inputs, inputs] = 1, shift, slope
+    inputs = slice(1, 1 + len(slope))
+    M[0, 0], M[inputs, 0], M.ravel()[:: len(M) + 1][inputs] = 1, shift, slope
     for product, parent, factor in terms.multiplications:
         # A term times (slope·u + shift) keeps its own terms, and gains each of them times u.
         before, after = _times_input(terms)[factor]

@@ -12,7 +12,7 @@ from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, in_halves, scrat
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.design import Design
-from logreg_gui.core.model.kernels.losses import diagonal_blocks, kernel_for, products_of_rows, weighted_gram
+from logreg_gui.core.model.kernels.losses import SMALL, diagonal_blocks, kernel_for, products_of_rows, weighted_gram
 from logreg_gui.core.model.models import Binary, Model
 
 _LONG_PASS = 5_000_000  # multiplications; from here on a second thread pays for its start
@@ -162,7 +162,8 @@ class Objective:
         kernel, shortcut = self.kernel, self.design.shortcut if order < 2 else None
         if shortcut is None:
             A = self.design.columns(points)
-            scores = np.matmul(theta, A, out=scratch("scores", (len(theta), A.shape[1])))
+            is_small = A.size < SMALL
+            scores = theta.dot(A) if is_small else np.matmul(theta, A, out=scratch("scores", (len(theta), A.shape[1])))
         else:
             A = shortcut.features[:, points]
             scores = np.matmul(theta[:, 1:], A, out=scratch("scores", (len(theta), A.shape[1])))

@@ -57,6 +57,6 @@ def find_optimum(
     for part, start in zip(objective.independent_parts(), starts, strict=True):
         search = Search() if part.penalty is None and has_uneven_weights(part) else minimise(part, goal, start, True)
         searches.append(minimise_with_care(part, goal, len(basis.terms.inputs)) if search.kind == "unknown" else search)
-    theta = np.concatenate([search.theta for search in searches])
+    theta = searches[0].theta if parts == 1 else np.concatenate([search.theta for search in searches])
     cost = sum(search.cost for search in searches)
     return Optimum(Classifier(objective.model, basis, theta), max(cost, 0.0), searches)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from math import inf, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -17,25 +18,27 @@ class Inverse:
     """H⁺. `inflation` is about how much H magnifies rounding once each term is scaled to 1; infinite if singular."""
 
     def __init__(self, hessian: Floats) -> None:
-        diagonal = hessian.diagonal()
-        self._scale = (diagonal if min(diagonal.tolist()) > _TINY else np.where(diagonal > _TINY, diagonal, 1)) ** -0.5
-        self._floor = 1e-15 * len(diagonal)
-        self._flat: list[int] = []  # the rows of the root along which H has no curvature
-        scaled = hessian * self._scale
-        scaled *= self._scale[:, None]
-        self._whole = self._small_inverse(scaled) if len(scaled) <= _PANEL // 2 else None
+        self._whole = self._if_easy(hessian) if len(hessian) <= _PANEL // 2 else None
         if self._whole is None:
+            diagonal = hessian.diagonal()
+            self._scale = np.where(diagonal > _TINY, diagonal, 1) ** -0.5
+            self._floor = 1e-15 * len(diagonal)
+            self._flat: list[int] = []  # the rows of the root along which H has no curvature
+            scaled = hessian * self._scale
+            scaled *= self._scale[:, None]
             self._root = self._factorise(scaled)
             self.inflation = inf if self._flat else float(np.vdot(self._root, self._root))
 
-    def _small_inverse(self, scaled: Floats) -> Floats | None:
+    def _if_easy(self, hessian: Floats) -> Floats | None:
+        """The plain inverse of a small matrix, unless it needs care."""
         try:
-            inverse = np.linalg.inv(scaled)
+            inverse: Any = _inverse_of_three(hessian) if len(hessian) == 3 else np.linalg.inv(hessian)
         except np.linalg.LinAlgError:
             return None
         # All of it is looked at: what passes for the inverse of a singular matrix can have an innocent diagonal.
-        self.inflation = sqrt(np.vdot(inverse, inverse))
-        return np.asarray(inverse) if self.inflation < _SOUND else None
+        entries = inverse.ravel()
+        self.inflation = sqrt(entries.dot(entries)) * max(hessian.diagonal().tolist())
+        return inverse if 0 < self.inflation < 1e5 else None
 
     def _factorise(self, W: Floats) -> Floats:
         """Overwrite H with the inverse W of its Cholesky factor, so that H⁺ = WᵀW."""
@@ -59,10 +62,22 @@ class Inverse:
     def times(self, g: Floats) -> Floats:
         """H⁺g, for a vector or for each row of a matrix."""
         if self._whole is not None:
-            return np.asarray((g * self._scale).dot(self._whole.T) * self._scale)
+            return np.asarray(g.dot(self._whole))
         slopes: Floats = (g * self._scale).dot(self._root.T)
         if self._flat:
             # A flat direction is left alone only if it is also level; else J can still fall along it.
             flat = slopes[..., self._flat]
             slopes[..., self._flat] = np.where(np.abs(flat) * sqrt(self._floor) < _LEVEL, 0, flat)
         return np.asarray(slopes.dot(self._root) * self._scale)
+
+
+def _inverse_of_three(hessian: Floats) -> Floats:
+    """By cofactors. In this commonest case, calling LAPACK takes far longer than the arithmetic."""
+    (a, b, c), (_, d, e), (_, _, f) = hessian.tolist()
+    first, second, third = d * f - e * e, c * e - b * f, b * e - c * d
+    determinant = a * first + b * second + c * third
+    if not determinant > 1e-8 * a * d * f:
+        raise np.linalg.LinAlgError
+    middle = b * c - a * e
+    cofactors = [[first, second, third], [second, a * f - c * c, middle], [third, middle, a * d - b * b]]
+    return np.asarray(np.array(cofactors) / determinant)

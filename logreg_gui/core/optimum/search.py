@@ -86,10 +86,10 @@ def minimise(objective: Objective, goal: Goal, init: Floats | None = None, wary:
     exists = objective.penalty is not None or not goal.may_separate
     theta, curvature, proved = _head_start(objective, search, init, exists)
     stepper = Stepper(objective, theta, curvature)
-    if theta.any() and not stepper.value.cost < cost_at_zero:  # the start misled
+    if theta is not zero and not stepper.value.cost < cost_at_zero:  # the start misled
         del search.path[1:]
         stepper = Stepper(objective, zero)
-    if wary and (init is not None or not stepper.theta.any()) and _is_ill_posed(stepper):
+    if wary and (init is not None or stepper.theta is zero) and _is_ill_posed(stepper):
         return search.end("unknown", cost_at_zero)
     return _finish(stepper, search, goal, exists or proved)
 
@@ -101,7 +101,7 @@ def _head_start(
 
     Where the points are many, a small sample comes near, and one step on a larger sample comes nearer.
     """
-    theta = np.zeros(objective.shape) if init is None else init
+    theta = search.theta if init is None else init
     rows_needed = max(4 * objective.shape[1], theta.size)
     small, large = max(10 * rows_needed, 1000, objective.count // 200), max(50 * rows_needed, objective.count // 16)
     if objective.count < 6 * small:
@@ -145,7 +145,7 @@ def _finish(stepper: Stepper, search: Search, goal: Goal, exists: bool) -> Searc
     for _ in range(_MOST_STEPS):
         checkpoint()
         theta, cost = stepper.theta, stepper.value.cost
-        if theta is not search.theta and theta.any():
+        if theta is not search.theta:
             search.visit(theta, cost)
         if not exists and cost < min(goal.slack, objective.least_share / 2):  # less than one wrong point costs
             return search.end("complete", 0.0, theta)

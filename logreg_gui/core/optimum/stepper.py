@@ -128,9 +128,11 @@ class Stepper:
         step, gradient = self.direction.step, self.value.gradient
         if max(map(abs, gradient[:, 0].tolist())) * self.objective.model.classes > 0.5:
             return None
-        unexplained = np.eye(len(step)) - 0.9 * step.dot(gradient.T)
+        explained = 0.97 * step.dot(gradient.T)
         try:
-            stretched = step / unexplained if len(step) == 1 else np.linalg.solve(unexplained, step)
+            stretched = (
+                step / (1 - explained) if len(step) == 1 else np.linalg.solve(np.eye(len(step)) - explained, step)
+            )
         except np.linalg.LinAlgError:
             return None
         direction = Direction(np.asarray(stretched), self.direction.gain)

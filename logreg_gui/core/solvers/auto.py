@@ -1,7 +1,7 @@
 """The solver `auto`, whose steps are those of the search for the optimum."""
 
-from math import isnan
-from typing import Any
+from math import isnan, log
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,12 @@ _NEAR = 1e-9  # above the default `tol`
 _NEAR_A_LIMIT = 1e-3  # the widest `separation_slack`
 
 
+class _Stop(NamedTuple):
+    theta: Floats
+    value: Value | None
+    effort: tuple[float, float]  # the passes and the seconds so far
+
+
 class Auto(Solver):
     """The first step runs the whole search. The memory is the θ that it started from, and the place on its path."""
 
@@ -27,7 +33,7 @@ class Auto(Solver):
     takes_l1 = True
     finds_optimum = True
 
-    _known: tuple[Floats, list[list[Visit]]] | None = None
+    _known: tuple[Floats, list[_Stop]] | None = None
 
     @property
     def basis(self) -> Basis:
@@ -39,22 +45,18 @@ class Auto(Solver):
 
     def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
         model = self.problem.model
-        if theta.any():
+        if np.count_nonzero(theta):
             return State(theta, self.objective.evaluate(theta, 0), (), age)
-        costs = [np.log(2)] * model.rows if model.has_independent_rows else [np.log(model.classes)]
+        costs = [log(2)] * model.rows if model.has_independent_rows else [log(model.classes)]
         return State(theta, self._value(costs), (), age)
 
     def step(self, state: State, index: int) -> State:
         origin, place = state.memory or (state.theta, np.zeros(1))
-        visits = self._visits(origin, int(place[0]) + 1)
-        theta = np.concatenate([visit.theta for visit in visits])
-        return State(theta, self._value([visit.cost for visit in visits]), (origin, place + 1), state.age + 1)
+        stop = self._stop(origin, int(place.item()) + 1)
+        return State(stop.theta, stop.value, (origin, place + 1), state.age + 1)
 
     def effort(self, state: State) -> tuple[float, float]:
-        origin, place = state.memory
-        pairs = list(zip(self._visits(origin, 0), self._visits(origin, int(place[0])), strict=True))
-        rows = sum(last.rows_read - first.rows_read for first, last in pairs)
-        return rows / (self.problem.count * self.problem.shape[0]), sum(last.time - first.time for first, last in pairs)
+        return self._stop(state.memory[0], int(state.memory[1].item())).effort
 
     def accepts(self, memory: Memory) -> bool:
         return [array.shape for array in memory] == [self.problem.shape, (1,)] and 0 <= memory[1][0] < 1e15
@@ -67,18 +69,34 @@ class Auto(Solver):
         parts = np.array(costs) if self.problem.model.has_independent_rows else None
         return None if isnan(cost := float(sum(costs))) else Value(cost, _NOT_COMPUTED, _NOT_COMPUTED, parts)
 
-    def _visits(self, origin: Floats, place: int) -> list[Visit]:
-        """Where each of the searches from `origin` stands after so many steps."""
+    def _stop(self, origin: Floats, place: int) -> _Stop:
         known, problem = self._known, self.problem
         if known is None or known[0] is not origin:
-            start = Classifier(problem.model, self.basis, origin)
-            optimum = problem.optimum_from(start) if origin.any() else problem.optimum
-            known = self._known = origin, [self._steps(search) for search in optimum.searches]
-        return [path[min(place, len(path) - 1)] for path in known[1]]
+            is_warm = np.count_nonzero(origin)
+            optimum = (
+                problem.optimum_from(Classifier(problem.model, self.basis, origin)) if is_warm else problem.optimum
+            )
+            known = self._known = origin, self._stops([_visits(search) for search in optimum.searches])
+        return known[1][min(place, len(known[1]) - 1)]
 
-    @staticmethod
-    def _steps(search: Search) -> list[Visit]:
-        """A run ends once J is within `tol` of J*, long before θ has all its digits. So those last steps are one."""
-        first, *middle = search.path[:-1] or search.path
-        near = search.cost + (_NEAR_A_LIMIT if search.kind == "quasi" else _NEAR)
-        return [first, *(visit for visit in middle if not visit.cost < near), search.path[-1]]
+    def _stops(self, paths: list[list[Visit]]) -> list[_Stop]:
+        """One-vs-rest's searches go side by side."""
+        stops, one_pass = [], self.problem.count * self.problem.shape[0]
+        for place in range(max(map(len, paths))):
+            thetas, costs, rows, seconds = [], [], 0, 0.0
+            for path in paths:
+                visit = path[min(place, len(path) - 1)]
+                thetas.append(visit.theta)
+                costs.append(visit.cost)
+                rows += visit.rows_read - path[0].rows_read
+                seconds += visit.time - path[0].time
+            theta = thetas[0] if len(paths) == 1 else np.concatenate(thetas)
+            stops.append(_Stop(theta, self._value(costs), (rows / one_pass, seconds)))
+        return stops
+
+
+def _visits(search: Search) -> list[Visit]:
+    """A run ends once J is near J*, long before θ has all its digits. So the last steps of a search are one."""
+    first, *middle = search.path[:-1] or search.path
+    near = search.cost + (_NEAR_A_LIMIT if search.kind == "quasi" else _NEAR)
+    return [first, *(visit for visit in middle if not visit.cost < near), search.path[-1]]

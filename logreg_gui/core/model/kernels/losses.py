@@ -17,6 +17,7 @@ from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, scratch
 from logreg_gui.core.model.models import Model
 
 _LARGEST_EXPONENT = 600.0
+SMALL = 4000  # numbers; `dot` starts twice as fast as `matmul`, but copies a part of an array
 _FEW_TERMS = 8
 _FACTORS = 16  # how many points share one logarithm
 
@@ -72,12 +73,18 @@ class SigmoidKernel(Kernel):
         scores *= labels
         odds = np.exp(scores, out=scratch("odds", scores.shape))
         total = np.add(odds, 1.0, out=scratch("total", scores.shape))
-        losses = [_sum_of_logs(odds[row], total[row], w) for row in range(len(scores))]
-        if inf in losses:
+        loss: Any
+        if self.model.is_binary:
+            loss = largest = _sum_of_logs(odds, total, w)
+        else:
+            loss = np.array([_sum_of_logs(*row, w) for row in zip(odds, total, strict=True)])
+            largest = loss.max()
+        if largest == inf:
             excess = np.maximum(scores - _LARGEST_EXPONENT, 0)
-            capped, odds, total = self.loss(np.minimum(scores, _LARGEST_EXPONENT), 1, w)
-            losses = (capped + (excess.sum(axis=1) if w is None else excess @ w)).tolist()
-        return np.array(losses) if self.model.has_independent_rows else losses[0], odds, total
+            beyond = excess.sum(axis=1) if w is None else excess @ w
+            loss, odds, total = self.loss(np.minimum(scores, _LARGEST_EXPONENT), 1, w)
+            loss += beyond.item() if self.model.is_binary else beyond
+        return loss, odds, total
 
     def residuals(self, odds: Floats, total: Floats, labels: Any, w: Floats | None) -> Floats:
         odds /= total  # the rival's probability
@@ -92,12 +99,14 @@ class SigmoidKernel(Kernel):
         variances /= total
         if w is not None:
             variances *= w
+        if self.model.is_binary:
+            return weighted_gram(A, variances)
         return np.array([weighted_gram(A, row) for row in variances])
 
     def hessian(self, moments: Floats) -> Floats:
+        if self.model.is_binary:
+            return moments
         rows, terms, _ = moments.shape
-        if rows == 1:
-            return np.asarray(moments[0])
         hessian = np.zeros((rows * terms, rows * terms))
         diagonal_blocks(hessian, rows)[...] = moments
         return hessian
@@ -140,18 +149,17 @@ class SoftmaxKernel(Kernel):
 
     def moments(self, A: Floats, odds: Floats, total: Floats, labels: Ints, w: Floats | None) -> Floats:
         """Σ w hₖhᵢ xxᵀ for every two classes."""
-        h = scratch("variances", odds.shape)
-        h[...] = odds
-        h.ravel()[labels] = 1.0
-        h *= (1.0 if w is None else np.sqrt(w)) / total
+        factor = (1.0 if w is None else np.sqrt(w)) / total
+        h = np.multiply(odds, factor, out=scratch("variances", odds.shape))
+        h.ravel()[labels] = factor
         size = len(h) * len(A)
-        moments = np.zeros((size, size))
+        moments: Any = 0
         for block in blocks(len(total), max(128, 16 * BLOCK // size)):
             part = A[:, block]
             products = np.multiply(h[:, None, block], part, out=scratch("weighted", (len(h), *part.shape)))
             products = products.reshape(size, -1)
-            moments += products @ products.T
-        return moments
+            moments += products.dot(products.T)
+        return np.asarray(moments)
 
     def hessian(self, moments: Floats) -> Floats:
         """Block (k, i) is −Σ hₖhᵢ xxᵀ. A row of blocks sums to 0, which gives the diagonal without cancellation."""
@@ -168,18 +176,19 @@ class SoftmaxKernel(Kernel):
 def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
     """Σ w log(1 + odds), given total = 1 + odds. Logarithms are slow, so points share one: log a + log b = log ab."""
     if w is not None:
-        return float(np.log1p(odds).dot(w))
-    if len(total) >= 4096 and len(total) % _FACTORS == 0:
+        return float(np.log1p(odds).ravel().dot(w))
+    if total.size >= 4096 and total.size % _FACTORS == 0:
         loss = float(np.add.reduce(np.log(np.multiply.reduce(total.reshape(_FACTORS, -1)))))
-        if len(total) / 100 < loss < inf:  # adding 1 would round a smaller loss away
+        if total.size / 100 < loss < inf:  # adding 1 would round a smaller loss away
             return loss
-    return float(np.add.reduce(np.log1p(odds)))
+    return float(np.add.reduce(np.log1p(odds), None))
 
 
 def products_of_rows(B: Floats, A: Floats) -> Floats:
     """B Aᵀ. Over a few long rows, dot products are quicker than a matrix product."""
-    is_thin = len(A) <= _FEW_TERMS and A.shape[1] > 1000
-    return np.vecdot(B[:, None], A) if is_thin else B @ A.T
+    if A.size < SMALL:
+        return B.dot(A.T)
+    return np.vecdot(B[:, None], A) if len(A) <= _FEW_TERMS else (A @ B.T).T
 
 
 def weighted_gram(A: Floats, w: Floats) -> Floats:
