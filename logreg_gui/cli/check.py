@@ -17,7 +17,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.diagnoses.check.descent import CheckedTrace, check_descent
 from logreg_gui.core.diagnoses.check.trace import Trace
 from logreg_gui.errors import InputError
-from logreg_gui.files.export.points_csv import name_cell
+from logreg_gui.files.tables.writing import name_cell
 from logreg_gui.files.traces import read_trace
 from logreg_gui.i18n import _
 from logreg_gui.text.numbers import number

@@ -5,6 +5,7 @@ import argparse
 from logreg_gui.cli import terminal
 from logreg_gui.core.data.shapes import SHAPES
 from logreg_gui.files.bundled import DATASETS
+from logreg_gui.i18n import _
 
 EXAMPLES = """
     logreg-gui datasets
@@ -18,10 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     width = max(map(len, [*DATASETS, *SHAPES])) + 2
-    lines = ["Real data (--x1, --x2 and --label choose other columns):"]
+    lines = [_("Real data (--features and --label choose other columns):")]
     for name, dataset in DATASETS.items():
-        details = (f"Opens with {dataset.x1} and {dataset.x2}, labelled by {dataset.label}.", dataset.credit)
-        lines += [f"  {name:<{width}}{dataset.about}", *(f"  {'':<{width}}{detail}" for detail in details)]
+        opens = (
+            _("Opens with {features}, labelled by {label}.")
+            if dataset.features
+            else _("Opens with every column, labelled by {label}.")
+        )
+        details = (opens.format(features=", ".join(dataset.features), label=dataset.label), _(dataset.credit))
+        lines += [f"  {name:<{width}}{_(dataset.about)}", *(f"  {'':<{width}}{detail}" for detail in details)]
     lines += ["", "Generated shapes:", *(f"  {name:<{width}}{shape.about}" for name, shape in SHAPES.items())]
     terminal.say("\n".join(lines))
     return 0

@@ -60,11 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
 def _summary(result: Result, data: Data, with_diagnoses: bool = True) -> str:
     from logreg_gui.text.summary import summarise
 
-    heading = ngettext("{name}: {rows:,} row.", "{name}: {rows:,} rows.", len(data.points))
-    if data.dropped:  # GOING
-        heading += f" {data.dropped} left out."
+    heading = ngettext("{name}: {rows:,} row.", "{name}: {rows:,} rows.", data.rows)
     summary = summarise(result, result.diagnoses if with_diagnoses else [], result.path, as_flags)
-    return "\n".join([heading.format(name=printable(data.name), rows=len(data.points)), summary.text(terminal.spell)])
+    return "\n".join(
+        [heading.format(name=printable(data.name), rows=data.rows), *data.notes, summary.text(terminal.spell)]
+    )
 
 
 def _json(result: Result, data: Data) -> str:
@@ -81,8 +81,9 @@ def _json(result: Result, data: Data) -> str:
         "l2": result.l2,
         "l1": result.l1,
         "classes": result.class_names,
-        "rows": len(data.points),
+        "rows": data.rows,
         "dropped": data.dropped,
+        "notes": data.notes,
         "diagnoses": [{key: getattr(found, key) for key in _DIAGNOSIS_KEYS} for found in result.diagnoses],
     }
     if result.stderr is not None and result.pvalues is not None:

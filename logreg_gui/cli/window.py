@@ -17,6 +17,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress
+from logreg_gui.files.tables import UnclearColumns
 from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.document import Document, Source
@@ -88,16 +89,13 @@ def _read(
     arguments: argparse.Namespace, given: dict[str, Any], progress: Progress = lambda share: None
 ) -> Opened | Draft:
     """A draft if the columns are not obvious."""
-    found, columns = read_data(arguments, progress), given_columns(arguments)
+    found = read_data(arguments, progress)
     if isinstance(found, Draft):
-        assert found.table is not None
-        named = [columns.get(name) for name in ("x1", "x2", "label")]
+        draft = found
         try:
-            found.table.choose(*named)
-        except InputError:
-            # With the guess standing in for what was not named, only a wrong name is still refused.
-            return replace(found, choice=replace(found.table, usual=found.table.guess).choose(*named))
-        found = choose_columns(found, columns)
+            found = choose_columns(draft, arguments)
+        except UnclearColumns as unclear:
+            return replace(draft, choice=unclear.suggestion)
     if found.source.shape is not None:  # as the window's own list opens it
         given = {"standardize": given.get("degree", 1) > 1, "init": "random"} | given
     if found.project is None and changes.needs_no_scaling(found.points, found.source):

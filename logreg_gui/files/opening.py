@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS, read_bundled
-from logreg_gui.files.tables import Choice, Table, read_table
+from logreg_gui.files.tables import ColumnChoice, Table, read_table
+from logreg_gui.i18n import _
 from logreg_gui.state.document import Document, Source, Work
 
 if TYPE_CHECKING:
@@ -26,18 +26,25 @@ class Reading:
     origin: Path | bytes | str  # a file, standard input, or pasted text
     encoding: str | None = None
     sheet: str | None = None
+    missing: tuple[str, ...] = ()  # more values that mean a gap
+    labels: Path | None = None  # a file that holds the labels
 
     def read(self, progress: Progress | None = None) -> Table:
-        table = read_table(self.origin, encoding=self.encoding, sheet=self.sheet, progress=progress)
-        _readings[table] = self
-        return table
+        return read_table(
+            self.origin,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            missing=self.missing,
+            labels=self.labels,
+            progress=progress,
+        )
 
     @property
     def source(self) -> Source:
         origin = self.origin
         if isinstance(origin, Path):
             return Source(origin.name, work=Work(table_path=origin.absolute()))
-        return Source("Pasted points" if isinstance(origin, str) else "Standard input")
+        return Source(_("Pasted points") if isinstance(origin, str) else _("Standard input"))
 
 
 _readings: WeakKeyDictionary[Table, Reading] = WeakKeyDictionary()
@@ -55,8 +62,9 @@ class Draft:
     source: Source
     reading: Reading | None
     table: Table | None = None
-    choice: tuple[int, int, int] | None = None  # the columns to suggest
+    choice: ColumnChoice | None = None  # the columns to suggest
     problem: str = ""
+    edited: Dataset | None = None  # the points on screen, if the table is the one that they came from
 
     @classmethod
     def of(cls, reading: Reading, progress: Progress | None = None) -> "Draft":
@@ -69,20 +77,26 @@ class Draft:
         return cls(Source(DATASETS[name].title, dataset=name), None, table, table.guess)
 
     @classmethod
-    def of_source(cls, source: Source) -> "Draft":
-        """The table that is open."""
-        return cls(source, reading_of(source.table), source.table, source.choice)
+    def of_document(cls, document: Document) -> "Draft":
+        """The table that is open. The edits to its points outlast a change of columns."""
+        source = document.source
+        return cls(source, reading_of(source.table), source.table, source.choice, edited=document.caught_up().points)
 
     @property
     def is_pasted(self) -> bool:
         return self.reading is not None and isinstance(self.reading.origin, str)
 
-    def points(self, choice: tuple[int, int, int]) -> tuple[Dataset, Source]:
-        assert self.table is not None
-        if len(set(choice)) < 3:
-            raise InputError("x₁, x₂ and the label must be three different columns.")
-        points, dropped = self.table.points(Choice(*choice))
-        return points, replace(self.source, table=self.table, choice=choice, dropped=dropped)
+    def points(self, choice: ColumnChoice) -> tuple[Dataset, Source]:
+        table = self.table
+        assert table is not None
+        if self.edited is not None:
+            from logreg_gui.files.tables.edited import with_edits
+
+            table, choice = with_edits(table, self.source.choice, self.edited, choice)
+        if self.reading is not None:
+            _readings[table] = self.reading
+        found = table.extract(choice)
+        return found.points, replace(self.source, table=table, choice=choice, dropped=found.dropped, notes=found.notes)
 
 
 class Opened(NamedTuple):

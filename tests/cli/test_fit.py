@@ -57,13 +57,14 @@ def test_json_is_what_fit_returns(output, table):
         "classes": ["0", "1"],
         "rows": 200,
         "dropped": 1,
+        "notes": ["1 row is left out for a missing value in “height”."],
         "diagnoses": [],
         "stderr": result.stderr.tolist(),
         "pvalues": result.pvalues.tolist(),
         "deviance": result.deviance,
         "aic": result.aic,
     }
-    assert "1 left out" in output("fit points.csv")
+    assert "1 row is left out" in output("fit points.csv")
 
 
 def test_the_summary_is_the_one_python_prints(output):

@@ -9,7 +9,8 @@ from logreg_gui.files.bundled import DATASETS, read_bundled
 def test_a_dataset_opens_on_its_usual_columns(name):
     dataset, table = DATASETS[name], read_bundled(name)
     assert table.sure and table.choose() == table.guess
-    assert [table.columns[place].name for place in table.guess] == [dataset.x1, dataset.x2, dataset.label]
+    *features, label = (table.columns[place].name for place in table.guess.used)
+    assert label == dataset.label and features == list(dataset.features or (each.name for each in table.columns[:-1]))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_two_penguins_were_not_measured():
 )
 def test_one_column_can_be_changed_and_the_others_stay(given, expected):
     table = read_bundled("penguins")
-    assert [table.columns[place].name for place in table.choose(**given)] == expected
+    assert [table.columns[place].name for place in table.choose(**given).used] == expected
 
 
 def test_an_unknown_name_lists_the_datasets():

@@ -20,7 +20,7 @@ def start(show, monkeypatch, tmp_path):
     """Returns the exit status, and a driver of the window if one was opened."""
     monkeypatch.chdir(tmp_path)
     write_csv(tmp_path / "marks.csv", *clouds(), header="exam1,exam2,admitted")
-    (tmp_path / "typo.csv").write_text("a,b,label\n1,2,x\n2,1,y\n3,3.4.5,x\n4,3,y\n")
+    (tmp_path / "typo.csv").write_text("a,b,label\n1,2,x\n2,1,y\n3,3.4.5,x\n4,3,y\n7,1,x\n")
     rows = (f"{i}.5,{i * i % 7}.25,{9 - i}.75,{'xy'[i % 2]}\n" for i in range(8))
     (tmp_path / "wide.csv").write_text("a,b,c,kind\n" + "".join(rows))
 
@@ -75,7 +75,7 @@ def test_a_lesson_opens(start, tmp_path, capsys):
 
 def test_ambiguous_columns_open_the_preview(start):
     status, ui = start("wide.csv --x1 c --degree 2")
-    assert status == 0 and len(ui.X) == 0 and ui.widget("preview:x₁").currentText() == "c"
+    assert status == 0 and len(ui.X) == 0 and ui.widget("preview").isVisible()
     ui.press("Open")
     ui.settle()
     assert ui.store.document.points.feature_names[0] == "c" and ui.result.options.degree == 2

@@ -28,6 +28,7 @@ from logreg_gui.files.project.schema import (
 )
 from logreg_gui.files.project.steps import read_classifier, read_memory, restore_steps
 from logreg_gui.files.project.values import Array
+from logreg_gui.files.tables.stored import restore_table
 from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits, learning_rate
 from logreg_gui.state.caps import RECORD_BYTES
@@ -148,7 +149,11 @@ class Reader:
     def _source(self) -> Source:
         tree = self._file.source
         source = read_source(tree)
-        if source.dataset is not None and self._file.table is None:
+        if self._file.table is not None:
+            source.table, source.choice, source.notes = restore_table(self._file.table)
+            if source.dataset is not None:
+                source.table = replace(source.table, usual=read_bundled(source.dataset).usual)
+        elif source.dataset is not None:  # format 1
             source.table = table = read_bundled(source.dataset)
             x1, x2, label = converted(tree.get("choice"), tuple[int, int, int], "source.choice")
             source.choice = table.choose(x1 + 1, x2 + 1, label + 1)

@@ -15,6 +15,7 @@ from logreg_gui.core.run.segment import Segment
 from logreg_gui.files.project.reading import NOT_IN_SOURCE
 from logreg_gui.files.project.steps import write_classifier, write_steps
 from logreg_gui.files.project.values import Array, Piece, encode, encode_label
+from logreg_gui.files.tables.stored import store_table
 from logreg_gui.state.caps import thinned_spans
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document, Source
@@ -34,12 +35,13 @@ def project_tree(document: Document, display: Display) -> tuple[Tree, str | None
         newest = replace(run.spans[-1], segment=run.last.frozen(run.last.steps, inf))
         document = replace(document, run=Run((*run.spans[:-1], newest)))
     most = max(_ROOM, _COPIES_OF_POINTS * document.contents.points.X.nbytes * 4 / 3)
-    room = most
+    room, source = most, document.source
     while True:
         writer = _Writer()
         tree = writer.project(document, display, room)
         if room < _LEAST_ROOM or text_size(tree) <= most:
-            return tree | {"table": None}, writer.own_solver
+            table = source.table and store_table(source.table, source.choice, source.notes)
+            return tree | {"table": table}, writer.own_solver
         room /= 2
 
 
@@ -63,7 +65,7 @@ def source_tree(source: Source) -> Tree:
     tree = _plain(source, NOT_IN_SOURCE)
     if source.shape or source.dataset or source.title == Source().title:
         del tree["title"]
-    return tree | {"choice": source.choice if source.dataset else None}
+    return tree
 
 
 class _Writer:

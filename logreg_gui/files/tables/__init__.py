@@ -1,18 +1,21 @@
-"""Reads tables as people save them: text or workbook, from a file, standard input or the clipboard."""
+"""Reads tables as people save them, in any format, from a file, standard input or the clipboard."""
 
-from logreg_gui.files.tables.choice import Choice
+from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column
-from logreg_gui.files.tables.reader import NumberTable, Source, read_number_table, read_table
-from logreg_gui.files.tables.table import Loaded, Table
+from logreg_gui.files.tables.notes import Note
+from logreg_gui.files.tables.reader import NumberTable, TableSource, read_number_table, read_table
+from logreg_gui.files.tables.table import Loaded, Table, UnclearColumns
 from logreg_gui.files.tables.typed import parse_number
 
 __all__ = [
-    "Choice",
     "Column",
+    "ColumnChoice",
     "Loaded",
+    "Note",
     "NumberTable",
-    "Source",
     "Table",
+    "TableSource",
+    "UnclearColumns",
     "parse_number",
     "read_number_table",
     "read_table",

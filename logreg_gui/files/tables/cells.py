@@ -2,7 +2,14 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.files.tables.dates import days
+
+Chunk = str | Floats  # many cells of one column: as one string, or as numbers with NaN for a gap
 
 JOINER = "\0"  # between the cells of a chunk; a file that has one of its own is binary
 TEXT_MARK = "'"  # as in a spreadsheet, what follows it is text, exactly as written
@@ -10,6 +17,9 @@ TEXT_MARK = "'"  # as in a spreadsheet, what follows it is text, exactly as writ
 _GAPS = frozenset({"", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "+nan", "?"})
 _SPREADSHEET_ERROR = re.compile(r"#(?:n/[abd]|nv|getting_data|[¡¿]?[^\W\d][\w/]*[!?])|err:\d{3}")
 _TYPESET_SIGNS = dict.fromkeys("−–‒‐‑﹣－", "-") | {"＋": "+", "．": ".", "，": ","}
+_MAYBE_GAP = re.compile(r"\.{1,3}|\.[a-z_]|[-−–—]{1,2}|null|missing|\\n|\$sysmis", re.IGNORECASE)
+_UNIT = re.compile(r"%|R\$|[$€£¥￥₹₩₽]")
+_NUMBER_START = re.compile(r"\W*(?:R\$\W*)?(?:\d|inf)", re.IGNORECASE)
 _GROUP_MARKS = " \xa0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -17,6 +27,46 @@ _OTHER_MARK = {".": ",", ",": "."}
 def is_missing(cell: str) -> bool:
     text = cell.strip().lower()
     return text in _GAPS or (text[0] in "#e" and _SPREADSHEET_ERROR.fullmatch(text) is not None)
+
+
+def may_be_gap(cell: str) -> bool:
+    """Whether it is a gap as Stata, SPSS, SAS or a database writes one. Elsewhere it could be a label."""
+    return _MAYBE_GAP.fullmatch(cell.strip()) is not None
+
+
+def unit_of(cells: Sequence[str]) -> str:
+    """The sign for per cent or a currency that half of these cells carry, if any."""
+    signs = Counter(found[0] for found in map(_UNIT.search, cells) if found)
+    return next((sign for sign, count in signs.most_common(1) if 2 * count >= len(cells)), "")
+
+
+def without_unit(text: str, unit: str) -> str:
+    """A cell or a chunk with the sign taken off either end of each number."""
+    if not unit:
+        return text
+    text = re.sub(rf"(?<=[\d.])\s?{re.escape(unit)}(?=\s*(?:\0|$))", "", text)
+    return text if unit == "%" else re.sub(rf"(?<![\w.,]){re.escape(unit)}\s{{0,20}}", "", text)
+
+
+def spell_number(value: float) -> str:
+    """Exactly, and without a decimal mark, so that it reads the same in a column that has either."""
+    text = repr(value).removesuffix(".0")
+    if "." not in text:
+        return text
+    digits, _, exponent = text.partition("e")
+    whole, _, fraction = digits.partition(".")
+    return f"{whole}{fraction}e{int(exponent or 0) - len(fraction)}"
+
+
+def spell_cell(value: object) -> str:
+    """A value from a workbook, from JSON or from an array, as a text file would have it."""
+    if isinstance(value, float):
+        return spell_number(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return "" if value is None else str(value).replace(JOINER, "")
 
 
 @cache
@@ -39,20 +89,29 @@ def plain(text: str, decimal: str) -> str:
 
 
 def number(cell: str, decimal: str) -> float | None:
+    is_plain = cell.isdecimal() or (decimal == "." and cell.replace(".", "", 1).isdecimal())
     try:
-        value = float(plain(cell, decimal))
+        value = float(cell if is_plain else plain(cell, decimal))
     except ValueError:
         return None
     return None if math.isnan(value) else value
 
 
 def is_number(cell: str) -> bool:
-    """Whether it is a number with either decimal mark."""
+    """Whether it is a number with either decimal mark, and perhaps a sign for per cent or a currency."""
+    if not _NUMBER_START.match(cell):
+        return False
+    if sign := _UNIT.search(cell):
+        cell = without_unit(cell, sign[0])
     return number(cell, ".") is not None or ("," in cell and number(cell, ",") is not None)
 
 
+def is_value(cell: str) -> bool:
+    return is_number(cell) or days(cell) is not None or days(cell, day_first=False) is not None
+
+
 def is_text(cell: str) -> bool:
-    return not is_missing(cell) and not is_number(cell)
+    return not is_missing(cell) and not is_value(cell)
 
 
 def marked(text: str) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.files.tables.cells import JOINER, number
+from logreg_gui.files.tables.cells import JOINER, Chunk, number, unit_of, without_unit
 
 _MOST_CELLS = 1000
 _ENOUGH_VOTES = 25
@@ -22,7 +24,7 @@ class _Evidence(NamedTuple):
     doubtful: str | None
 
 
-def decimal_marks(columns: Sequence[Sequence[str]], separator: str | None) -> list[Decimal]:
+def decimal_marks(columns: Sequence[Sequence[Chunk]], separator: str | None) -> list[Decimal]:
     """For each column of chunks: its own cells decide, then the other columns, then the separator.
 
     `separator` is None for a workbook.
@@ -31,9 +33,7 @@ def decimal_marks(columns: Sequence[Sequence[str]], separator: str | None) -> li
     marks = {found.mark for found in evidence if found.mark}
     shared = marks.pop() if len(marks) == 1 else None
 
-    def decide(chunks: Sequence[str], found: _Evidence) -> Decimal:
-        if separator is None and any("." in chunk for chunk in chunks):
-            return Decimal(".")  # a workbook's true numbers were spelled by us
+    def decide(found: _Evidence) -> Decimal:
         if found.mark or found.doubtful is None:
             return Decimal(found.mark or shared or ".")
         if shared or separator == ",":
@@ -41,14 +41,20 @@ def decimal_marks(columns: Sequence[Sequence[str]], separator: str | None) -> li
         usual = "," if separator == ";" else "."
         return Decimal(usual, None if usual in found.doubtful else found.doubtful)
 
-    return [decide(chunks, found) for chunks, found in zip(columns, evidence, strict=True)]
+    return [decide(found) for found in evidence]
 
 
-def _weigh(chunks: Sequence[str]) -> _Evidence:
+def _weigh(chunks: Sequence[Chunk]) -> _Evidence:
+    if any(
+        not isinstance(chunk, str) and any((np.floor(part) < part).any() for part in (chunk[:100], chunk))
+        for chunk in chunks
+    ):
+        return _Evidence(".", None)
     votes: Counter[str] = Counter()
     doubtful = None
     for cell in islice(_cells_with_a_mark(chunks), _MOST_CELLS):
-        with_point, with_comma = number(cell, "."), number(cell, ",")
+        bare = without_unit(cell, unit_of([cell]))
+        with_point, with_comma = number(bare, "."), number(bare, ",")
         if with_point is not None and with_comma is not None:
             doubtful = doubtful or cell
         elif with_point is not None or with_comma is not None:
@@ -58,8 +64,8 @@ def _weigh(chunks: Sequence[str]) -> _Evidence:
     return _Evidence(max(".,", key=votes.__getitem__) if votes else None, doubtful)
 
 
-def _cells_with_a_mark(chunks: Sequence[str]) -> Iterator[str]:
+def _cells_with_a_mark(chunks: Sequence[Chunk]) -> Iterator[str]:
     for chunk in chunks:
-        if "." in chunk or "," in chunk:
+        if isinstance(chunk, str) and ("." in chunk or "," in chunk):
             checkpoint()
             yield from (cell for cell in chunk.split(JOINER) if "." in cell or "," in cell)

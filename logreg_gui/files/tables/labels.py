@@ -20,9 +20,20 @@ def is_label_name(name: str) -> bool:
     return _LABEL_NAME.fullmatch(name.strip().casefold()) is not None
 
 
+def words_of(name: str) -> str:
+    """A column's name as plain words: both NumKilled and num_killed give "num killed"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
+
+
 def loosely(text: str) -> str:
     """The same for texts that differ only in spaces, Unicode form or letter case."""
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def label_key(text: str) -> str:
+    """The same for spellings that are one class or level: 1 and 1.0, or high and High with a full stop."""
+    value = number(text, ".")
+    return repr(value) if value is not None and abs(value) < 2**53 else loosely(text).removesuffix(".") or text
 
 
 def _tidy(text: str) -> str:
@@ -31,16 +42,22 @@ def _tidy(text: str) -> str:
 
 def classify(spellings: Sequence[str], decimal: str = ".") -> tuple[tuple[Label, ...], list[int]]:
     """The sorted classes, and each spelling's class, or −1 for a gap. A class is named by its first spelling."""
-    labels = _merge(spellings, decimal, loosely)
+    labels = _merge(spellings, decimal, label_key)
     if len(set(labels) - {None}) == 1:
         labels = _merge(spellings, decimal, _tidy)  # AA, Aa and aa
     found = {label for label in labels if label is not None}
-    classes = sorted(found, key=lambda label: (isinstance(label, str), label))
+    classes = sorted(found, key=_order)
     if any(isinstance(label, str) for label in found):
         classes = list(dict.fromkeys(map(str, classes)))
         labels = [None if label is None else str(label) for label in labels]
     index: dict[Label | None, int] = {label: position for position, label in enumerate(classes)}
     return tuple(classes), [index.get(label, -1) for label in labels]
+
+
+def _order(label: Label) -> tuple[bool, float, str]:
+    """Numbers come first and by their value, even when they are marked as text."""
+    value = number(label, ".") if isinstance(label, str) else label
+    return value is None, value or 0, str(label)
 
 
 def _merge(spellings: Sequence[str], decimal: str, key: Callable[[str], str]) -> list[Label | None]:

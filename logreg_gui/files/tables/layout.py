@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from logreg_gui.files.tables.cells import column_name, is_missing, is_number, is_text
+from logreg_gui.files.tables.cells import column_name, is_missing, is_text, is_value, may_be_gap
 from logreg_gui.files.tables.labels import is_label_name, loosely
-from logreg_gui.files.tables.limits import MAX_COLUMNS, Unreadable
-from logreg_gui.files.tables.separators import Row
+from logreg_gui.files.tables.limits import Unreadable, check_shape
+from logreg_gui.files.tables.notes import Note
+from logreg_gui.files.tables.separators import TextRow
 from logreg_gui.i18n import _
 
 COMMENT_MARKS = ("#", "%", "//", "```")
@@ -27,30 +28,38 @@ _UNIT_PATTERN = re.compile(r"[(\[<{].*[)\]>}]|[\W_]+|°.*|\w{1,4}[/^]\S{1,6}|\w{
 class Layout(NamedTuple):
     start: int  # how many rows stand above the data
     names: list[str]  # one for each column; empty where it has none
-    numeric: frozenset[int]
+    numeric: frozenset[int]  # the columns of numbers or dates
+    notes: tuple[Note, ...] = ()
 
 
-def is_blank(row: Row) -> bool:
+def is_blank(row: Sequence[str]) -> bool:
     return not "".join(row).strip()
 
 
-def is_comment(row: Row, width: int, numeric: frozenset[int]) -> bool:
+def is_comment(row: TextRow, width: int, numeric: frozenset[int]) -> bool:
     """A row that starts like a comment is still data if it is shaped like data: a label may be #1."""
     first = row[0].strip()
     if not first.startswith(COMMENT_MARKS) or is_missing(first):
         return False
     stands_apart = first.split()[0] in COMMENT_MARKS and 0 in numeric
-    return stands_apart or len(row) != width or not any(is_number(row[column]) for column in numeric)
+    return stands_apart or len(row) != width or not any(is_value(row[column]) for column in numeric)
 
 
-def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
-    """`spaced` says that spaces separate the cells, so that any line of prose falls into many."""
-    if (widest := max(map(len, rows), default=0)) > MAX_COLUMNS:
-        raise Unreadable(
-            _("its {count:,} columns are more than the limit of {limit:,}.").format(count=widest, limit=MAX_COLUMNS)
-        )
-    body = _Body(rows, spaced)
+def find_layout(rows: Sequence[TextRow], spaced: bool, has_header: bool = True) -> Layout:
+    """`spaced` says that spaces separate the cells, so that any line of prose falls into many.
+
+    Without `has_header`, a table of words starts with its data.
+    """
+    check_shape(0, max(map(len, rows), default=0))
+    numbers = [{column for column, cell in enumerate(row) if is_value(cell)} for row in rows]
+    prose = {index for index, row in enumerate(rows) if is_blank(row) or row[0].strip().split(" ")[0] in COMMENT_MARKS}
+    with_numbers = [index for index, found in enumerate(numbers) if found and index not in prose]
+    if not with_numbers or _are_mostly_words(rows, prose, with_numbers):
+        return _layout_of_words(rows, prose, has_header)
+    body = _Body(rows, spaced, numbers, with_numbers)
     above = [index for index in range(body.first) if not is_blank(rows[index])]
+    if len(above) > 1 and (joined := body.names_in_two_rows(rows[above[-2]], rows[above[-1]])):
+        return Layout(body.first, joined, body.numeric, (Note("two_row_header"),))
     header = body.find_header(above)
     if header is None:
         body.check_no_header_was_missed(above)
@@ -62,29 +71,75 @@ def find_layout(rows: Sequence[Row], spaced: bool) -> Layout:
     names = body.names_in(rows[header]) or []
     if header == body.numbered_header and "".join(names).isdecimal():
         names = []  # 0, 1, 2 would be mistaken for the columns' numbers
-    return Layout(start, names + [""] * (body.width - len(names)), body.numeric)
+    notes = _annotations(rows[header + 1 : start])
+    return Layout(start, names + [""] * (body.width - len(names)), body.numeric, notes)
 
 
-def _filled(row: Row) -> Row:
+def _annotations(rows: Sequence[TextRow]) -> tuple[Note, ...]:
+    count = sum(any(map(str.isalnum, "".join(row))) and not _starts_as_comment(row) for row in rows)
+    return (Note("annotation", number=count),) if count else ()
+
+
+def _are_mostly_words(rows: Sequence[TextRow], prose: set[int], with_numbers: Sequence[int]) -> bool:
+    """Whether the rows with numbers are few among those of their length, and not simply the last."""
+    width = len(rows[with_numbers[-1]])
+    alike = [index for index in range(with_numbers[0], len(rows)) if index not in prose and len(rows[index]) >= width]
+    return len(alike) > 4 * len(with_numbers)
+
+
+def _layout_of_words(rows: Sequence[TextRow], prose: set[int], has_header: bool) -> Layout:
+    """In a table without numbers, the header is the first full row, unless its cells occur again further down."""
+    filled = [index for index in range(len(rows)) if index not in prose]
+    if not filled:
+        raise Unreadable(_("it is empty."))
+    width = Counter(len(rows[index]) for index in reversed(filled)).most_common(1)[0][0]
+    alike = [index for index in filled if len(rows[index]) == width]
+    fullest = max(len(_filled(rows[index])) for index in alike)
+    first, *data = [index for index in alike if 2 * len(_filled(rows[index])) > fullest]
+
+    def recurs(index: int) -> bool:
+        below = [rows[other] for other in data if other > index]
+        known = (
+            loosely(cell) in (loosely(row[at]) for row in below) for at, cell in enumerate(rows[index]) if cell.strip()
+        )
+        return 2 * sum(known) >= fullest
+
+    if not has_header or recurs(first):
+        return Layout(first, [""] * width, frozenset())
+    start = first + 1
+    while start in data[:-1] and not recurs(start) and _describes_columns(rows[start]):
+        start += 1
+    return Layout(start, [*map(column_name, rows[first])], frozenset(), _annotations(rows[first + 1 : start]))
+
+
+def _describes_columns(row: TextRow) -> bool:
+    """Whether it holds a survey's questions, or is a rule."""
+    cells = _filled(row)
+    return any(cell.endswith(("?", "？", "}")) and len(cell) > 1 for cell in cells) or not any(
+        map(str.isalnum, "".join(cells))
+    )
+
+
+def _filled(row: TextRow) -> TextRow:
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _length(row: Row) -> int:
+def _length(row: TextRow) -> int:
     """The number of cells, without the empty ones at the end."""
     return max((index + 1 for index, cell in enumerate(row) if cell.strip()), default=0)
 
 
-def _starts_as_comment(row: Row) -> bool:
+def _starts_as_comment(row: TextRow) -> bool:
     return row[0].lstrip().startswith(COMMENT_MARKS) and not is_missing(row[0])
 
 
 class _Body:
     """What the plain data rows look like, against which the rows above them are judged."""
 
-    def __init__(self, rows: Sequence[Row], spaced: bool) -> None:
+    def __init__(self, rows: Sequence[TextRow], spaced: bool, numbers: Sequence[set[int]], with_one: list[int]) -> None:
         self.rows, self.spaced = rows, spaced
-        numbers = [{column for column, cell in enumerate(row) if is_number(cell)} for row in rows]
-        data = self._likely_data(numbers)
+        with_two = [index for index in with_one if len(numbers[index]) > 1]
+        data = with_two if 4 * len(with_two) >= len(with_one) else with_one
         self.width = Counter(len(rows[index]) for index in reversed(data)).most_common(1)[0][0]
         data = [index for index in data if len(rows[index]) == self.width]
         self.used = max(_length(rows[index]) for index in data)
@@ -93,38 +148,30 @@ class _Body:
         self.numeric = frozenset(
             column
             for column, count in counts.items()
-            if 2 * count >= sum(not is_missing(cell) for cell in self.cells[column])
+            if 2 * count >= sum(not is_missing(cell) and not may_be_gap(cell) for cell in self.cells[column])
         )
         self.first = next((index for index in data if not self._texts_among_numbers(rows[index])), data[0])
         self.numbered_header = data[0] if self.first == data[0] and self._is_numbered_header(rows[data[0]]) else None
 
-    def _likely_data(self, numbers: Sequence[set[int]]) -> list[int]:
-        prose = {index for index, row in enumerate(self.rows) if row and row[0].strip().split(" ")[0] in COMMENT_MARKS}
-        with_one = [index for index, found in enumerate(numbers) if found and index not in prose]
-        with_two = [index for index in with_one if len(numbers[index]) > 1]
-        if with_one:
-            return with_two if 4 * len(with_two) >= len(with_one) else with_one
-        if all(map(is_blank, self.rows)):
-            raise Unreadable(_("it is empty."))
-        raise Unreadable("it has no rows of numbers. A table needs two columns of numbers and one of labels.")
+    def _texts_among_numbers(self, row: TextRow) -> TextRow:
+        return [
+            cell for column, cell in enumerate(row) if column in self.numeric and is_text(cell) and not may_be_gap(cell)
+        ]
 
-    def _texts_among_numbers(self, row: Row) -> Row:
-        return [cell for column, cell in enumerate(row) if column in self.numeric and is_text(cell)]
+    def _numbers(self, row: TextRow) -> TextRow:
+        return [cell for column, cell in enumerate(row) if column in self.numeric and is_value(cell)]
 
-    def _numbers(self, row: Row) -> Row:
-        return [cell for column, cell in enumerate(row) if column in self.numeric and is_number(cell)]
-
-    def _has_a_known_label(self, row: Row) -> bool:
+    def _has_a_known_label(self, row: TextRow) -> bool:
         return any(
             self._could_hold_labels(column) and not is_missing(cell) and loosely(cell) in map(loosely, cells)
             for column, (cell, cells) in enumerate(zip(row, self.cells, strict=False))
-            if column not in self.numeric or is_number(cell)
+            if column not in self.numeric or is_value(cell)
         )
 
     def _could_hold_labels(self, column: int) -> bool:
         return column not in self.numeric or 2 * len(set(self.cells[column])) <= len(self.cells[column])
 
-    def _is_numbered_header(self, row: Row) -> bool:
+    def _is_numbered_header(self, row: TextRow) -> bool:
         """Names that are numbers: 0,1,2 as pandas writes an unnamed frame, or 2019,2020,result."""
         *leading, last = _filled(row)
         if len(leading) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in leading):
@@ -138,7 +185,7 @@ class _Body:
         unlike_the_data = not row[0].strip() or not any(cell.isdecimal() for cell in below[0])
         return counts_from_zero and unlike_the_data
 
-    def names_in(self, row: Row) -> list[str] | None:
+    def names_in(self, row: TextRow) -> list[str] | None:
         """The row as one name for each column, if it has that shape."""
         if _starts_as_comment(row) and not re.fullmatch(r"%.*|#|# of .*", row[0].strip()):
             row = [row[0].lstrip("#/ "), *row[1:]]
@@ -150,16 +197,42 @@ class _Body:
             row = ["", *row]  # R writes no name above its row names
         fits = len(row) == self.width if self.spaced else len(row) >= self.used
         in_use = sum(any(map(str.strip, cells)) for cells in self.cells)
-        if not fits or len(_filled(row)) < max(2, in_use // 2 + 1):
+        if not fits or len(_filled(row)) < max(min(2, in_use), in_use // 2 + 1):
             return None
         return [column_name(cell) for cell in row[: max(_length(row), self.width)]]
 
     def _has_row_names(self) -> bool:
         names = _filled(list(self.cells[0]))
         are_measurements = 0 in self.numeric and not all(name.isdecimal() for name in names)
-        return self.used > 3 and len(set(names)) == len(names) and not are_measurements
+        is_wide_enough = self.used > 3 or (self.used == 3 and names[:3] == ["1", "2", "3"])
+        return is_wide_enough and len(set(names)) == len(names) and not are_measurements
 
-    def _could_be_header(self, row: Row) -> bool:
+    def names_in_two_rows(self, upper: TextRow, lower: TextRow) -> list[str] | None:
+        """The names, if it takes both rows to tell the columns apart. An upper cell spans the next empty ones."""
+        rows = (upper, lower)
+        if self.spaced or any(len(row) > self.width or _starts_as_comment(row) or self._numbers(row) for row in rows):
+            return None
+        groups, parts = ([*map(column_name, row), *[""] * (self.width - len(row))] for row in rows)
+        in_use = [column for column, cells in enumerate(self.cells) if any(map(str.strip, cells))]
+        if not (groups[in_use[0]] and parts[in_use[0]]) and len(in_use) > 3 and len(_filled(upper)) < 2:
+            in_use = in_use[1:]  # an index needs no name
+
+        def are_names(names: list[str]) -> bool:
+            return len({names[column] for column in in_use} - {""}) == len(in_use)
+
+        if are_names(groups) or self._has_a_known_label(lower):
+            return None
+        if are_names(parts):
+            return parts if len(set(_filled(upper))) < len(_filled(upper)) else None
+        names, group = [], ""
+        for above, part in zip(groups, parts, strict=True):
+            group = above or group
+            names.append(" ".join(dict.fromkeys(filter(None, (group, part)))) if part else above)
+        if len(set(_filled(parts))) == len(_filled(parts)):
+            names = [part or above for above, part in zip(groups, parts, strict=True)]
+        return names if are_names(names) else None
+
+    def _could_be_header(self, row: TextRow) -> bool:
         names = self.names_in(row)
         if names is None:
             return False
@@ -188,14 +261,17 @@ class _Body:
             header = candidates.pop()
         return header
 
-    def is_annotation(self, row: Row, header: Row) -> bool:
-        """Whether a row under the header gives units, types or roles, or is a rule or a comment."""
+    def is_annotation(self, row: TextRow, header: TextRow) -> bool:
+        """Whether a row under the header gives units, types, roles or questions, or is a rule or a comment."""
         if is_blank(row) or is_comment(row, self.width, self.numeric):
             return True
         if self._numbers(row) or self._has_a_known_label(row):
             return False
         cells = [cell.casefold() for cell in _filled(row)]
         if len(cells) < len(_filled(header)) and _ROLES.issuperset(cells):
+            return True
+        are_phrases = any(len(cell.split()) > 2 for cell in self._texts_among_numbers(row)) or _describes_columns(row)
+        if are_phrases and len(self._texts_among_numbers(row)) == len(self.numeric):
             return True
         if not self._texts_among_numbers(row) or any(map(is_label_name, cells)):
             return False
@@ -207,7 +283,7 @@ class _Body:
         says_less = sum(any(map(str.isalnum, cell)) for cell in cells) < len(_filled(header)) and not over_labels
         return len(cells) > 1 and says_less and not any(map(_is_mistyped, cells))
 
-    def is_flawed_data(self, row: Row) -> bool:
+    def is_flawed_data(self, row: TextRow) -> bool:
         """Whether a row above the first sound one is data with a gap or a typo, and no title."""
         if is_comment(row, self.width, self.numeric):
             return False
@@ -227,7 +303,7 @@ class _Body:
             )
 
 
-def _claim_to_header(row: Row) -> int:
+def _claim_to_header(row: TextRow) -> int:
     """2 for a row with a name such as label or x1, 1 for one of single words, and 0 for what may be a title."""
     words = [cell for cell in _filled(row) if len(cell.split()) == 1]
     names_a_role = any(is_label_name(word) or loosely(word) in ("x1", "x", "y") for word in words)

@@ -1,5 +1,10 @@
 """What the reader refuses, and how it says so."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from logreg_gui.core.data.dataset import MAX_NUMBERS, MAX_POINTS
+from logreg_gui.core.interrupt import Cancelled
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 from logreg_gui.text.numbers import clipped, printable
@@ -25,6 +30,41 @@ class WrongEncoding(Unreadable):
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise Unreadable(_("it is larger than the limit of {limit} MB, unpacked.").format(limit=MAX_BYTES // 10**6))
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that is past the limits, before room is taken for it."""
+    if rows > MAX_POINTS:
+        raise Unreadable(_("it has more rows than the limit of {limit:,} points.").format(limit=MAX_POINTS))
+    if columns > MAX_COLUMNS:
+        message = _("its {count:,} columns are more than the limit of {limit:,}.")
+        raise Unreadable(message.format(count=columns, limit=MAX_COLUMNS))
+    if rows * (columns - 1) > MAX_NUMBERS:
+        raise Unreadable(_("it has more cells than the limit of {limit:,}.").format(limit=MAX_NUMBERS))
+
+
+def damaged(kind: str) -> Unreadable:
+    return Unreadable(_("it is a damaged {kind} file, or one that is protected by a password.").format(kind=kind))
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """For calls to a format's library, which raises all sorts on a damaged file, even a Rust panic."""
+    try:
+        yield
+    except (Unreadable, Cancelled, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        raise damaged(kind) from error
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Put the file's name before the cause of a refusal."""
+    try:
+        yield
+    except InputError as cause:
+        raise type(cause)(in_file(file, cause)) from cause.__cause__
 
 
 def in_file(name: str, cause: object) -> str:

@@ -1,32 +1,31 @@
 """The one way in, for a file, standard input or pasted text."""
 
 import io
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.errors import InputError
-from logreg_gui.files.tables.cells import JOINER
-from logreg_gui.files.tables.columns import Column, build_column
+from logreg_gui.files.tables.cells import JOINER, Chunk
+from logreg_gui.files.tables.columns import Column
+from logreg_gui.files.tables.conversion import build_column, pause
 from logreg_gui.files.tables.decimals import decimal_marks
-from logreg_gui.files.tables.grid import Grid
-from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_bytes, in_file
+from logreg_gui.files.tables.extraction import all_numbers
+from logreg_gui.files.tables.formats.detection import read_any
+from logreg_gui.files.tables.limits import MAX_BYTES, Unreadable, check_bytes, naming
+from logreg_gui.files.tables.raw import RawTable, Request
 from logreg_gui.files.tables.table import Table
-from logreg_gui.files.tables.text import detect_encoding, read_text
-from logreg_gui.files.tables.workbook import is_workbook, read_workbook
 from logreg_gui.i18n import _
 
-Source = Path | bytes | str  # a file, standard input, or pasted text
-Progress = Callable[[float], None]
+TableSource = Path | bytes | str  # a file, standard input, or pasted text
 
 _CHUNK_ROWS = 4000
-_SPLITTING_SHARE = 0.4  # of the time that a read takes; the rest goes on turning text into numbers
+_SPLITTING_SHARE = 0.7  # of the time that a read takes; the rest goes on making columns
 
 
 class NumberTable(NamedTuple):
@@ -35,84 +34,85 @@ class NumberTable(NamedTuple):
 
 
 def read_table(
-    source: Source,
+    source: TableSource,
     *,
     name: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    progress: Progress | None = None,
+    missing: Sequence[str] = (),
+    labels: Path | None = None,
+    progress: Callable[[float], None] | None = None,
 ) -> Table:
-    """Read a table of points. Every problem is a ValueError that names the file and the cause.
+    """Read a table of points. Every problem is an InputError that names the file and the cause.
 
+    `missing` holds more values that mean a gap, and `labels` is a file with the label of each row.
     `progress` is told the share that is done, from 0 to 1.
     """
-    table = _read(source, name, encoding, sheet, progress or _ignore)
-    if lack := _what_it_lacks(table):
-        raise InputError(f"{table.name}: {lack}. A table needs two columns of numbers and one of labels.")
-    table.guess  # noqa: B018  # worked out here, on the reading thread
+    table = read_columns(source, name, Request(encoding, sheet, progress or Request().progress), missing)
+    if labels is not None:
+        table = _with_labels(table, read_columns(labels, None, Request(encoding, spaces=False), missing))
+    with naming(table.name):
+        if len(table.columns) < 2:
+            raise Unreadable(_("it has only one column. A table needs at least one feature and a label."))
+        if sum(column.kind != "empty" for column in table.columns) < 2:
+            empty = next(column for column in table.columns if column.kind == "empty")
+            raise Unreadable(_("{column} has no values.").format(column=empty.called))
+    table.guess  # noqa: B018 - worked out here, on the reading thread
     return table
 
 
-def read_number_table(source: Source, *, name: str | None = None) -> NumberTable:
+def read_number_table(source: TableSource, *, name: str | None = None) -> NumberTable:
     """Read a table in which every cell is a finite number. Its rows may be printed lists or numpy arrays."""
-    table = _read(source, name, None, None, _ignore, ignored="[]")
-    values = np.column_stack([table.complete_numbers(column) for column in table.columns])
+    table = read_columns(source, name, Request(ignored="[]"))
+    with naming(table.name):
+        values = all_numbers(table.columns, table.row_numbers)
     return NumberTable(values, tuple(column.name if column.has_name else "" for column in table.columns))
 
 
-def _ignore(share: float) -> None:
-    """Nobody is watching the progress."""
-
-
-def _what_it_lacks(table: Table) -> str | None:
-    if len(table.columns) < 3:
-        return "it has only one column" if len(table.columns) == 1 else "it has only two columns"
-    if sum(not column.is_empty for column in table.columns) < 3:
-        return f"{next(column for column in table.columns if column.is_empty).called} has no values"
-    if sum(column.numeric for column in table.columns) < 2:
-        texts = [column for column in table.columns if column.faults and not column.numeric]
-        closest = max(texts, key=lambda column: (column.resembles_numbers, len(column.classes)))
-        return table.describe_fault(closest, np.flatnonzero(np.isinf(closest.numbers())))
-    return None
-
-
-def _read(
-    source: Source, name: str | None, encoding: str | None, sheet: str | None, progress: Progress, ignored: str = ""
-) -> Table:
+def read_columns(source: TableSource, name: str | None, request: Request, missing: Sequence[str] = ()) -> Table:
+    """A table of any shape, which need not be able to make points."""
     if name is None:
         kind = _("standard input") if isinstance(source, bytes) else _("pasted text")
         name = (source.name or str(source)) if isinstance(source, Path) else kind
 
     def splitting(share: float) -> None:
-        _pause()
-        progress(_SPLITTING_SHARE * share)
+        pause()
+        request.progress(_SPLITTING_SHARE * share)
 
-    sheets: tuple[str, ...] = ()
-    try:
+    is_pasted = isinstance(source, str)
+    with naming(name):
         with _opened(source) as file:
-            if isinstance(source, str):
-                grid, encoding, sheet = read_text(file, "utf-8", splitting, ignored), None, None
-            elif is_workbook(file):
-                (sheet, sheets, grid), encoding = read_workbook(file.read(), sheet, splitting), None
-            else:
-                encoding, sheet = encoding or detect_encoding(file), None
-                grid = read_text(file, encoding, splitting, ignored)
-        summary_rows = grid.summary_rows() if grid.rows else 0
-        columns, preview = _convert(grid, lambda share: progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share))
-    except Unreadable as cause:
-        raise type(cause)(in_file(name, cause)) from cause.__cause__
-    progress(1.0)
-    return Table(name, columns, preview, grid.row_numbers(), encoding, sheets, sheet, summary_rows)
+            raw = read_any(
+                file, request._replace(progress=splitting, encoding="utf-8" if is_pasted else request.encoding)
+            )
+        columns = _convert(
+            raw, missing, lambda share: request.progress(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * share)
+        )
+    request.progress(1.0)
+    encoding = None if is_pasted else raw.encoding
+    return Table(
+        name, columns, raw.row_numbers, encoding, raw.sheets, raw.sheet, raw.summary_rows, raw.notes, raw.label
+    )
 
 
-def _pause() -> None:
-    checkpoint()
-    # numpy keeps dropping the GIL and taking it straight back, which starves a waiting thread. Sleeping hands it over.
-    time.sleep(0)
+def _with_labels(table: Table, labels: Table) -> Table:
+    """The labels' file may also have ids, or a column for each class."""
+    if labels.rows != table.rows:
+        message = _("{labels} has {count:,} labels, but {table} has {rows:,} rows.")
+        raise Unreadable(message.format(labels=labels.name, count=labels.rows, table=table.name, rows=table.rows))
+    places = [place for place in range(len(labels.columns)) if labels.unusable.get(place) != "id"] or [0]
+    added = [labels.columns[place] for place in places]
+    added = [
+        column
+        if column.has_name
+        else replace(column, name=labels.name if len(added) == 1 else f"y{number}", has_name=len(added) > 1)
+        for number, column in enumerate(added)
+    ]
+    return replace(table, columns=(*table.columns, *added), label=len(table.columns) if len(added) == 1 else None)
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[BinaryIO]:
+def _opened(source: TableSource) -> Iterator[BinaryIO]:
     """The source's bytes, as a file that can seek."""
     if not isinstance(source, Path):
         check_bytes(len(source))
@@ -130,30 +130,31 @@ def _opened(source: Source) -> Iterator[BinaryIO]:
         raise Unreadable.because_of(error) from None
 
 
-def _convert(grid: Grid, progress: Progress) -> tuple[tuple[Column, ...], tuple[tuple[str, ...], ...]]:
-    """The grid's columns and preview, without the blank margins. It uses the grid up."""
-    names = grid.layout.names
-    used = [place for place, chunks in enumerate(grid.chunks) if names[place] or any(map(_has_content, chunks))]
-    if not used or not grid.rows:
+def _convert(raw: RawTable, missing: Sequence[str], progress: Callable[[float], None]) -> tuple[Column, ...]:
+    """It uses the raw table up, so that its cells are not in memory twice."""
+    rows = len(raw.row_numbers)
+    if not rows or not raw.names:
         raise Unreadable(_("it has no rows of data."))
-    inside = slice(used[0], used[-1] + 1)
-    texts = grid.chunks[inside]
-    for chunks in texts:
-        chunks[:] = _merged(chunks, grid.rows)
-    decimals = decimal_marks(texts, grid.separator.character if grid.separator else None)
-    columns: list[Column] = []
-    for name, chunks, decimal in zip(names[inside], texts, decimals, strict=True):
-        progress(len(columns) / len(texts))
-        columns.append(build_column(name, len(columns) + 1, chunks, grid.rows, decimal, _pause))
-        chunks.clear()
-    return tuple(columns), tuple(row[inside] for row in grid.preview)
+    for chunks in raw.chunks:
+        pause()
+        chunks[:] = _merged(chunks, rows)
+    columns = []
+    for place, decimal in enumerate(decimal_marks(raw.chunks, raw.separator)):
+        progress(place / len(raw.names))
+        column = build_column(raw.names[place], place, raw.chunks[place], rows, decimal, missing)
+        raw.chunks[place].clear()
+        if place in raw.nominal and column.codes is not None:
+            column = replace(column, kind="text")
+        columns.append(replace(column, titles=tuple(raw.titles.get(place, {}).items())))
+    return tuple(columns)
 
 
-def _merged(chunks: list[str], rows: int) -> list[str]:
+def _merged(chunks: list[Chunk], rows: int) -> Iterator[Chunk]:
     """A wide table comes a few rows at a time, too few to be worth a call to numpy."""
     step = max(1, _CHUNK_ROWS * len(chunks) // rows)
-    return [JOINER.join(chunks[start : start + step]) for start in range(0, len(chunks), step)]
-
-
-def _has_content(chunk: str) -> bool:
-    return bool(chunk.strip(JOINER + " \t"))
+    for is_text, group in groupby(chunks, lambda chunk: isinstance(chunk, str)):
+        alike = list(group)
+        if is_text:
+            yield from (JOINER.join(map(str, alike[start : start + step])) for start in range(0, len(alike), step))
+        else:
+            yield np.concatenate(alike)

@@ -9,23 +9,24 @@ from typing import NamedTuple
 
 from logreg_gui.files.tables.cells import is_number
 
-Row = list[str]
+TextRow = list[str]
 
 _ENOUGH_OF_A_LINE = 20_000
+_ENOUGH_LINES = 200
 
 
 class Separator(NamedTuple):
     character: str
     run: str | None = None  # a pattern that counts as one separator, in a table aligned for the eye
 
-    def split(self, lines: Iterable[str]) -> Iterator[Row]:
+    def split(self, lines: Iterable[str]) -> Iterator[TextRow]:
         """A row for each line, or for several where a quoted cell spans them."""
         if self.run:
             substitute = re.compile(self.run).sub
             lines = (substitute(self.character, line.strip()) + "\n" for line in lines)
         return csv.reader(lines, delimiter=self.character, skipinitialspace=True)
 
-    def split_line(self, line: str) -> Row:
+    def split_line(self, line: str) -> TextRow:
         with suppress(csv.Error):
             return next(self.split([line.rstrip("\n")]), [])
         return []
@@ -49,16 +50,17 @@ def find_separator(sample: Sequence[str]) -> Separator:
     """The separator that lays bare the most rows of numbers. Of several, the one least likely to be inside a cell."""
     if declared := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', sample[0], re.IGNORECASE):
         return Separator(declared[1])
-    lines = [line[:_ENOUGH_OF_A_LINE] for line in sample if not line.startswith("# ")]
+    lines = [line[:_ENOUGH_OF_A_LINE] for line in sample if not line.startswith("# ")][-_ENOUGH_LINES:]
     text = " ".join(lines)
     present = [separator for separator in (TAB, SEMICOLON, BAR, COMMA) if separator.character in text]
     trials = {separator: _try(separator, lines) for separator in [*present, SPACES]}
     most = max(trial.data_rows for trial in trials.values())
-    if most == 0:
-        return max(trials, key=lambda separator: trials[separator].even_rows)
     working = [separator for separator, trial in trials.items() if 2 * trial.data_rows >= most]
+    evenest = max(trial.even_rows for trial in trials.values())
+    if 4 * most < evenest or most == 0:  # with one column of numbers or none, only the rows' lengths can tell
+        working = [separator for separator, trial in trials.items() if trial.even_rows >= 0.8 * evenest]
     best = SPACES if working == [COMMA, SPACES] and _has_commas_inside_numbers(text) else working[0]
-    if best != SPACES and COMMA in working and trials[COMMA].beats(trials[best]):
+    if best not in (SPACES, COMMA) and COMMA in working and most and trials[COMMA].beats(trials[best]):
         return COMMA  # the other is inside a cell, as in a list of tags
     if aligned := {TAB: TABS, SPACES: GAPS}.get(best):
         trial = _try(aligned, lines)

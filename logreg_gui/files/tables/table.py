@@ -1,19 +1,26 @@
-"""A table that has been read, from which any two columns and a label make points."""
+"""A table that has been read, from which any features and a label make points."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from logreg_gui.core.arrays import Bools, Floats, Ints
-from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset, Feature
-from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.arrays import Ints
+from logreg_gui.core.data.dataset import MAX_CLASSES, Dataset
 from logreg_gui.core.lazy import lazy
-from logreg_gui.files.tables.cells import number
-from logreg_gui.files.tables.choice import Choice, infer
+from logreg_gui.errors import InputError
+from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column
-from logreg_gui.files.tables.labels import Label, classify, loosely
-from logreg_gui.files.tables.limits import quoted
+from logreg_gui.files.tables.extraction import Extract, extract
+from logreg_gui.files.tables.guessing import Guess, guess, seeming_counts
+from logreg_gui.files.tables.labels import loosely
+from logreg_gui.files.tables.limits import Unreadable, in_file, naming, quoted
+from logreg_gui.files.tables.notes import Note, listed
+from logreg_gui.files.tables.usable import named_axes, unusable_columns, usable_features
+from logreg_gui.i18n import _
+from logreg_gui.text.numbers import clipped, printable
+
+Wanted = str | int  # a column's name, or its number from 1
 
 _MOST_LISTED = 40
 
@@ -23,159 +30,244 @@ class Loaded(NamedTuple):
     dropped: int  # rows that lack a chosen value
 
 
+class UnclearColumns(InputError):
+    """The user has to choose the columns. `suggestion` is the best guess."""
+
+    def __init__(self, message: str, suggestion: ColumnChoice) -> None:
+        super().__init__(message)
+        self.suggestion = suggestion
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     columns: tuple[Column, ...]
-    preview: tuple[tuple[str, ...], ...] = field(repr=False)  # the first data rows, as written
     row_numbers: Ints = field(repr=False)  # where each row stands in the file, from 1
-    encoding: str | None = None  # None for a workbook or pasted text
-    sheets: tuple[str, ...] = ()
+    encoding: str | None = None  # None unless it is a text file
+    sheets: tuple[str, ...] = ()  # a workbook's sheets, or the tables in an archive
     sheet: str | None = None
     summary_rows: int = 0  # the last rows, such as Total: left out, and counted with those that lack a value
-    usual: Choice | None = None  # a bundled dataset's own choice
+    notes: tuple[Note, ...] = ()  # on how the file was read
+    label: int | None = None  # the column that the file's format declares to be the label
+    usual: ColumnChoice | None = None  # a bundled dataset's own choice
 
     @property
     def rows(self) -> int:
         return len(self.row_numbers)
 
     @property
-    def guess(self) -> Choice:
-        return self._inferred[0]
+    def guess(self) -> ColumnChoice:
+        return self._guessed.choice
 
     @property
     def sure(self) -> bool:
         """Whether the guess is so obvious that there is no need to ask."""
-        return self._inferred[1]
+        return self._guessed.doubt is None
 
     @lazy
-    def _inferred(self) -> tuple[Choice, bool]:
-        return infer(self.columns, self.rows) if self.usual is None else (self.usual, True)
+    def _guessed(self) -> Guess:
+        return Guess(self.usual) if self.usual else self._complete(ColumnChoice(), self.unusable)
+
+    @lazy
+    def unusable(self) -> dict[int, str]:
+        """The columns that are features only on request, each with the code of the note that says why."""
+        return unusable_columns(self.columns, self.rows)
+
+    def usable_features(self, choice: ColumnChoice) -> list[int]:
+        """Every usable column that the choice has no other role for."""
+        return usable_features(self.columns, self.unusable, replace(choice, features=()).used)
 
     def choose(
-        self, x1: str | int | None = None, x2: str | int | None = None, label: str | int | None = None
-    ) -> Choice:
-        """Each is a column's name or its number from 1. Those left out are inferred, if that is obvious."""
-        given = [None if wanted is None else self._find(wanted) for wanted in (x1, x2, label)]
-        taken = [place for place in given if place is not None]
-        if len(set(taken)) < len(taken):
-            raise self._asking("--x1, --x2 and --label must be three different columns.")
-        if self.usual is not None:
-            x1, x2, label = self.usual
-            for role, usual in ((0, x1), (1, x2), (2, label), (0, x2), (1, x1)):  # the axes may trade places
-                if given[role] is None and usual not in given:
-                    given[role] = usual
-        choice, sure = infer(self.columns, self.rows, *given)
-        if sure:
-            return choice
-        if not any(column.can_be_label for column in self.columns):
-            raise self._asking(f"no column can be the label: each would give more than {MAX_CLASSES} classes.")
-        for axis in (self.columns[choice.x1], self.columns[choice.x2]):
-            if axis.faults and not axis.numeric:
-                raise self._asking(f"{self.describe_fault(axis, np.flatnonzero(np.isinf(axis.numbers())))}.")
-        raise self._asking("it is not obvious which columns to use.")
+        self,
+        x1: Wanted | None = None,
+        x2: Wanted | None = None,
+        label: Wanted | Sequence[Wanted] | None = None,
+        *,
+        features: Wanted | Sequence[Wanted] | None = None,
+        weights: Wanted | None = None,
+        trials: Wanted | None = None,
+        failures: Wanted | None = None,
+        categorical: Sequence[str] = (),
+    ) -> ColumnChoice:
+        """Columns by name or by number from 1. Those left out are inferred, if that is obvious.
 
-    def points(self, choice: Choice) -> Loaded:
-        first, second, label = (self.columns[place] for place in choice)
-        x1, x2 = first.numbers(), second.numbers()
-        if label.codes is None:
-            raise self._too_many_classes(label)
-        is_label = np.array(classify(label.spellings, label.decimal.mark)[1]) >= 0
-        kept = is_label[label.codes] & ~np.isnan(x1) & ~np.isnan(x2)
-        kept[self.rows - self.summary_rows :] = False
-        self._check_numbers(first, x1, kept)
-        self._check_numbers(second, x2, kept)
-        if not kept.any():
-            raise self._refusal(f"no row has a value in all of {first.name}, {second.name} and {label.name}.")
-        checkpoint()
-        classes, y = self._classes(label, label.codes[kept])
-        X = np.empty((len(y), 2), order="F")
-        X[:, 0], X[:, 1] = x1[kept], x2[kept]
-        axes = (first.name if first.has_name else "x₁", second.name if second.has_name else "x₂")
-        return Loaded(Dataset(X, y, classes, tuple(map(Feature, axes))), self.rows - len(y))
+        `features` and `label` may be lists, or text such as "a,b,5-9". `features="all"` is every usable column.
+        The columns that `categorical` names are usable whatever they look like.
+        """
+        with naming(self.name):
+            if features is not None and (x1, x2) != (None, None):
+                raise Unreadable(_("give either --features, or --x1 and --x2."))
+        wants_all = features == "all" and not self.called("all")
+        axes = [None if wanted is None else self._find(wanted) for wanted in (x1, x2)]
+        chosen = self._find_all(None if wants_all else features) or tuple(at for at in axes if at is not None)
+        counts = (None if wanted is None else self._find(wanted) for wanted in (weights, trials, failures))
+        given = ColumnChoice(chosen, self._find_all(label), (), *counts)
+        if len(set(given.used)) < len(given.used):
+            raise InputError(self._asking(_("each role needs a different column."), self.guess))
+        levels = [place for name in categorical for place in self.called(name)]
+        unusable = {place: reason for place, reason in self.unusable.items() if place not in levels}
+        if wants_all and given.labels:
+            given = replace(given, features=tuple(usable_features(self.columns, unusable, given.used)))
+        choice, doubt = self._complete(given, unusable)
+        if wants_all:
+            choice = choice.with_features(usable_features(self.columns, unusable, choice.with_features(()).used))
+        elif axes.count(None) == 1:
+            choice, doubt = self._with_other_axis(Guess(choice, doubt), axes)
+        with_text = (place for place in levels if place in choice.features and self.columns[place].faults)
+        choice = replace(choice, categories=tuple(with_text))
+        if doubt is not None:
+            raise UnclearColumns(self._asking(self._question(Guess(choice, doubt)), choice), choice)
+        return choice
 
-    def complete_numbers(self, column: Column) -> Floats:
-        """The column's values, refused if any is a gap or no number."""
-        values = column.numbers()
-        self._check_numbers(column, values, np.ones(self.rows, dtype=bool))
-        if np.isnan(values).any():
-            raise self._refusal(f"{self._cell(int(np.isnan(values).argmax()), column)} has no value.")
-        return values
+    def _complete(self, given: ColumnChoice, unusable: Mapping[int, str]) -> Guess:
+        if self.usual is None:
+            return guess(self.columns, self.rows, unusable, given, self.label)
+        if not given.features:
+            given = replace(given, features=tuple(at for at in self.usual.features if at not in given.used))
+        return guess(self.columns, self.rows, unusable, given, self.usual.label)
 
-    def describe_fault(self, column: Column, rows: Ints) -> str:
-        """Where the first of these cells is, and why it is no usable number."""
-        row, text = column.fault_among(rows)
-        return f"{self._cell(row, column)}: {quoted(text)} {_fault(text, column.decimal.mark)}"
+    def _with_other_axis(self, found: Guess, axes: list[int | None]) -> Guess:
+        """Only one of --x1 and --x2 was given."""
+        choice, lacking = found.choice, axes.index(None)
+        usable = self.usable_features(choice)
+        usual = self.usual.features if self.usual else named_axes(self.columns, usable)
+        others = [place for place in (*usual[lacking:], *usual) if place not in choice.used][:1]
+        others = others or [place for place in usable if place not in choice.used]
+        others = [place for place in others if self.columns[place].numeric] or others
+        features = (*others[:1], *choice.features) if lacking == 0 else (*choice.features, *others[:1])
+        return Guess(replace(choice, features=features), found.doubt or (None if len(others) == 1 else "features"))
 
-    def _classes(self, label: Column, codes: Ints) -> tuple[tuple[Label, ...], Ints]:
-        counts = np.bincount(codes)
-        commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        classes, places = classify([label.spellings[code] for code in commonest_first], label.decimal.mark)
-        if len(classes) > MAX_CLASSES:
-            raise self._too_many_classes(label)
-        class_of = np.zeros(len(counts), dtype=np.uint8)
-        class_of[commonest_first] = places
-        return classes, class_of[codes]
+    def points(self, choice: ColumnChoice) -> Loaded:
+        found = self.extract(choice)
+        return Loaded(found.points, found.dropped)
 
-    def _check_numbers(self, column: Column, values: Floats, kept: Bools) -> None:
-        if doubtful := column.decimal.doubtful:
-            readings = " or ".join(f"{number(doubtful, mark):g}" for mark in ".,")
-            raise self._refusal(
-                f"{quoted(doubtful)} in {column.called} could be {readings}. "
-                "Save the numbers without thousands separators, or with another number of decimals."
-            )
-        faulty = np.flatnonzero(np.isinf(values) & kept)
-        if len(faulty):
-            raise self._refusal(f"{self.describe_fault(column, faulty)}.")
+    def extract(self, choice: ColumnChoice) -> Extract:
+        """The points, with a note on everything that was decided on the way."""
+        with naming(self.name):
+            found = extract(self.columns, self.row_numbers, self.summary_rows, choice)
+        return found._replace(notes=(*self.notes, *self._left_out(choice), *self._remarks(choice), *found.notes))
 
-    def _find(self, wanted: str | int) -> int:
-        text = str(wanted).strip()
-        if isinstance(wanted, str):
-            for spelled in (str.strip, loosely):
-                places = [i for i, column in enumerate(self.columns) if spelled(column.name) == spelled(text)]
-                if len(places) == 1:
-                    return places[0]
-                if places:
-                    raise self._asking(f"several columns are called {quoted(text)}, so give the number.")
-        if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(self.columns):
-            return int(text) - 1
-        raise self._asking(f"it has no column {quoted(text)}.")
+    def _left_out(self, choice: ColumnChoice) -> Iterator[Note]:
+        """Whoever picks a few of the features needs no word on the rest."""
+        usable = self.usable_features(choice)
+        if not set(usable) <= set(choice.features):
+            if choice.features == named_axes(self.columns, usable):
+                yield Note("named_axes", tuple(self.columns[place].name for place in choice.features))
+            return
+        left_out = {self.columns[at]: reason for at, reason in self.unusable.items() if at not in choice.used}
+        for reason in dict.fromkeys(left_out.values()):
+            columns = [column for column in left_out if left_out[column] == reason]
+            if reason == "not_numbers":
+                yield from (Note(reason, (next(iter(each.faults.values())),), each.name) for each in columns)
+            else:
+                yield Note(reason, tuple(column.name for column in columns))
 
-    def _cell(self, row: int, column: Column) -> str:
-        return f"row {self.row_numbers[row]:,}, {column.called}"
-
-    def _too_many_classes(self, label: Column) -> ValueError:
-        return self._refusal(
-            f"{label.called} cannot be the label: it would give more than the limit of {MAX_CLASSES} classes."
+    def _remarks(self, choice: ColumnChoice) -> list[Note]:
+        numbers = [self.columns[place] for place in choice.features if place not in choice.categories]
+        counts = (
+            None
+            if self.usual or self.label is not None
+            else seeming_counts(self.columns, self.rows, self.unusable, choice)
         )
+        names = {
+            "gap_marks": [*dict.fromkeys(mark for place in choice.used for mark in self.columns[place].gap_marks)],
+            "percent": [column.name for column in numbers if column.unit == "%"],
+            "dates": [column.name for column in numbers if column.kind == "date"],
+            "titled": [column.name for column in numbers if 2 < len(column.classes) <= len(column.titles)],
+            "weights": [] if choice.weights is None else [self.columns[choice.weights].name],
+            "like_counts": [self.columns[place].name for place in counts.used] if counts else [],
+        }
+        return [Note(code, tuple(names[code])) for code in names if names[code]]
 
-    def _refusal(self, cause: str) -> ValueError:
-        return ValueError(f"{self.name}: {cause}")
+    def called(self, name: str) -> list[int]:
+        """The places of the columns of that name, in any letter case if none has it exactly."""
+        alike = self._by_name.get(loosely(name), [])
+        return [place for place in alike if self.columns[place].name == name.strip()] or alike
 
-    def _asking(self, cause: str) -> ValueError:
-        listed = [
-            f"{place:>4}  {column.name} ({_kind(column, self.rows)})"
-            for place, column in enumerate(self.columns[:_MOST_LISTED], 1)
+    @lazy
+    def _by_name(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, column in enumerate(self.columns):
+            places.setdefault(loosely(column.name), []).append(place)
+        return places
+
+    def _find(self, wanted: Wanted) -> int:
+        text = str(wanted).strip()
+        places = self.called(text) if isinstance(wanted, str) else []
+        if len(places) == 1:
+            return places[0]
+        if not places and text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(self.columns):
+            return int(text) - 1
+        cause = _("several columns are called {name}, so give the number.") if places else _("it has no column {name}.")
+        raise InputError(self._asking(cause.format(name=quoted(text)), self.guess))
+
+    def _find_all(self, wanted: Wanted | Sequence[Wanted] | None) -> tuple[int, ...]:
+        if wanted is None:
+            return ()
+        if isinstance(wanted, int) or (isinstance(wanted, str) and self.called(wanted)):
+            return (self._find(wanted),)
+        if not isinstance(wanted, str):
+            return tuple(place for each in wanted for place in self._find_all(each))
+        if "," in wanted.strip(", "):
+            return self._find_all([*self._split(wanted)])
+        if span := re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", wanted):
+            first, last = self._find(int(span[1][:9])), self._find(int(span[2][:9]))
+            return tuple(range(first, last + 1) if first <= last else range(first, last - 1, -1))
+        return (self._find(wanted.strip(", ")),)
+
+    def _split(self, text: str) -> Iterator[str]:
+        """At the commas, except those inside a column's name."""
+        parts, longest = text.split(","), 1 + max(column.name.count(",") for column in self.columns)
+        while parts:
+            size = next((size for size in range(longest, 1, -1) if self.called(",".join(parts[:size]))), 1)
+            if (name := ",".join(parts[:size])).strip():
+                yield name
+            del parts[:size]
+
+    def _question(self, found: Guess) -> str:
+        if found.doubt == "counts":
+            counts = replace(
+                found.choice, features=(), labels=found.choice.labels if found.choice.counts_successes else ()
+            )
+            message = _(
+                "it seems to hold counts in {names}. Say so with --weights, --trials or --failures, "
+                "or give both --label and --features to take each row as one point."
+            )
+            return message.format(names=listed([self.columns[place].name for place in counts.used]))
+        if not any(column.can_be_label for column in self.columns):
+            return _("no column can be the label: each would give more than {limit} classes.").format(limit=MAX_CLASSES)
+        return _("it is not obvious which columns to use.")
+
+    def _asking(self, cause: str, example: ColumnChoice) -> str:
+        lines = [
+            f"{number:>4}  {printable(clipped(column.name, 80))} ({_kind(column, self.rows)})"
+            for number, column in enumerate(self.columns[:_MOST_LISTED], 1)
         ]
         if len(self.columns) > _MOST_LISTED:
-            listed.append(f"      and {len(self.columns) - _MOST_LISTED:,} more")
-        flags = zip(("--x1", "--x2", "--label"), self.guess, strict=True)
-        example = " ".join(f"{flag} {place + 1}" for flag, place in flags)
-        return self._refusal(
-            "\n".join([f"{cause} Its columns are:", *listed, f"Choose by name or number, as in {example}"])
-        )
+            lines.append("      " + _("and {count:,} more").format(count=len(self.columns) - _MOST_LISTED))
+        message = _("{cause} Its columns are:\n{columns}\nChoose by name or number, as in {flags}")
+        return in_file(self.name, message.format(cause=cause, columns="\n".join(lines), flags=_as_flags(example)))
+
+
+def _as_flags(choice: ColumnChoice) -> str:
+    flags = {"label": choice.labels, "weights": (choice.weights,), "trials": (choice.trials,)}
+    flags |= {"failures": (choice.failures,), "features": choice.features}
+    numbers = {flag: [place + 1 for place in places if place is not None] for flag, places in flags.items()}
+    return " ".join(f"--{flag} {_as_ranges(numbers[flag])}" for flag in numbers if numbers[flag])
+
+
+def _as_ranges(numbers: Sequence[int]) -> str:
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
 
 
 def _kind(column: Column, rows: int) -> str:
-    if column.is_empty:
-        return "empty"
-    kind = "numbers" if column.numeric else "text"
-    return f"{kind}, {len(column.classes)} different" if column.can_be_label and len(column.classes) < rows else kind
-
-
-def _fault(text: str, decimal: str) -> str:
-    value = number(text, decimal)
-    if value is None:
-        has_other_mark = number(text, "," if decimal == "." else ".") is not None
-        return f"is not a number, as the column's decimal mark is “{decimal}”" if has_other_mark else "is not a number"
-    return f"is beyond the limit of ±{MAX_COORDINATE:g}" if np.isfinite(value) else "is not a finite number"
+    kinds = {"empty": _("empty"), "number": _("numbers"), "date": _("dates"), "text": _("text")}
+    if column.can_be_label and len(column.classes) < rows:
+        return _("{kind}, {count} different").format(kind=kinds[column.kind], count=len(column.classes))
+    return kinds[column.kind]

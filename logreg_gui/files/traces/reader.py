@@ -14,9 +14,9 @@ from logreg_gui.core.diagnoses.check.exercise import term_counts
 from logreg_gui.core.diagnoses.check.trace import Trace, counts_steps
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import read_number_table
+from logreg_gui.files.tables.formats.detection import is_workbook
 from logreg_gui.files.tables.limits import in_file
 from logreg_gui.files.tables.text import decoded
-from logreg_gui.files.tables.workbook import is_workbook
 from logreg_gui.files.traces.names import meanings_of
 from logreg_gui.files.traces.printed import LoggedColumns, printed_columns
 from logreg_gui.i18n import _
@@ -39,7 +39,7 @@ def read_trace(source: Path | bytes, points: Dataset) -> Trace:
     if len(source) > MAX_BYTES:
         message = _("it is larger than the limit of {limit:,} MB for a trace. Log fewer steps.")
         raise InputError(in_file(name, message.format(limit=MAX_BYTES // 10**6)))
-    text = "" if source.startswith(b"\x93NUMPY") or is_workbook(io.BytesIO(source)) else _text_of(source, name)
+    text = "" if source.startswith(b"\x93NUMPY") or is_workbook(source) else _text_of(source, name)
     is_printed = _PRINTED.search(text[:20_000] + text[-20_000:]) or len(_WORDS_AND_NUMBERS.findall(text[:20_000])) > 2
     is_array = source.startswith(b"\x93NUMPY")
     table = None if is_printed or is_array or text.lstrip().startswith("[") else read_number_table(source, name=name)

@@ -8,12 +8,13 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from logreg_gui.files.tables import ColumnChoice
 from logreg_gui.i18n import _
 from logreg_gui.text.numbers import printable
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.files.autosave import Autosave
 from logreg_gui.ui.files.choosers import ask_for_file, recent_files, set_recent_files
-from logreg_gui.ui.files.opener import Columns, Opener
+from logreg_gui.ui.files.opener import Opener
 from logreg_gui.ui.files.saver import Saver
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
@@ -81,7 +82,7 @@ class FileMenu(QObject):
         ]
         ask_for_file(self._window, _("Open"), filters, self.opener.open_in_background)
 
-    def switch_columns(self, choice: Columns) -> None:
+    def switch_columns(self, choice: ColumnChoice) -> None:
         self.opener.switch_columns(choice)
 
     def close(self) -> None:

@@ -10,9 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
+from logreg_gui.files.tables import ColumnChoice
 from logreg_gui.files.tables.limits import WrongEncoding
+from logreg_gui.i18n import _
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.undo import UndoHistory
@@ -21,10 +24,9 @@ from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 
 if TYPE_CHECKING:
-    from logreg_gui.ui.files.preview import Preview
+    from logreg_gui.ui.files.preview import ColumnsDialog
 
 T = TypeVar("T")
-Columns = tuple[int, int, int]
 Build = Callable[[Dataset, Source, bool], Document]  # the flag is `own_points`
 
 
@@ -35,47 +37,47 @@ class Opener(QObject):
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
         self._window, self._store = window, store
-        self._preview: Preview | None = None
+        self._preview: ColumnsDialog | None = None
         self._request = object()  # only the newest may show its result
 
     def open(self, path: Path) -> None:
         """It blocks, and raises where the columns are not obvious."""
         if is_project(path):
-            self.show("open", Opened.of(open_project(path)))
+            self.show(_("open"), Opened.of(open_project(path)))
         else:
             draft = Draft.of(Reading(path))
             assert draft.table is not None
-            self.show("open", _made(draft, draft.table.choose(), self._replacing()))
+            self.show(_("open"), _made(draft, draft.table.choose(), self._replacing()))
 
     def open_in_background(self, origin: Path | str) -> None:
         """A file, or pasted text."""
         if isinstance(origin, Path) and is_lesson(origin):
             self.lesson_chosen.emit(origin)
         elif isinstance(origin, Path) and is_project(origin):
-            self.start("open", origin.name, lambda progress: Opened.of(open_project(origin, progress)))
+            self.start(_("open"), origin.name, lambda progress: Opened.of(open_project(origin, progress)))
         else:
             reading = Reading(origin)
-            label, title = ("open", origin.name) if isinstance(origin, Path) else ("paste", "the pasted text")
+            label, title = (_("open"), origin.name) if isinstance(origin, Path) else (_("paste"), _("Pasted points"))
             self.start(label, title, partial(_read, reading, self._replacing()))
 
     def open_dataset(self, name: str) -> None:
         draft = Draft.of_dataset(name)
         assert draft.choice is not None
-        self.show("open", _made(draft, draft.choice, self._replacing()), interrupts=False)
+        self.show(_("open"), _made(draft, draft.choice, self._replacing()), interrupts=False)
 
-    def switch_columns(self, choice: Columns) -> None:
-        source = self._store.document.source
-        if source.table is not None and choice != source.choice:
-            self._choose(Draft.of_source(source), choice, "column change", self._replacing(), interrupts=False)
+    def switch_columns(self, choice: ColumnChoice) -> None:
+        document = self._store.document
+        if document.source.table is not None and choice != document.source.choice:
+            self._choose(Draft.of_document(document), choice, _("column change"), self._replacing(), interrupts=False)
 
     def change_columns(self) -> None:
-        source = self._store.document.source
-        if source.table is not None:
-            self.ask(Draft.of_source(source), "column change", interrupts=False)
+        document = self._store.document
+        if document.source.table is not None:
+            self.ask(Draft.of_document(document), _("column change"), interrupts=False)
 
     def start(self, label: str, name: str, work: Callable[[Progress], Opened | Draft]) -> None:
         """With progress and Cancel. A draft leads to the preview."""
-        self.run(f"Opening {name}", work, lambda found: self.take(label, found))
+        self.run(_("Opening {name}").format(name=name), work, lambda found: self.take(label, found))
 
     def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         request = self._request = object()
@@ -88,31 +90,34 @@ class Opener(QObject):
             self.show(label, found, interrupts=interrupts)
 
     def ask(self, draft: Draft, label: str, build: Build | None = None, *, interrupts: bool = True) -> None:
-        from logreg_gui.ui.files.preview import Preview
+        from logreg_gui.ui.files.preview import ColumnsDialog
 
-        def chosen(draft: Draft, choice: Columns) -> None:
+        def chosen(draft: Draft, choice: ColumnChoice) -> None:
+            if draft.edited is not None:  # the preview is not modal, so there may be newer edits
+                draft = _with_newest_edits(draft, self._store.document)
             self._choose(draft, choice, label, build or self._replacing(), interrupts=interrupts)
 
-        self._preview = self._preview or Preview(self._window, self._store)
+        self._preview = self._preview or ColumnsDialog(self._window, self._store)
         self._preview.ask(draft, chosen)
 
-    def _choose(self, draft: Draft, choice: Columns, label: str, build: Build, *, interrupts: bool) -> None:
+    def _choose(self, draft: Draft, choice: ColumnChoice, label: str, build: Build, *, interrupts: bool) -> None:
         work = partial(_made, draft, choice, build)
-        self.run("Reading the columns", lambda _: work(), partial(self.take, label, interrupts=interrupts))
+        self.run(_("Reading the columns"), lambda progress: work(), partial(self.take, label, interrupts=interrupts))
 
     def show(self, label: str, opened: Opened, *, interrupts: bool = True) -> None:
         """With no `label` it is the window's start, and Undo does not lead back to the blank before it."""
         store, document = self._store, opened.document
+        was_previewed = self._preview is not None and self._preview.isVisible()
         self.close()
         if interrupts and store.session is not store.own_session:
             self.interrupting.emit()
             store.leave_scratch()
         is_start = not label and not store.session.history.past
-        store.load(label or "open", document, opened.display)
+        store.load(label or _("open"), document, opened.display)
         if is_start:
             store.session.history = UndoHistory()
         store.publish()
-        self.announce(opened)
+        self.announce(opened, notes_were_seen=was_previewed)
 
     def close(self) -> None:
         """Give up whatever else was being opened."""
@@ -120,25 +125,44 @@ class Opener(QObject):
         if self._preview is not None:
             self._preview.close()
 
-    def announce(self, opened: Opened) -> None:
+    def announce(self, opened: Opened, *, notes_were_seen: bool = False) -> None:
         source = opened.document.source
         reading = reading_of(source.table)
         if isinstance(path := source.path or (reading and reading.origin), Path) and path.is_file():
             remember(path)
         if opened.own_solver is not None:
             self._store.notify(without_function(opened.own_solver))
+        elif source.notes and source.path is None and source.dataset is None and not notes_were_seen:
+            self._tell_notes(source)
+
+    def _tell_notes(self, source: Source) -> None:
+        """They stay for as long as this table's points are on screen, or until they are closed."""
+        store = self._store
+        notice = Notice(" ".join(map(str, source.notes)), buttons=((_("Columns…"), self.change_columns),))
+
+        def withdraw_if_gone() -> None:
+            if store.document.source is not source:
+                store.changed.disconnect(withdraw_if_gone)
+                store.withdraw(notice)
+
+        store.notify(notice)
+        store.changed.connect(withdraw_if_gone)
 
     def _replacing(self) -> Build:
         current = self._store.document
         return lambda points, source, own: scenes.of_data(current, points, source, own=own)
 
 
-def without_function(name: str, lead: str = "") -> Notice:
-    text = f"A project holds no code: the steps of the function {name} are kept, and gradient descent takes over."
-    return Notice(lead + text, buttons=(("OK", lambda: None),))
+def without_function(name: str) -> Notice:
+    text = _("A project holds no code: the steps of the function {name} are kept, and gradient descent takes over.")
+    return Notice(text.format(name=name), buttons=((_("OK"), lambda: None),))
 
 
-def _made(draft: Draft, choice: Columns, build: Build) -> Opened:
+def _with_newest_edits(draft: Draft, document: Document) -> Draft:
+    return Draft.of_document(document) if document.source.table is draft.table else draft
+
+
+def _made(draft: Draft, choice: ColumnChoice, build: Build) -> Opened:
     return Opened(build(*draft.points(choice), draft.is_pasted))
 
 
@@ -154,7 +178,7 @@ def _read(reading: Reading, build: Build, progress: Progress) -> Opened | Draft:
         return draft
     try:
         return _made(draft, table.guess, build)
-    except ValueError as error:
-        if len(table.columns) == 3 and len(table.sheets) < 2:
+    except InputError as error:
+        if len(table.columns) <= 3 and len(table.sheets) < 2:
             raise
         return replace(draft, problem=str(error))

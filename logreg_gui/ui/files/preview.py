@@ -6,150 +6,102 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QCursor, QHideEvent
-from PySide6.QtWidgets import QDialog, QFrame, QMenu, QTableView, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QDialog, QFrame, QWidget
 
-from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Draft, Reading
-from logreg_gui.files.tables import Table
+from logreg_gui.files.tables import ColumnChoice
+from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.document import Source
-from logreg_gui.text.numbers import counted, printable
-from logreg_gui.ui.files.opener import Columns
+from logreg_gui.text.numbers import clipped, printable
+from logreg_gui.ui.files.choosers import ask_for_file
+from logreg_gui.ui.files.preview_table import PreviewTable
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Choice, button, column, describe, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, button, column, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.sliders import Field
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-
-_ROLES = {"x₁": "The column of numbers along x₁", "x₂": "The column of numbers along x₂", "Label": "Each row's class"}
 _ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western (Windows-1252)",
-    "mac-roman": "Western (Mac Roman)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp1258": "Vietnamese (Windows-1258)",
-    "cp874": "Thai (Windows-874)",
-    "gb18030": "Simplified Chinese (GBK)",
-    "big5": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "euc_jp": "Japanese (EUC-JP)",
-    "cp949": "Korean (EUC-KR)",
+    "utf-8": N_("Unicode (UTF-8)"),
+    "utf-16": N_("Unicode (UTF-16)"),
+    "cp1252": N_("Western (Windows-1252)"),
+    "mac-roman": N_("Western (Mac Roman)"),
+    "cp1250": N_("Central European (Windows-1250)"),
+    "cp1251": N_("Cyrillic (Windows-1251)"),
+    "cp1253": N_("Greek (Windows-1253)"),
+    "cp1254": N_("Turkish (Windows-1254)"),
+    "cp1255": N_("Hebrew (Windows-1255)"),
+    "cp1256": N_("Arabic (Windows-1256)"),
+    "cp1257": N_("Baltic (Windows-1257)"),
+    "cp1258": N_("Vietnamese (Windows-1258)"),
+    "cp874": N_("Thai (Windows-874)"),
+    "gb18030": N_("Simplified Chinese (GBK)"),
+    "big5": N_("Traditional Chinese (Big5)"),
+    "cp932": N_("Japanese (Shift JIS)"),
+    "euc_jp": N_("Japanese (EUC-JP)"),
+    "cp949": N_("Korean (EUC-KR)"),
 }
-_WIDEST_COLUMN = 200
-_MOST_FITTED = 60  # columns whose width follows their text
+_MOST_NOTES = 6
+_MOST_CLASSES_NAMED = 4
 
 
 @guarded
-class _Cells(QAbstractTableModel):
-    def __init__(self, store: Store, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._store = store
-        self.table: Table | None = None
-        self.choice: tuple[int, ...] = ()
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return len(self.table.preview) if self.table else 0
-
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return len(self.table.columns) if self.table else 0
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        assert self.table is not None
-        theme, place, cells = self._store.theme, index.column(), self.table.preview[index.row()]
-        if role == Role.DisplayRole:
-            return printable(cells[place].strip()[:80]) if place < len(cells) else ""
-        if role == Role.BackgroundRole:
-            return QColor(theme.wash) if place in self.choice else None
-        if role == Role.ForegroundRole:
-            return QColor(theme.ink if place in self.choice else theme.muted)
-        return self._alignment(place) if role == Role.TextAlignmentRole else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if self.table is None:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(self.table.row_numbers[section]) if role == Role.DisplayRole else None
-        name, is_chosen = printable(self.table.columns[section].name[:200]), section in self.choice
-        if role == Role.DisplayRole:
-            return f"{list(_ROLES)[self.choice.index(section)] if is_chosen else ' '}\n{name[:40]}"
-        if role == Role.FontRole:
-            return self._store.theme.font(bold=is_chosen)
-        if role == Role.ToolTipRole:
-            return plain_tip(f"{name}\nClick to use this column")
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
-
-    def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        is_numeric = self.table is not None and self.table.columns[place].numeric
-        return Qt.AlignmentFlag.AlignVCenter | (
-            Qt.AlignmentFlag.AlignRight if is_numeric else Qt.AlignmentFlag.AlignLeft
-        )
-
-
-@guarded
-class Preview(QDialog):
-    """Every choice is tried at once on a worker, so that the line below the table says what Open would give."""
+class ColumnsDialog(QDialog):
+    """Every choice is tried at once on a worker, so that the lines below the table say what Open would give."""
 
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
         self.setObjectName("preview")
         self._worker = store.worker()
         self._draft = Draft(Source(), None)
-        self._chosen: Callable[[Draft, Columns], object] | None = None
-        self._roles = [
-            Choice(name, tip, {}, partial(self._assign, at)) for at, (name, tip) in enumerate(_ROLES.items())
-        ]
-        self._sheet = Choice("Sheet", "The sheet to read", {}, lambda name: self._read_again(sheet=name))
-        tip = "Change it if the letters look wrong"
-        self._encoding = Choice("Encoding", tip, {}, lambda name: self._read_again(encoding=name))
-        self._cells = _Cells(store, self)
-        self._view = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
-        self._view.setTabKeyNavigation(False)
-        self._view.setModel(self._cells)
-        self._view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self._view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self._view.verticalHeader().setDefaultSectionSize(24)
-        self._view.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
-        self._view.horizontalHeader().sectionClicked.connect(self._offer_roles)
-        self._view.setStyleSheet("QTableView::item, QHeaderView::section { padding: 2px 7px }")
-        self._view.verticalHeader().setStyleSheet("QHeaderView::section { border: 0 }")
-        describe(self._view, "The table's first rows")
-        self._outcome, self._problem = label(role="muted", wrap=True), label(role="bad", wrap=True)
-        self._open = button("Open", "Use these columns", self._confirm, "primary")
+        self._chosen: Callable[[Draft, ColumnChoice], object] | None = None
+        self._table = PreviewTable(store, self._select)
+        self._label = Choice(_("Predict"), _("The column that holds each row's class"), {}, self._predict)
+        self._sheet = Choice(_("Sheet"), _("The sheet to read"), {}, lambda name: self._read_again(sheet=name))
+        tip = _("Change it if the letters look wrong")
+        self._encoding = Choice(_("Encoding"), tip, {}, lambda name: self._read_again(encoding=name))
+        self._missing = Field(_("Also missing"), _("More values that mean a gap, as in 9999, -1"), self._set_missing, 0)
+        self._all = button(_("All"), _("Use every usable column as a feature"), partial(self._use_features, True))
+        self._none = button(_("None"), _("Start again with no feature"), partial(self._use_features, False))
+        self._labels = button(_("Labels from a file…"), _("Where X and y are in two files"), self._ask_for_labels)
+        self._outcome, self._problem = label(role="strong", wrap=True), label(role="bad", wrap=True)
+        self._notes = label(role="muted", wrap=True)
+        self._open = button(_("Open"), _("Use these columns"), self._confirm, "primary")
         self._open.setDefault(True)
         self._open.setMinimumWidth(88)
         self._arrange()
-        self.resize(860, 520)
+        self.resize(960, 580)
 
     def _arrange(self) -> None:
-        fields = row(spacing=10)
-        for choice in (*self._roles, self._sheet, self._encoding):
-            choice.setObjectName(f"preview:{choice.accessibleName()}")
-            fields.addWidget(holder(column(label(choice.accessibleName(), "muted"), choice, spacing=3)), 1)
+        fields = {"Label": self._label, "Sheet": self._sheet, "Encoding": self._encoding, "Missing": self._missing}
+        top = row(spacing=10)
+        for name, field in fields.items():
+            field.setObjectName(f"preview:{name}")
+            field.setMaximumWidth(280)
+            top.addWidget(
+                holder(column(label(field.accessibleName(), "muted"), field, spacing=3)), 1 if name == "Missing" else 2
+            )
+        self._features = holder(column(label(_("Features"), "muted"), row(self._all, self._none), spacing=3))
+        top.insertWidget(1, self._features)
+        top.addStretch()
+        top.addLayout(column(STRETCH, self._labels))
         card = QFrame()
         card.setProperty("role", "card")
-        card.setLayout(inside := column(self._view))
+        card.setLayout(inside := column(self._table))
         inside.setContentsMargins(6, 6, 6, 6)
-        cancel = button("Cancel", "Keep what is on screen", self.close)
-        bottom = row(column(self._outcome, self._problem, spacing=0), cancel, self._open, spacing=8)
+        cancel = button(_("Cancel"), _("Keep what is on screen"), self.close)
+        said = column(self._outcome, self._problem, self._notes, spacing=3)
+        bottom = row(said, column(STRETCH, row(cancel, self._open, spacing=8)), spacing=16)
         bottom.setStretch(0, 1)
-        about = label("Two columns of numbers place each point, and the label gives its class.", "muted")
-        heading = row(label("Choose the columns", "title"), STRETCH, about)
-        self.setLayout(page := column(heading, fields, card, bottom, spacing=12))
+        about = label(_("Click a column's heading to change its role."), "muted")
+        heading = row(label(_("Choose the columns"), "title"), STRETCH, about)
+        self.setLayout(page := column(heading, top, card, bottom, spacing=12))
         page.setContentsMargins(16, 14, 16, 14)
         page.setStretch(2, 1)
 
-    def ask(self, draft: Draft, chosen: Callable[[Draft, Columns], object]) -> None:
+    def ask(self, draft: Draft, chosen: Callable[[Draft, ColumnChoice], object]) -> None:
         self._chosen = chosen
         self._worker.cancel()
         self._sheet.set_entries({})
@@ -158,7 +110,7 @@ class Preview(QDialog):
         self._show_draft(draft)
         self.raise_()
         self.activateWindow()
-        (self._roles[0] if draft.table else self._encoding).setFocus()
+        (self._label if draft.table else self._encoding).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a table may be large, so it is let go of
@@ -168,83 +120,78 @@ class Preview(QDialog):
 
     def _show_draft(self, draft: Draft) -> None:
         self._draft, table, reading = draft, draft.table, draft.reading
-        self._cells.beginResetModel()
-        self._cells.table, self._cells.choice = table, ()
-        self._cells.endResetModel()
+        self._table.show_table(table)
         if table is not None:  # after a failure the lists stay as they are, so that there is a way back
             self._sheet.set_entries({name: name for name in table.sheets})
             self._sheet.show_value(table.sheet)
         encoding = table.encoding if table else reading and reading.encoding
         encoding = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
-        self._encoding.set_entries(_ENCODINGS | ({encoding: _ENCODINGS.get(encoding, encoding)} if encoding else {}))
+        encodings = {name: _(title) for name, title in _ENCODINGS.items()}
+        self._encoding.set_entries(encodings | ({encoding: encodings.get(encoding, encoding)} if encoding else {}))
         self._encoding.show_value(encoding)
+        self._missing.show_text(", ".join(reading.missing) if reading else "")
         is_text = bool(table.encoding) if table else not self._sheet.values
         _reveal(self._sheet, reading is not None and len(self._sheet.values) > 1)
         _reveal(self._encoding, reading is not None and is_text)
-        for choice in self._roles:
-            _reveal(choice, table is not None)
+        _reveal(self._missing, reading is not None)
+        _reveal(self._label, table is not None)
+        self._features.setVisible(table is not None)
+        self._labels.setVisible(reading is not None)
         if draft.choice is None:
             self._say(problem=draft.problem)
         else:
             self._select(draft.choice)
-            self._view.scrollTo(self._cells.index(0, min(draft.choice)))
+            self._table.reveal(min(draft.choice.used, default=0))
 
-    def _select(self, chosen: Columns) -> None:
-        draft = self._draft = replace(self._draft, choice=chosen)
+    def _select(self, choice: ColumnChoice) -> None:
+        draft = self._draft = replace(self._draft, choice=choice)
         assert draft.table is not None
-        columns = draft.table.columns
-        for at, (choice, place) in enumerate(zip(self._roles, chosen, strict=True)):
-            fits = [i for i, c in enumerate(columns) if i == place or (c.can_be_label if at == 2 else c.numeric)]
-            choice.set_entries({i: printable(columns[i].name) for i in fits})
-            choice.show_value(place)
-        self._cells.choice = chosen
-        self._cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
-        for place in {*chosen, *range(min(len(columns), _MOST_FITTED))}:
-            self._fit_column(place)
-        self._view.viewport().update()
+        labels = (at for at, each in enumerate(draft.table.columns) if at in choice.labels or each.can_be_label)
+        self._label.set_entries({place: printable(draft.table.columns[place].name) for place in labels})
+        self._label.show_value(choice.label if len(choice.labels) == 1 else None)
+        self._table.show_choice(choice)
         self._open.setEnabled(True)
-        self._worker.submit(lambda: _outcome(*draft.points(chosen)), self._say, self._refuse)
+        self._worker.submit(partial(_outcome, draft, choice), lambda said: self._say(*said), self._refuse)
 
-    def _fit_column(self, place: int) -> None:
-        """With room for the bold heading, so that nothing shifts when the choice changes."""
-        table = self._cells.table
-        assert table is not None
-        texts = ["Label", table.columns[place].name, *(cell for cells in table.preview for cell in cells[place:][:1])]
-        longest = sorted(texts, key=len)[-3:]
-        width = max(self._view.fontMetrics().horizontalAdvance(text[:60]) for text in longest)
-        self._view.setColumnWidth(place, min(round(1.08 * width) + 24, _WIDEST_COLUMN))
+    def _predict(self, place: int) -> None:
+        """Where every column is in use, the old label becomes a feature."""
+        table, before = self._draft.table, self._draft.choice
+        if table is not None and before is not None:
+            choice = before.with_label(place)
+            uses_all = set(table.usable_features(before)) <= set(before.features)
+            for old in before.labels if uses_all and not before.counts_successes else ():
+                choice = choice.with_role(old, "feature") if old in table.usable_features(choice) else choice
+            self._select(choice)
+            self._table.reveal(place)
 
-    def _assign(self, role: int, place: int) -> None:
-        """A column that is in use trades places."""
-        if (before := self._draft.choice) is not None:
-            x1, x2, label = (
-                place if at == role else before[role] if old == place else old for at, old in enumerate(before)
-            )
-            self._select((x1, x2, label))
-            self._view.scrollTo(self._cells.index(max(self._view.rowAt(0), 0), place))
+    def _use_features(self, every: bool) -> None:
+        table, choice = self._draft.table, self._draft.choice
+        if table is not None and choice is not None:
+            self._select(choice.with_features(table.usable_features(choice) if every else ()))
 
-    def _offer_roles(self, place: int) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for at, text in enumerate(("Use as x₁", "Use as x₂", "Use as the label")):
-            menu.addAction(text, partial(self._assign, at, place)).setEnabled(place in self._roles[at].values)
-        menu.popup(QCursor.pos())
+    def _set_missing(self, text: str) -> None:
+        self._read_again(missing=tuple(value.strip() for value in text.split(",") if value.strip()))
 
-    def _read_again(self, **how: str) -> None:
+    def _ask_for_labels(self) -> None:
+        ask_for_file(self, _("The file of labels"), [_("All files (*)")], lambda path: self._read_again(labels=path))
+
+    def _read_again(self, **how: Any) -> None:
         if (before := self._draft).reading is not None:
-            reading: Reading = replace(before.reading, **how)
             self._draft = replace(before, choice=None)
-            self._say("Reading…")
-            self._worker.submit(partial(_read, reading, before), self._show_draft, self._refuse)
+            self._say(_("Reading…"))
+            self._worker.submit(partial(_read, replace(before.reading, **how), before), self._show_draft, self._refuse)
 
-    def _say(self, outcome: str = "", problem: str = "") -> None:
-        for line, text in ((self._outcome, outcome), (self._problem, problem)):
-            line.setText(printable(text[:400]))
+    def _say(self, outcome: str = "", notes: tuple[str, ...] = (), problem: str = "") -> None:
+        shown = notes if len(notes) <= _MOST_NOTES else (*notes[: _MOST_NOTES - 1], "…")
+        texts = {self._outcome: outcome, self._problem: printable(clipped(problem, 400)), self._notes: "\n".join(shown)}
+        for line, text in texts.items():
+            line.setText(text)
             line.setVisible(bool(text))
+        self._notes.setToolTip(plain_tip("\n".join(notes)))
         self._open.setEnabled(self._draft.choice is not None and not problem)
 
     def _refuse(self, error: Exception) -> None:
-        self._say(problem=Notice.of_error(error).text.removeprefix(f"{self._draft.source.title}: "))
+        self._say(problem=Notice.of_error(error).text)
 
     def _confirm(self) -> None:
         """The preview stays until the points are on screen."""
@@ -252,23 +199,35 @@ class Preview(QDialog):
             self._chosen(self._draft, self._draft.choice)
 
 
-def _reveal(choice: Choice, shown: bool) -> None:
-    if (field := choice.parentWidget()) is not None:
-        field.setVisible(shown)
+def _reveal(field: QWidget, shown: bool) -> None:
+    if (with_title := field.parentWidget()) is not None:
+        with_title.setVisible(shown)
 
 
 def _read(reading: Reading, before: Draft) -> Draft:
     try:
         draft = Draft.of(reading)
-    except ValueError as error:
-        return Draft(reading.source, reading, problem=str(error))
+    except InputError as error:  # a wrong file of labels is not asked for again
+        return Draft(
+            reading.source,
+            replace(reading, labels=before.reading.labels if before.reading else None),
+            problem=str(error),
+        )
     old, new = before.table, draft.table
     is_same_table = old and new and (old.sheet, len(old.columns)) == (new.sheet, len(new.columns))
     return replace(draft, choice=before.choice or draft.choice) if is_same_table else draft
 
 
-def _outcome(points: Dataset, source: Source) -> str:
-    names = ", ".join(name[:20] for name in points.names[:4]) + (", …" if len(points.names) > 4 else ".")
-    classes = counted(int(np.count_nonzero(points.counts)), "class")
-    left_out = f" {counted(source.dropped, 'row')} left out for a missing value." * bool(source.dropped)
-    return f"{counted(len(points), 'point')} in {classes}: {names}{left_out}"
+def _outcome(draft: Draft, choice: ColumnChoice) -> tuple[str, tuple[str, ...]]:
+    """What the choice gives, and the reader's notes on it."""
+    points, source = draft.points(choice)
+    rows, features, classes = source.table.rows - source.dropped, len(points.features), len(points.names)
+    names = [printable(clipped(name, 20)) for name in points.names[:_MOST_CLASSES_NAMED]]
+    sentences = (
+        ngettext("{count:,} row.", "{count:,} rows.", rows).format(count=rows),
+        ngettext("{count:,} feature.", "{count:,} features.", features).format(count=features),
+        ngettext("{count} class: {names}.", "{count} classes: {names}.", classes).format(
+            count=classes, names=", ".join(names if classes <= _MOST_CLASSES_NAMED else [*names, "…"])
+        ),
+    )
+    return "  ".join(sentences), tuple(map(str, source.notes))

@@ -106,12 +106,12 @@ class SourceCard(Card):
     def _switch_axis(self, axis: int, place: int) -> None:
         source = self.store.document.source
         if source.choice is not None:
-            chosen = list(source.choice)
+            chosen = list(source.choice.features)
             if place == chosen[1 - axis]:
                 chosen[1 - axis] = chosen[axis]
             chosen[axis] = place
             self._show_source(source)
-            self._files.switch_columns((chosen[0], chosen[1], chosen[2]))
+            self._files.switch_columns(source.choice.with_features(chosen))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         source = snapshot.document.source
@@ -134,10 +134,10 @@ class SourceCard(Card):
         for name, field in self._fields.items():
             field.show_text(exact(getattr(source, name)))
         names = {}
-        if source.table is not None and source.choice is not None:
+        if source.table is not None and len(features := source.choice.features) == 2:
             usable = enumerate(source.table.columns)
-            names = {i: c.name for i, c in usable if i in source.choice[:2] or (c.numeric and i != source.choice[2])}
-            for choice, place in zip(self._axes, source.choice, strict=False):
+            names = {i: c.name for i, c in usable if i in features or (c.numeric and i not in source.choice.used)}
+            for choice, place in zip(self._axes, features, strict=False):
                 choice.set_entries(names)
                 choice.show_value(place)
         self._columns.setVisible(bool(names))

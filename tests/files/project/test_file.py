@@ -22,6 +22,7 @@ from logreg_gui.core.interrupt import Cancelled, cancellable
 from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.files.opening import Draft
 from logreg_gui.files.project.file import read_project, read_summary, write_project
+from logreg_gui.files.tables import ColumnChoice
 from logreg_gui.state import changes, edits, scenes
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Source
@@ -138,9 +139,9 @@ def test_the_view_and_the_source_come_back(reopen, path):
     assert back.display == replace(session.display, presenting=False)
     assert vars(back.document.source) | {"work": None} == vars(session.document.source) | {"work": None}
     assert read_summary(path)[0] == f"{session.document.source.title}, 50 points"
-    points, source = Draft.of_dataset("penguins").points((4, 3, 0))
+    points, source = Draft.of_dataset("penguins").points(choice := ColumnChoice((4, 3), (0,)))
     source = reopen(Session(scenes.of_points(points, source, {}))).document.source
-    assert (source.dataset, source.choice, source.dropped, source.table.rows) == ("penguins", (4, 3, 0), 2, 344)
+    assert (source.dataset, source.choice, source.dropped, source.table.rows) == ("penguins", choice, 2, 344)
 
 
 def test_an_own_function_leaves_its_steps_to_gradient_descent(path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from logreg_gui.files.tables import read_table
+from logreg_gui.files.tables import ColumnChoice, read_table
 
 
 def table_of(*above, first=str, labels=("0", "1")):
@@ -12,7 +12,7 @@ def table_of(*above, first=str, labels=("0", "1")):
 
 @pytest.mark.parametrize("labels", [("0", "1"), ("no", "yes")])
 @pytest.mark.parametrize("header", ["a,b,label", "a,b,c", "exam 1,exam 2,result"])
-@pytest.mark.parametrize("row", ["ten,two,maybe", "null,null,null"])
+@pytest.mark.parametrize("row", ["ten,two,maybe", "nil,nil,nil"])
 def test_a_first_row_of_words_is_refused_as_any_other(header, row, labels):
     table = table_of(header, row, labels=labels)
     with pytest.raises(ValueError, match=f"row 2, .*“{row.split(',')[0]}” is not a number"):
@@ -41,10 +41,8 @@ def test_a_title_with_commas_is_no_header():
 @pytest.mark.parametrize("form", ["2024-01-{}", "12:{}", "{}%", "${}"])
 def test_a_few_dates_or_prices_do_not_pass_for_the_label(header, form):
     table = table_of(header, first=form.format)
-    assert (table.sure, table.guess.label) == (False, 2)
-    with pytest.raises(ValueError, match=r"row 2, column “a”: .*10.* is not a number"):
-        table.choose()
+    assert table.guess.label == 2
 
 
 def test_three_points_of_three_classes_need_no_flags():
-    assert read_table("0,0,a\n0,1,b\n1,0,c").choose() == (0, 1, 2)
+    assert read_table("0,0,a\n0,1,b\n1,0,c").choose() == ColumnChoice((0, 1), (2,))

@@ -1,4 +1,4 @@
-"""Gaps, typos, labels, the choice of columns, and limits."""
+"""Gaps, typos, labels and limits."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from logreg_gui.core.interrupt import Cancelled, cancellable
-from logreg_gui.files.tables import Choice, read_table
+from logreg_gui.files.tables import read_table
 
 ROWS = "1.5,2.5,x\n2.5,1.5,y\n3.5,5.5,x\n4.5,3.5,y\n"
 LONG = "".join(f"{i}.5,{i % 977}.25,{'xy'[i % 2]}\n" for i in range(30_000))
@@ -31,7 +31,9 @@ def classes_of(*labels):
     return load("a;b;c\n" + "".join(f"{i}.5;1.5;{label}\n" for i, label in enumerate(labels))).points.classes
 
 
-@pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "nan", "?", "#N/A", "#DIV/0!", "#WERT!", "Err:502"])
+@pytest.mark.parametrize(
+    "gap", ["", " ", "NA", "n/a", "NaN", "nan", "?", "#N/A", "#DIV/0!", "#WERT!", "Err:502", ".", "NULL", "-"]
+)
 @pytest.mark.parametrize("row", ["{0},1,x\n", "1,{0},x\n", "1,1,{0}\n", "{0},{0},x\n"])
 @pytest.mark.parametrize("header", ["", "a,b,c\n"])
 def test_a_row_with_a_gap_is_counted(gap, row, header):
@@ -64,7 +66,7 @@ def test_a_label_may_start_like_a_comment():
 
 
 @pytest.mark.parametrize(
-    "text", ["3.4.5", "about 1", "inf", "-Infinity", "1e999", "1e200", "1_000", "45%", "None", "-"]
+    "text", ["3.4.5", "about 1", "inf", "-Infinity", "1e999", "1e200", "1_000", "45%", "None", "$3"]
 )
 @pytest.mark.parametrize(
     ("before", "after", "row"),
@@ -105,7 +107,7 @@ def test_the_decimal_mark_follows_the_evidence(text, expected):
 
 def test_a_number_that_nothing_settles_is_refused():
     assert "could be 1234 or 1.234" in refusal("1,234\t1\tx\n5,678\t2\ty")
-    assert "decimal mark" in refusal("1,5;1;x\n2,5;2;y\n3.5;2;y")
+    assert "decimal mark" in refusal("1,5;1;x\n2,5;2;y\n" * 2 + "3.5;2;y")
 
 
 @pytest.mark.parametrize(
@@ -130,76 +132,9 @@ def test_a_class_seen_only_in_dropped_rows_is_gone():
     assert load(ROWS + "NA,1,z\n").points.classes == ("x", "y")
 
 
-def table_of(header, *makers):
-    return read_table(header + "\n" + "".join(",".join(str(make(i)) for make in makers) + "\n" for i in range(40)))
-
-
-def measured(i):
-    return round(i * 7.3 % 11, 2)
-
-
-def flag(i):
-    return i % 2
-
-
-def grade(i):
-    return i % 4
-
-
-def word(i):
-    return ["no", "yes"][i % 2]
-
-
-@pytest.mark.parametrize(
-    ("header", "makers", "guess", "sure"),
-    [
-        ("a,b,c", (measured, measured, flag), (0, 1, 2), True),
-        ("a,b,c", (flag, measured, measured), (1, 2, 0), True),
-        ("a,b,c", (measured, grade, flag), (0, 1, 2), True),
-        ("a,b,c", (flag, measured, grade), (1, 2, 0), False),
-        ("a,b,c", (flag, word, grade), (0, 2, 1), True),
-        ("target,b,c", (grade, measured, flag), (1, 2, 0), True),
-        ("", (measured, flag, flag), (0, 1, 2), True),
-        ("PassengerId,a,b,c", (lambda i: 900 - 7 * i, measured, measured, flag), (1, 2, 3), True),
-        ("name,a,b,c", ("n{}".format, measured, measured, flag), (1, 2, 3), True),
-        ("x,y,weight,class", (measured, measured, measured, word), (0, 1, 3), True),
-        ("x1,x2,x3,y", (measured, measured, measured, flag), (0, 1, 3), False),
-        ("a,b,c,d", (word, measured, measured, word), (1, 2, 0), False),
-        ("id,a,c", (str, measured, word), (0, 1, 2), True),
-        ("id,a,b,c", (str, measured, "{} kg".format, word), (0, 1, 3), False),
-        ("a,share,b,c", (measured, "{}%".format, measured, word), (0, 2, 3), False),
-        ("a,b,c", (measured, measured, measured), (0, 1, 2), False),
-    ],
-)
-def test_the_guess(header, makers, guess, sure):
-    table = table_of(header, *makers)
-    assert (table.guess, table.sure) == (guess, sure)
-
-
-def test_columns_are_chosen_by_name_or_number_and_the_rest_inferred():
-    table = table_of("Sepal Length,b,c,kind", measured, measured, measured, word)
-    assert table.choose("sepal length", "3") == table.choose(1, "c", "kind") == Choice(0, 2, 3)
-    assert table_of("a,b,c", flag, measured, grade).choose(label="a") == Choice(1, 2, 0)
-
-
-@pytest.mark.parametrize(
-    ("given", "cause"),
-    [
-        ((), "not obvious"),
-        (("z",), "no column “z”"),
-        ((9,), "no column “9”"),
-        ((1, 1), "different"),
-        (("b",), "several"),
-    ],
-)
-def test_a_choice_that_cannot_be_made_lists_the_columns_and_flags(given, cause):
-    with pytest.raises(ValueError, match=rf"(?s){cause}.*4  kind \(text, 2 different\).*--x1 .* --x2 .* --label"):
-        table_of("a,b,b,kind", measured, measured, measured, word).choose(*given)
-
-
 def test_what_the_preview_needs():
     table = read_table("a,b,c\n" + LONG)
-    assert (table.rows, len(table.preview), table.preview[1]) == (30_000, 100, ("1.5", "1.25", "y"))
+    assert (table.rows, [column.cell(1) for column in table.columns]) == (30_000, ["1.5", "1.25", "y"])
     assert [(c.name, c.numeric, c.can_be_label) for c in table.columns[1:]] == [("b", True, False), ("c", False, True)]
 
 
@@ -210,11 +145,11 @@ def test_what_the_preview_needs():
         (b" \r\n\r\n", "empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
         (b"PK\x03\x04 and no more", "damaged"),
-        (b'{"a": [1, 2, 3]}', "JSON"),
+        (b'{"a": 1}', "JSON"),
         (b"a,b,c\n", "no rows"),
-        (b"1,2\n3,4\n", "two columns"),
+        (b"1\n3\n", "one column"),
         (b"a,b,c\n1,,x\n2,,y\n", "“b” has no values"),
-        (b"a,b,c\n1,5%,x\n2,6%,y\n", "“5%” is not a number"),
+        (b"a,b,c\n" + b"1,5%,x\n2,6%,y\n3,7%,y\n" * 2 + b"1,0.5,x", "“0.5” is not a percentage"),
         (b"a,b,c\n1,,x\n,2,y\n", "no row has a value"),
         (ROWS.encode() + b"1,5,2,5,x\n", "row 5 has 5 values"),
         (b"a,b,c\n1,5,2,5,x\n2,5,1,5,y\n", "header names 3 columns"),
@@ -293,4 +228,4 @@ def test_anything_is_read_or_refused_by_name(source):
     except ValueError as error:
         assert str(error).startswith("data.csv: ")
     else:
-        assert len(points) + dropped == table.rows
+        assert len(set(points.origins.tolist())) + dropped <= table.rows

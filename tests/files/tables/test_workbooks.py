@@ -62,8 +62,8 @@ def test_numbers_are_exact(data):
 
 
 def test_a_table_away_from_the_corner_keeps_its_row_numbers():
-    rows = [[], [], [None, "Lab 3"], [], *([None, *row] for row in ROWS), [], [None, "oops", 1, 0]]
-    with pytest.raises(ValueError, match="row 10, column “a”: “oops”"):
+    rows = [[], [], [None, "Lab 3"], [], *([None, *row] for row in [*ROWS, ROWS[1]]), [], [None, "oops", 1, 0]]
+    with pytest.raises(ValueError, match="row 11, column “a”: “oops”"):
         load(xlsx(data=rows))
 
 
@@ -85,7 +85,7 @@ def test_the_first_visible_sheet_with_a_table_is_read_unless_another_is_chosen()
     assert read_table(data, sheet="Second").rows == read_table(data, sheet="5").rows == 2
     with pytest.raises(ValueError, match=r"no sheet “third”\. Its sheets are “notes”"):
         read_table(data, sheet="third")
-    with pytest.raises(ValueError, match="sheet “blank”: it is empty"):
+    with pytest.raises(ValueError, match="in “blank”, it is empty"):
         read_table(data, sheet="blank")
 
 
@@ -123,8 +123,8 @@ def test_the_size_that_a_sheet_declares_is_not_trusted():
 
 
 def test_another_kind_of_zip_file_is_refused():
-    with pytest.raises(ValueError, match="not an xlsx"):
-        read_table(zipped({"data.csv": "1,2,x"}))
+    with pytest.raises(ValueError, match="damaged xlsx"):
+        read_table(zipped({"[Content_Types].xml": "<Types/>"}))
 
 
 def test_a_damaged_workbook_is_read_or_refused_by_name():

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMen
 
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.files.project.file import read_project
-from logreg_gui.files.tables import reader
-from logreg_gui.state import scenes
+from logreg_gui.files.tables.formats import detection
+from logreg_gui.state import edits, scenes
 from logreg_gui.state.session import Session
 
 ROWS = [(1.5, 2.25, "no"), (2.5, 1.25, "yes"), (3.5, 5.5, "no"), (4.5, 3.75, "yes"), (0.5, 4.5, "yes")]
@@ -103,7 +103,7 @@ def test_a_bad_file_leaves_the_screen_as_it_was(show, write, name, text):
 
 def test_opening_can_be_cancelled(show, write, monkeypatch):
     ui = show()
-    before, reached = ui.store.document, hold_up(monkeypatch, reader, "read_text")
+    before, reached = ui.store.document, hold_up(monkeypatch, detection, "read_text")
     drop(ui, write(MARKS), wait=False)
     ui.until(lambda: reached.is_set() and ui.widget("banner").isVisible())
     ui.press("Cancel")
@@ -195,36 +195,67 @@ def test_the_preview_asks_where_columns_are_not_obvious(show, write, tmp_path):
     preview = ui.widget("preview")
     assert preview.isVisible() and not preview.isModal() and ui.store.document is before
     assert not ui.widget("preview:Sheet").isVisible()
-    ui.choose("preview:x₁", "b")  # trades places with a
     ui.choose("preview:Label", "site")
-    assert "8 points in 2 classes: p, q." in preview_says(ui)
-    table = preview.findChild(QTableView)
-    header = table.horizontalHeader()
-    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(2) + 15, 10))
-    menu = preview.findChild(QMenu)
-    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
-    shaded = [table.model().index(0, place).data(Qt.ItemDataRole.BackgroundRole) is not None for place in range(5)]
-    assert shaded == [False, True, True, False, True]
+    assert "4 features.  2 classes: p, q." in preview_says(ui)
+    give_role(ui, 0, "Unused")
+    give_role(ui, 3, "Unused")
+    model = preview.findChild(QTableView).model()
+    headings = [model.headerData(place, Qt.Orientation.Horizontal) for place in (0, 1, 4)]
+    assert headings == ["Unused\na", "Feature\nb", "Label\nsite"]
     ui.press("Open")
     ui.settle()
     assert ui.store.document.points.feature_names == ("b", "c") and set(ui.y) == {"p", "q"} and not preview.isVisible()
     ui.window.save(tmp_path / "wide.logreg")
-    ui.choose("axis:x₂", "a")
+    ui.trigger("columns")
+    give_role(ui, 0, "Feature")
+    ui.press("Open")
     ui.settle()
-    assert ui.X[:, 1].tolist() == [i + 0.5 for i in range(8)] and ui.window.isWindowModified()
+    assert ui.X[:, 0].tolist() == [i + 0.5 for i in range(8)] and ui.window.isWindowModified()
     ui.trigger("undo")
     assert ui.store.document.points.feature_names == ("b", "c")
+
+
+def give_role(ui, place, role):
+    table = ui.widget("preview").findChild(QTableView)
+    header = table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(place) + 15, 10))
+    menu = next(menu for menu in table.findChildren(QMenu) if menu.isVisible())
+    action = next(action for action in menu.actions() if action.text().replace("&", "").startswith(role))
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
 
 
 def test_the_preview_explains_a_column_that_is_refused(show, write):
     ui = show()
     drop(ui, write(WIDE.replace("a,b,c,kind", "x,y,c,label").replace("3.5,", "3.5.1,")))
     assert "3.5.1" in preview_says(ui) and not ui.button("Open").isEnabled()
-    ui.choose("preview:x₁", "c")
-    assert "8 points" in preview_says(ui)
-    QTest.keyClick(ui.widget("preview:x₁"), Qt.Key.Key_Return)
+    give_role(ui, 0, "Unused")
+    assert "8 rows" in preview_says(ui)
+    QTest.keyClick(ui.widget("preview:Label"), Qt.Key.Key_Return)
     ui.settle()
-    assert ui.store.document.points.feature_names == ("c", "y")
+    assert ui.store.document.points.feature_names == ("y",)
+
+
+def test_counts_are_asked_about_with_their_roles_set(show, write):
+    ui = show()
+    drop(ui, write("dose,n,killed\n1.1,59,6\n1.3,60,13\n1.5,62,18\n1.9,56,48"))
+    assert "as many points as “killed” and “n” count" in preview_says(ui)
+    ui.press("Open")
+    ui.settle()
+    assert ui.store.document.points.weights.sum() == 237
+
+
+def test_notes_show_without_a_preview_and_edits_outlast_other_columns(show, write, tmp_path):
+    ui = show()
+    drop(ui, write("id,a,b,c,label\n" + "".join(f"{i},{i}.5,{i % 5}.5,{i % 3}.5,{i % 2}\n" for i in range(9))))
+    assert "“id” is left out" in ui.messages[-1]
+    ui.store.edit_points("delete", lambda points: edits.remove(points, np.array([0, 1])))
+    ui.window.save(tmp_path / "kept.logreg")
+    ui.window.open(tmp_path / "kept.logreg")
+    ui.trigger("columns")
+    give_role(ui, 2, "Unused")
+    ui.press("Open")
+    ui.settle()
+    assert ui.X.tolist() == [[i + 0.5, i % 3 + 0.5] for i in range(2, 9)]
 
 
 def test_a_wrong_encoding_can_be_put_right(show, write):
@@ -241,7 +272,7 @@ def test_a_wrong_encoding_can_be_put_right(show, write):
 
 
 def test_text_that_defeats_the_guessed_encoding_leads_to_the_preview(show, write, monkeypatch):
-    monkeypatch.setattr(reader, "detect_encoding", lambda file: "utf-8")
+    monkeypatch.setattr(detection, "detect_encoding", lambda file: "utf-8")
     ui = show()
     drop(ui, write(MARKS.replace("yes", "да"), encoding="cp1251"))
     ui.choose("preview:Encoding", "Cyrillic")

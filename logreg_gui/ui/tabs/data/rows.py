@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray
 
 from logreg_gui.core.analysis.metrics import point_values
 from logreg_gui.core.arrays import Floats, Ints, blocks
-from logreg_gui.files.export.points_csv import label_cells, name_cell
+from logreg_gui.files.tables.writing import label_cells, name_cell
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, printable
 from logreg_gui.ui.tabs.data.cells import Column

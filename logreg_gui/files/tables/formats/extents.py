@@ -5,7 +5,7 @@ The workbook library takes room for every cell between a sheet's corners, so one
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -31,7 +31,7 @@ class Extent:
     rows: int = 0
     columns: int = 0
     values: int = 0
-    merged: list[tuple[Corner, Corner]] = field(default_factory=list)
+    merged: list[tuple[Corner, Corner]] | None = None  # None where the library finds the merged cells
 
     @property
     def is_too_large(self) -> bool:
@@ -80,7 +80,7 @@ class OdsSurvey:
     """An ods workbook is loaded whole, so `content` is its XML without the rows of the sheets that are too large."""
 
     def __init__(self, content: bytes) -> None:
-        self.extents: defaultdict[str, Extent] = defaultdict(Extent)
+        self.extents: defaultdict[str, Extent] = defaultdict(lambda: Extent(merged=[]))
         self._extent = Extent()
         self._row = self._next_row = self._column = 0
         self._first_row_at: int | None = None
@@ -110,7 +110,7 @@ class OdsSurvey:
         if any(key.startswith("office:") for key in attributes):
             extent.rows, extent.columns = self._next_row, max(extent.columns, self._column)
             extent.values += 1
-            if (span := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+            if (span := int(attributes.get("table:number-rows-spanned", 1))) > 1 and extent.merged is not None:
                 extent.merged.append(((self._row, column), (self._row + span - 1, column)))
 
     def _end(self, tag: str) -> None:
