@@ -100,7 +100,9 @@ class Chart:
         gutter, top = ceil(max([20 * scale, *labels]) + 7 * scale + titles), round(room.top())
         free = max(int(room.width() - gutter - 12 * scale), 12)
         for index, panel, height, gap, foot in zip(indices, panels, heights, above, under, strict=True):
-            width = min(free, int(panel.widest * height))
+            width = free
+            if panel.is_square:
+                width, height = min(free, int(1.3 * height)), min(height, int(1.2 * free))
             inner = QRectF(round(room.left()) + gutter + (free - width) // 2, top + gap, width, height)
             self.panels[index].arrange(panel, inner, (gutter, foot), *axes(index, width, height), theme)
             top += gap + height + foot
@@ -152,5 +154,5 @@ def _spans(panel: Panel, zoomed: list[Pair | None], width: float, height: float)
 def _ticks(axis: Axis, span: Pair, most: float, is_zoomed: bool) -> Ticks:
     """An axis's own ticks would be lost from sight in a zoom, so the scale's take over."""
     if axis.ticks is None or (axis.ticks and is_zoomed):
-        return axis.scale.ticks(*span, max(most, 3))
+        return axis.scale.ticks(*span, max(most, min(2.5 * most, 4), 2))
     return [(float(axis.scale.place(value)), text) for value, text in axis.ticks]

@@ -19,7 +19,7 @@ from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.theme import Theme
 
 _ROW, _SAMPLE = 15, 26  # the sample's width includes the gap before it
-_MOST_HEIGHT, _MOST_WIDTH = 0.28, 0.5  # of the chart, for a key above or below it and for one beside it
+_MOST_HEIGHT, _MOST_WIDTH = 0.28, 0.4  # of the chart, for a key above or below it and for one beside it
 
 
 def literal(text: str) -> str:

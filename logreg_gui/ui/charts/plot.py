@@ -99,7 +99,7 @@ class Panel:
     _: KW_ONLY
     share: float = 1  # of the plot's height, beside the other panels' shares
     headroom: float = 0  # left free above it, for fixed labels
-    widest: float = 100  # the most that its width may be, as a multiple of its height
+    is_square: bool = False  # or nearly: it leaves room free rather than stretch
     equal: bool = False  # a unit is as long on both axes
     has_rules: bool = True  # a level line at each tick of y
 

@@ -79,7 +79,8 @@ class RunView(View):
         apart = np.unique((steps.scale.place(starts) / steps.scale.place(last) * 200).round(), return_index=True)[1]
         changes = [Rule(theme.faint, x=start, dash=2) for start in starts[apart].tolist()]
         panel = Panel(steps, _value_axis(marks, is_logarithmic(snapshot)), [*changes, *marks])
-        return Plot([panel], topic=(display.chart, display.cost_scale, display.log_steps, snapshot.document.source))
+        topic = display.chart, display.cost_scale, display.log_steps, snapshot.document.source
+        return Plot([panel], key_side="right" if self.size[0] > 4.5 * self.size[1] else "top", topic=topic)
 
     def _costs(self, run: Run, start: int, end: int, axis: Axis) -> tuple[Floats, Floats]:
         """The recorded costs from one step to another that are in view, thinned to the pixels there are."""

@@ -7,9 +7,10 @@ from PySide6.QtCore import QSize
 
 from logreg_gui.core.analysis.inference import coefficients, standard_errors
 from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.coefficients import coefficient_cells, no_errors_sentence
-from logreg_gui.text.numbers import printable
+from logreg_gui.text.numbers import clipped, printable
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.runtime.store import Store
@@ -18,12 +19,12 @@ from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.widgets.basic import STRETCH, Live, column, label
 
 _HEADINGS = (
-    ("Class", "The class that this row of θ speaks for"),
-    ("Term", "What the coefficient multiplies"),
-    ("θ", "The coefficient, in the data's own units"),
-    ("Std. err.", "The standard error: how much θ would vary from one sample to another"),
-    ("95% interval", "θ ± 1.96 standard errors"),
-    ("Odds ×", "The odds ratio exp(θ): what one more unit of the term multiplies the odds by"),
+    (N_("Class"), N_("The class that this row of θ speaks for")),
+    (N_("Term"), N_("What the coefficient multiplies")),
+    (N_("θ"), N_("The coefficient, in the data's own units")),
+    (N_("Std. err."), N_("The standard error: how much θ would vary from one sample to another")),
+    (N_("95% interval"), N_("θ ± 1.96 standard errors")),
+    (N_("Odds ×"), N_("The odds ratio exp(θ): what one more unit of the term multiplies the odds by")),
 )
 
 
@@ -40,27 +41,30 @@ class Listing:
             [*cells[:4], *cells[5:]] for cells in (coefficient_cells(result, entry) for entry in coefficients(result))
         ]
         notes = [no_errors_sentence(result) or "", _about_odds(result) if any(row[-1] for row in rows) else ""]
-        if standard_errors(result) is not None and result.problem.degree > 1:
-            notes.append("No odds ratios: above degree 1, no term can grow alone.")
+        if standard_errors(result) is not None and not result.problem.terms.is_linear:
+            notes.append(_("A curved term, or one that is part of another, has no odds ratio: it cannot grow alone."))
         return cls(result, rows, " ".join(filter(None, notes)))
 
 
 def _about_odds(result: StepResult) -> str:
-    names = [printable(name) if len(name) <= 24 else printable(name[:23]) + "…" for name in result.class_names]
-    rivals = {"binary": f"of {names[1]}", "ovr": "against the rest", "reference": f"against {names[-1]}"}
-    return f"One more unit of a term multiplies the odds {rivals[result.model]} by its odds ratio, exp(θ)."
+    model, name = result.problem.model, printable(clipped(result.class_names[-1], 24))
+    if model.is_binary:
+        return _("One more unit of a term multiplies the odds of {name} by its odds ratio, exp(θ).").format(name=name)
+    if model.has_independent_rows:
+        return _("One more unit of a term multiplies the odds against the rest by its odds ratio, exp(θ).")
+    return _("One more unit of a term multiplies the odds against {name} by its odds ratio, exp(θ).").format(name=name)
 
 
-class CoefficientTable(CellTable):
+class CoefficientGrid(CellTable):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, "Coefficients")
+        super().__init__(store, _("Coefficients"))
         self.setObjectName("coefficients")
         self._listing: Listing | None = None
         self._shown: list[int] = []
 
     def show_listing(self, listing: Listing | None) -> None:
         self._listing, rows = listing, listing.rows if listing else []
-        first = 0 if listing and listing.result.model != "binary" else 1
+        first = 0 if listing and not listing.result.problem.model.is_binary else 1
         self._shown = [place for place in range(first, len(_HEADINGS)) if any(row[place] for row in rows)]
         self.set_shape(len(rows), [self._column(place, rows) for place in self._shown])
         self.viewport().update()
@@ -69,7 +73,7 @@ class CoefficientTable(CellTable):
         return QSize(super().sizeHint().width(), self.maximumHeight())
 
     def _column(self, place: int, rows: list[list[str]]) -> Column:
-        title, tip = _HEADINGS[place]
+        title, tip = map(_, _HEADINGS[place])
         if place == 0:
             return Column(title, tip, 42, 4, left=True)
         longest = max((row[place] for row in rows), key=len)
@@ -92,7 +96,7 @@ class CoefficientTable(CellTable):
 class CoefficientsView(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.table, self.note = CoefficientTable(store), label(role="small", wrap=True)
+        self.table, self.note = CoefficientGrid(store), label(role="small", wrap=True)
         self._worker, self._throttle = store.worker(), Throttle(self, self._list)
         self._most_rows = 1000
         layout = column(self.table, self.note, STRETCH, spacing=2)
@@ -124,4 +128,4 @@ class CoefficientsView(Live):
         listing: Listing | None = self._worker.answer
         self.table.show_listing(listing)
         self._fit_table()
-        self.note.setText(listing.note if listing else "Working out the coefficients…")
+        self.note.setText(listing.note if listing else _("Working out the coefficients…"))

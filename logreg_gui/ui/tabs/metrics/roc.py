@@ -63,4 +63,5 @@ class RocView(AssessmentView):
         ]
         x, y = (Axis(0, 1, name, ticks=HALVES) for name in (_("False positive rate"), _("True positive rate")))
         key = [KeyEntry(title, is_heading=True), *key, KeyEntry(self.lateness(snapshot) or note)]
-        return Plot([Panel(x, y, marks, widest=1.3)], key=key, key_side="right")
+        is_wide = self.size[0] > self.size[1] + 60 * theme.scale
+        return Plot([Panel(x, y, marks, is_square=True)], key=key, key_side="right" if is_wide else "top")
