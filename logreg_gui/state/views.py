@@ -12,6 +12,7 @@ class ViewEntry(NamedTuple):
     place: str
     page: tuple[int, int] = (720, 450)  # the usual size of an export, in points
     is_concept: bool = False  # it opens from the View menu, in place of the tabs
+    follows_point: bool = True  # as a concept, it puts one point's numbers into its formulas
 
 
 VIEWS = {
@@ -30,4 +31,6 @@ VIEWS = {
     ),
     "likelihood": ViewEntry(N_("Likelihood"), "concepts.likelihood:LikelihoodView", (720, 540), True),
     "surface": ViewEntry(N_("The surface h in 3-D"), "concepts.surface:SurfaceView", (720, 540), True),
+    "decay": ViewEntry(N_("Why it is slow"), "concepts.decay:DecayView", (720, 480), True, False),
+    "momentum": ViewEntry(N_("Momentum: a map of α and β"), "concepts.momentum:MomentumView", (720, 480), True, False),
 }

@@ -1,15 +1,19 @@
 """The card that says how the run is going, why if it goes badly, and offers the fix."""
 
+from typing import NamedTuple
+
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.i18n import N_, _, ngettext
+from logreg_gui.state.display import TABS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.drawing.paint import clipped, draw_box
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import Card, Readout, action_button, button, label, menu_text, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Readout, action_button, button, label, menu_text, row
 
 _NEXT = {
     "converged": N_("Now drag a point or change a setting."),
@@ -23,6 +27,8 @@ _ENDED = {
     "diverged": N_("Diverged"),
     "max_steps": N_("At the step limit"),
 }
+_SLOW = ("ill_conditioned", "too_few_steps")
+_SWINGING = ("momentum_too_high", "lr_too_high")
 
 
 class DiagnosisCard(Card):
@@ -40,6 +46,8 @@ class DiagnosisCard(Card):
         self._why = button(_("Why?"), _("A short explanation"), self._refresh)
         self._why.setObjectName("why")
         self._why.setCheckable(True)
+        self._point = button("", _("Show what this diagnosis is about"), self._point_at_cause)
+        self._point.setObjectName("show-cause")
         self._search = button(_("Search again"), _("Search for the optimum J* again"), self._search_again)
         self._next = button("", _("Show the next finding"), store.next_diagnosis, "quiet")
         self.ending = Readout(store, _("How the run ended"), 12, anchor=1)  # which a diagnosis would otherwise hide
@@ -47,14 +55,24 @@ class DiagnosisCard(Card):
         self.body.setSpacing(3)
         self.body.addWidget(self.title)
         self.body.addWidget(self.message, 1)
-        buttons = row(self._fix, self._why, self._search, self.ending, self._next)
-        buttons.setStretch(3, 1)
-        buttons.insertStretch(3)
-        self.body.addLayout(buttons)
+        self._rows = row(self._fix, self._why, self._search, STRETCH, self._next), row(STRETCH)
+        for buttons in self._rows:
+            self.body.addLayout(buttons)
 
     def _search_again(self) -> None:
         self.store.analyst.search()
         self.store.publish()
+
+    def _point_at_cause(self) -> None:
+        snapshot = self.store.snapshot
+        if (diagnosis := snapshot.diagnosis) is None or (pointer := _pointer(snapshot)) is None:
+            return
+        if diagnosis.rows:
+            self.store.select(np.array(diagnosis.rows))
+        if pointer.view in TABS:
+            self.store.set_display(tab=pointer.view, concept=None)
+        else:
+            self.store.set_display(concept=pointer.view)
 
     def _refresh(self) -> None:
         self.show_snapshot(self.store.snapshot)
@@ -76,12 +94,19 @@ class DiagnosisCard(Card):
         self.ending.set_text(_(_ENDED[snapshot.status]) if diagnosis and snapshot.status in _ENDED else "", muted=True)
         is_moving = self.store.player.is_moving or self.store.player.held
         others = len(findings.diagnoses) - 1 if findings else 0
-        if not self.is_new(tone, title, message, diagnosis and diagnosis.fix_label, others, is_moving):
+        pointer = _pointer(snapshot) if diagnosis else None
+        if not self.is_new(
+            tone, title, message, diagnosis and diagnosis.fix_label, pointer and pointer.text, others, is_moving
+        ):
             return
         self._tone = tone
         self.title.setText(title)
         self.message.setText(message)
         self._fix.setVisible(bool(diagnosis and diagnosis.fix))
+        self._place_pointer(apart=bool(pointer and diagnosis and diagnosis.fix))
+        self._point.setVisible(pointer is not None)
+        self._point.setText(pointer.text if pointer else "")
+        self._point.setAccessibleName(self._point.text())
         self._why.setVisible(diagnosis is not None)
         self._search.setVisible(has_no_optimum)
         self.ending.setVisible(diagnosis is not None)
@@ -92,6 +117,15 @@ class DiagnosisCard(Card):
             self._fix.setAccessibleName(diagnosis.fix_label)
         self._fit_height(may_shrink=not is_moving)
         self.update()
+
+    def _place_pointer(self, *, apart: bool) -> None:
+        """Beside a fix there is no room, so the pointer and the ending then get a row of their own."""
+        for buttons in self._rows:
+            buttons.removeWidget(self._point)
+            buttons.removeWidget(self.ending)
+        buttons = self._rows[apart]
+        buttons.insertWidget(buttons.count() - (not apart), self.ending, 100)
+        buttons.insertWidget(0, self._point)
 
     def _fit_height(self, *, may_shrink: bool = True) -> None:
         needed = self.body.totalHeightForWidth(self.width())
@@ -108,6 +142,29 @@ class DiagnosisCard(Card):
         with QPainter(self) as painter, clipped(painter, QRectF(0, 0, 4, self.height())):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_box(painter, QRectF(self.rect()), colours.get(self._tone, theme.edge), radius=8)
+
+
+class Pointer(NamedTuple):
+    """A button's text, and the tab or view that it opens to show the cause of a diagnosis."""
+
+    text: str
+    view: str
+
+
+def _pointer(snapshot: Snapshot) -> Pointer | None:
+    diagnosis, findings = snapshot.diagnosis, snapshot.findings
+    if diagnosis is None or findings is None:
+        return None
+    if diagnosis.rows:  # after an edit they may stand elsewhere
+        text = ngettext("Select the row", "Select the rows", len(diagnosis.rows))
+        return Pointer(text, "data") if findings.document.points is snapshot.points else None
+    if diagnosis.code in _SLOW + _SWINGING and snapshot.optimum is not None and snapshot.optimum.exists:
+        if diagnosis.code in _SLOW:
+            return Pointer(_("See why it is slow"), "decay")
+        return Pointer(_("See the map of α and β"), "momentum") if snapshot.options.uses("momentum") else None
+    if diagnosis.features and len(snapshot.points.features) > 2 and "coefficients" in TABS:
+        return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "coefficients")
+    return None
 
 
 def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:

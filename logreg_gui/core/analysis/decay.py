@@ -40,6 +40,7 @@ def is_linear(options: Options) -> bool:
     return options.solver_type.stability_factors(options.momentum) is not None and options.solver_type.slots <= 1
 
 
+@np.errstate(all="ignore")
 def contraction(problem: Problem, options: Options, reach: Floats) -> tuple[Floats, Bools]:
     """The factor by which a step shrinks the error along an axis with α·λ = `reach`, and whether it ripples.
 
@@ -72,3 +73,21 @@ def momentum_map(problem: Problem, options: Options, lrs: Floats, betas: Floats)
     factors, ripples = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])
     last = factors.argmax(axis=1, keepdims=True)
     return np.take_along_axis(factors, last, 1)[:, 0], np.take_along_axis(ripples, last, 1)[:, 0]
+
+
+def lasting_axes(bowl: Bowl, shares: Floats, count: int) -> list[int]:
+    """The axes whose shares last longest under gradient descent. A flat one with nothing to lose is not slow."""
+    lifetimes = np.log(np.nan_to_num(shares).clip(1e-6 * (1 + 1e-9)) / 1e-6) / bowl.curvatures
+    return [int(axis) for axis in np.argsort(-lifetimes)[:count]]
+
+
+def tenfold_steps_of(segment: Segment, bowl: Bowl) -> Floats | None:
+    """`steps_per_tenfold` along each axis for this run, if it has one fixed rate on each."""
+    solver, options = segment.solver, segment.options
+    if (
+        not (isinstance(solver, RateSolver) and is_linear(options))
+        or solver.uses_batches
+        or options.schedule != "constant"
+    ):
+        return None
+    return steps_per_tenfold(contraction(segment.problem, options, solver.lr * bowl.curvatures)[0])

@@ -5,7 +5,7 @@ from logreg_gui.core.diagnoses.conditioning import term_ranges
 from logreg_gui.core.diagnoses.finding import Finding
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
-from logreg_gui.text.diagnoses.wording import Wording, term_list, term_value
+from logreg_gui.text.diagnoses.wording import Wording, term_list, term_value, times
 from logreg_gui.text.numbers import number
 
 
@@ -177,9 +177,9 @@ def _tol_too_loose(finding: Finding, result: StepResult) -> Wording:
 
 
 def _ill_conditioned(finding: Finding, result: StepResult) -> Wording:
-    ratio = finding.numbers["condition"]
-    times = f"{float(f'{ratio:.2g}'):,.0f}" if ratio < 1e10 else number(ratio, 1)
-    narrowness = _("J curves {times} times more one way than another.").format(times=times)
+    narrowness = _("J curves {times} times more one way than another.").format(
+        times=times(finding.numbers["condition"])
+    )
     if finding.case == "scales":
         return Wording(
             "problem",

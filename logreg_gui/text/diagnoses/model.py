@@ -166,10 +166,11 @@ def _imbalanced(finding: Finding, result: StepResult) -> Wording:
 def _outlier(finding: Finding, result: StepResult) -> Wording:
     count, term = len(finding.rows), finding.terms[0]
     where = ngettext(
-        "Counting from 1, row {rows} lies far out in {terms}.",
-        "Counting from 1, rows {rows} lie far out in {terms}.",
+        "Row {rows} (counting from 1) lies far out: {term} reaches {value}, while the rest run from {low} to {high}.",
+        "Rows {rows} (counting from 1) lie far out: {term} reaches {value}, while the rest run from {low} to {high}.",
         count,
     )
+    rows, others = listed([str(row + 1) for row in finding.rows], 6), finding.terms[1:]
     effect = ngettext(
         "Without it, the cost of the others falls from {cost} to {new_cost}.",
         "Without them, the cost of the others falls from {cost} to {new_cost}.",
@@ -181,12 +182,8 @@ def _outlier(finding: Finding, result: StepResult) -> Wording:
         "problem",
         ngettext("One far row decides the fit", "A few far rows decide the fit", count),
         [
-            where.format(
-                rows=listed([str(row + 1) for row in finding.rows], 6), terms=term_list(result, finding.terms)
-            ),
-            _("{term} reaches {value}; the rest run from {low} to {high}.").format(
-                term=term_list(result, [term]), **values
-            ),
+            where.format(rows=rows, term=term_list(result, [term]), **values),
+            _("There are such values in {terms} too.").format(terms=term_list(result, others)) if others else "",
             effect.format(**costs),
         ],
         _(

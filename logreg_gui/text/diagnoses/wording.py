@@ -52,3 +52,8 @@ def term_value(result: StepResult, term: int, value: float) -> str:
     feature = terms.features[terms.features_of(term)[0]]
     is_date = feature.kind == "date" and terms.names[term] == feature.name and abs(value) < 1e7
     return str(np.datetime64(floor(value), "D")) if is_date else number(value, 3)
+
+
+def times(ratio: float) -> str:
+    """A ratio of 1 or more, to two digits."""
+    return f"{float(f'{ratio:.2g}'):,.0f}" if 10 <= ratio < 1e10 else number(ratio, 2)
