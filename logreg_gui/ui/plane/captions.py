@@ -101,9 +101,14 @@ def _crossing(scene: Scene) -> str:
 
 
 def probability_name(snapshot: Snapshot, code: int) -> str:
-    """P(yes), or P(y = 1) for a class whose name is a mere number or letter."""
+    """P(malignant), or P(damage = yes) for a class whose name says little alone."""
     name = snapshot.points.names[snapshot.problem.active[code] if snapshot.problem else code]
-    return f"P(y = {name})" if len(name) <= 1 or name[0] in "-−" else f"P({clipped(name, 40)})"
+    source = snapshot.document.source
+    if len(name) > 5 or not (len(name) <= 1 or name[0] in "-−" or name.casefold() in ("yes", "no", "true", "false")):
+        return f"P({clipped(name, 40)})"
+    is_named = source.table is not None and len(source.choice.labels) == 1 and not source.choice.counts_successes
+    column = source.table.columns[source.choice.label] if is_named else None
+    return f"P({clipped(column.name, 24) if column and column.has_name else 'y'} = {name})"
 
 
 def axis_names(snapshot: Snapshot) -> tuple[str, str]:

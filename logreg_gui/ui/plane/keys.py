@@ -1,5 +1,7 @@
 """The keys that stand inside the plane, in whichever corner is freest."""
 
+from functools import reduce
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
@@ -35,23 +37,30 @@ def draw_compass(painter: QPainter, scene: Scene) -> None:
     scale, font, frame = theme.scale, theme.font(11), scene.frame
     # The corner is chosen by the fixed plane, so that the compass does not hop while the points move.
     box = freest_corner(scene, 230 * scale, 104 * scale, among=tilted.anchor.sample[:, ::3])
-    centre, taken = np.array(box.center().toTuple()), list[QRectF]()
-    for term, arrow in tilted.arrows().items():
-        shaft = arrow * (frame.width / frame.half[0], -frame.height / frame.half[1])
-        shaft *= 42 * scale * np.hypot(*arrow) / max(np.hypot(*shaft), 1e-300)
-        draw_arrows(painter, centre[None], (centre + shaft)[None], pen(theme.muted, scale), 5 * scale)
-        name = elided(problem.terms.names[term], font, 120 * scale, middle=True)
-        way, width = shaft / max(np.hypot(*shaft), 1e-9), text_width(name, font)
-        place = QRectF(0, 0, width, 13 * scale)
+    arrows = tilted.arrows()
+    if not arrows:
+        return
+    names = [elided(problem.terms.names[term], font, 130 * scale, middle=True) for term in arrows]
+    stretch = np.array([frame.width / frame.half[0], -frame.height / frame.half[1]])
+    tips, places = np.array([*arrows.values()]) * stretch * 46 * scale / np.abs(stretch).max(), list[QRectF]()
+    for name, tip in zip(names, tips, strict=True):
+        way, place = tip / max(np.hypot(*tip), 1e-9), QRectF(0, 0, text_width(name, font), 13 * scale)
         place.moveCenter(
-            QPointF(*(centre + shaft + (np.clip(1.6 * way[0], -1, 1) * (width / 2 + 3), 9 * scale * way[1])))
+            QPointF(*(tip + np.array([np.clip(1.6 * way[0], -1, 1) * (place.width() / 2 + 3), 9 * scale * way[1]])))
         )
-        place.moveLeft(min(max(place.left(), frame.left + 4), frame.right - width - 4))
-        while any(place.intersects(other) for other in taken):
+        while any(place.intersects(other) for other in places):
             place.translate(0, 2 if way[1] > 0 else -2)
-        taken.append(place)
-        draw_text(painter, place.left(), place.center().y(), name, font, theme.muted)
-    draw_dot(painter, box.center(), 2.5 * scale if taken else 0, theme.muted)
+        places.append(place)
+    whole = reduce(QRectF.united, places, QRectF(-4, -4, 8, 8))
+    centre = QPointF(
+        box.right() - whole.right() if box.left() > frame.left + 50 * scale else box.left() - whole.left(),
+        box.center().y(),
+    )
+    origins = np.tile(centre.toTuple(), (len(tips), 1))
+    draw_arrows(painter, origins, origins + tips, pen(theme.muted, scale), 5 * scale)
+    draw_dot(painter, centre, 2.5 * scale, theme.muted)
+    for name, place in zip(names, places, strict=True):
+        draw_text(painter, centre.x() + place.left(), centre.y() + place.center().y(), name, font, theme.muted)
 
 
 def freest_corner(

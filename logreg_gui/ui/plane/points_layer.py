@@ -94,7 +94,8 @@ def _draw_sized(painter: QPainter, scene: Scene, points: Ints, kinds: Ints, size
     steps = 8 if len(points) <= SMOOTH_UP_TO else 2
     levels, looks = np.round(steps * np.log2(np.maximum(sizes, 0.2))), _looks(scene)
     for level in np.unique(levels)[::-1].tolist():
-        own, resized = levels == level, [replace(look, size=look.size * 2 ** (level / steps)) for look in looks]
+        own, factor = levels == level, 2 ** (level / steps)
+        resized = [look.resized(factor) if factor < 1 else replace(look, size=look.size * factor) for look in looks]
         x, y = scene.placement.x[points[own]], scene.placement.y[points[own]]
         draw_markers(painter, scene.frame, x, y, kinds[own].astype(np.uint8), resized, len(points))
     return len(points)

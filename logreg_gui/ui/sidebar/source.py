@@ -6,22 +6,21 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QHBoxLayout
 
 from logreg_gui.core.data.shapes import SHAPES
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.files.tables import parse_number
-from logreg_gui.i18n import N_, _
+from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.classes import ClassChips
+from logreg_gui.ui.sidebar.columns import ColumnControls
 from logreg_gui.ui.sidebar.controls import exact, refusals_shown
-from logreg_gui.ui.widgets.basic import Card, Choice, action_button, column, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, action_button, column, holder, label, plain_tip, row
 from logreg_gui.ui.widgets.sliders import Field
 
 _SHAPE_FIELDS = {
@@ -34,7 +33,7 @@ _GENERATED_AT_ONCE = 50_000
 
 class SourceCard(Card):
     def __init__(self, store: Store, actions: Actions, files: FileMenu) -> None:
-        super().__init__(store, _("Data"))
+        super().__init__(store)
         self._files = files
         self._source = Choice(_("Data"), _("Generated shapes, real data, or a file of your own"), {}, self._choose)
         self._source.setObjectName("source")
@@ -51,28 +50,15 @@ class SourceCard(Card):
         for place, share in enumerate((3, 2, 2)):
             shape.setStretch(place, share)
         self._shape = holder(shape)
-        self._axes = [
-            Choice(f"Column for {name}", f"The column along {name}", {}, partial(self._switch_axis, axis))
-            for axis, name in enumerate(("x₁", "x₂"))
-        ]
-        self._columns = holder(
-            column(*(self._axis_row(name, c) for name, c in zip(("x₁", "x₂"), self._axes, strict=True)))
-        )
-        self._dropped = label(role="small", wrap=True)
+        self._columns = ColumnControls(store, files)
+        self._notes = label(role="small")
+        self._notes.setObjectName("notes")
+        self.body.addLayout(row(label(_("Data").upper(), "heading"), STRETCH, self._notes))
         top = row(self._source, action_button(actions.clear))
         top.setStretch(0, 1)
         self.body.addLayout(top)
-        for part in (self._shape, self._columns, self._dropped, ClassChips(store, actions)):
+        for part in (self._shape, self._columns, ClassChips(store, actions)):
             self.body.addWidget(part)
-
-    @staticmethod
-    def _axis_row(name: str, choice: Choice) -> QHBoxLayout:
-        choice.setObjectName(f"axis:{name}")
-        title = label(name)
-        title.setFixedWidth(16)
-        layout = row(title, choice)
-        layout.setStretch(1, 1)
-        return layout
 
     def _choose(self, entry: tuple[str, str]) -> None:
         kind, name = entry
@@ -103,16 +89,6 @@ class SourceCard(Card):
                 "open", _("Generating points"), lambda _progress: work(), partial(store.load, _("new points"))
             )
 
-    def _switch_axis(self, axis: int, place: int) -> None:
-        source = self.store.document.source
-        if source.choice is not None:
-            chosen = list(source.choice.features)
-            if place == chosen[1 - axis]:
-                chosen[1 - axis] = chosen[axis]
-            chosen[axis] = place
-            self._show_source(source)
-            self._files.switch_columns(source.choice.with_features(chosen))
-
     def show_snapshot(self, snapshot: Snapshot) -> None:
         source = snapshot.document.source
         if self.is_new(source, source.title, self.store.refusals):
@@ -133,16 +109,16 @@ class SourceCard(Card):
         self._shape.setVisible(source.shape is not None)
         for name, field in self._fields.items():
             field.show_text(exact(getattr(source, name)))
-        names = {}
-        if source.table is not None and len(features := source.choice.features) == 2:
-            usable = enumerate(source.table.columns)
-            names = {i: c.name for i, c in usable if i in features or (c.numeric and i not in source.choice.used)}
-            for choice, place in zip(self._axes, features, strict=False):
-                choice.set_entries(names)
-                choice.show_value(place)
-        self._columns.setVisible(bool(names))
-        self._dropped.setText(f"{counted(source.dropped, 'row')} left out for a missing value.")
-        self._dropped.setVisible(source.dropped > 0)
+        self._columns.setVisible(source.table is not None)
+        if source.dropped:
+            summary = ngettext("{count:,} row left out", "{count:,} rows left out", source.dropped).format(
+                count=source.dropped
+            )
+        else:
+            summary = ngettext("{count} note", "{count} notes", len(source.notes)).format(count=len(source.notes))
+        self._notes.setText(summary)
+        self._notes.setToolTip(plain_tip("\n".join(map(str, source.notes))) if source.notes else "")
+        self._notes.setVisible(bool(source.dropped or source.notes))
 
     def _annotate_entries(self) -> None:
         model = self._source.model()

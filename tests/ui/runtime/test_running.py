@@ -119,8 +119,6 @@ def test_shapes_and_real_data_are_chosen_in_the_data_card(show):
         ui.choose("model", model)
         ui.finish()
         assert (ui.result.status, ui.result.accuracy > 0.95) == ("converged", True)
-    ui.choose("axis:x₂", "body_mass_g")
-    ui.until(lambda: ui.X[:, 1].min() == 2700)
 
 
 def test_finish_on_a_long_slow_run_can_be_stopped(show):

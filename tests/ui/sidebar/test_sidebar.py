@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QScrollArea
 from samples import clouds
@@ -99,10 +100,41 @@ def test_class_weights_and_the_positive_class_show_only_where_they_matter(show):
 
 
 def test_the_left_column_does_not_scroll_with_the_penguins_under_one_vs_rest(show):
-    ui = show()
-    ui.choose("source", "Palmer")
-    ui.until(lambda: len(ui.X) > 300)
+    ui = open_penguins(show)
     ui.choose("model", "One-vs-rest")
     ui.settle()
     column = next(area for area in ui.window.findChildren(QScrollArea) if area.isAncestorOf(ui.widget("model")))
     assert column.verticalScrollBar().maximum() == 0
+
+
+def open_penguins(show):
+    ui = show()
+    ui.choose("source", "Palmer")
+    ui.until(lambda: len(ui.X) > 300)
+    return ui
+
+
+def test_features_are_ticked_and_apply_when_the_list_closes(show):
+    ui = open_penguins(show)
+    before = ui.store.document.points.feature_names
+    for key in (Qt.Key.Key_Escape, Qt.Key.Key_Return):
+        assert ui.store.document.points.feature_names == before
+        ui.click(ui.widget("features").rect().center(), on=ui.widget("features"))
+        tick(ui, "feature-list", "body_mass_g")
+        QTest.keyClick(ui.widget("feature-list").list, key)
+        ui.settle()
+    assert ui.store.document.points.feature_names == (*before, "body_mass_g")
+    assert ui.widget("features").currentText().startswith("3 of")
+    assert ui.widget("plane:all").isVisible()
+
+
+def test_another_column_is_predicted_and_a_deleted_point_stays_deleted(show):
+    ui = open_penguins(show)
+    count = len(ui.X)
+    ui.store.select(np.array([0]))
+    ui.trigger("delete")
+    ui.choose("label", "island")
+    ui.settle()
+    assert (set(ui.y), len(ui.X)) == ({"Biscoe", "Dream", "Torgersen"}, count - 1)
+    assert ui.widget("label").currentText() == "island"
+    assert ui.widget("notes").text() == "2 rows left out"

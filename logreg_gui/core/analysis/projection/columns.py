@@ -49,7 +49,11 @@ class Slice(Projection):
         return classifier.basis.terms.is_linear and not any(self.levels)
 
     def grid_shape(self, classifier: Classifier, aspect: float, detail: float) -> tuple[int, int]:
-        return (2, 700) if len(self.axes) == 1 else super().grid_shape(classifier, aspect, detail)
+        if len(self.axes) == 1:
+            return 2, 700
+        # The step from one level to the next is only as sharp as the grid is fine.
+        across, up = (8 if levels else 1 for levels in self.levels)
+        return super().grid_shape(classifier, aspect * across / up, detail)
 
     @np.errstate(all="ignore")
     def grid_scores(self, classifier: Classifier, area: Area, shape: tuple[int, int]) -> Floats:

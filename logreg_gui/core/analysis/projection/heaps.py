@@ -4,7 +4,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 
-_LARGEST, _SMALLEST = 3.6, 0.7  # widths, beside that of a single point
+_LARGEST, _SMALLEST = 3.8, 0.85  # widths, beside that of a single point
 
 
 def heap_up(places: Ints, kinds: Ints, weights: Floats | None) -> tuple[Ints, Floats]:
