@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.term_choice import terms_for
-from logreg_gui.core.model.terms import count_terms
+from logreg_gui.core.model.term_syntax import chosen_terms
+from logreg_gui.core.model.terms import count_terms, polynomial_terms
 from logreg_gui.core.problem import Problem
 
 SAMPLE_SIZE = 2000
@@ -26,7 +26,11 @@ def subsample(problem: Problem, **changes: Any) -> Problem:
     if options not in known:
         points = next((other.points for other in known.copy().values()), None) or _sampled_points(problem)
         share = (len(points) if points.weights is None else float(points.weights.sum())) / problem.total_weight
-        terms = terms_for(problem.points, options.degree, options.terms, options.categorical)
+        features, levels = problem.terms.features, problem.terms.levels  # a sample may lack some levels
+        if options.terms is None:
+            terms = polynomial_terms(features, options.degree, levels)
+        else:
+            terms = chosen_terms(features, options.terms, levels)
         known[options] = Problem(points, replace(options, l2=options.l2 * share, l1=options.l1 * share), terms)
     return known[options]
 

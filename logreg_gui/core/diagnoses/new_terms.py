@@ -14,7 +14,8 @@ _MOST_NEW = 4
 def with_promising_terms(small: Problem) -> tuple[str, ...]:
     """The terms of a subsample, plus those that a score test finds far beyond chance. Empty if it finds none."""
     terms, fitted = small.terms, small.optimum.classifier
-    features = [place for place in terms.features_in_use if terms.levels[place] is None and np.ptp(small.X[:, place])]
+    can_multiply = (np.ptp(small.X, axis=0) > 0) & (np.abs(small.X).max(axis=0) < 1e50)
+    features = [place for place in terms.features_in_use if terms.levels[place] is None and can_multiply[place]]
     if not features:
         return ()
     Z = small.X[:, features] - small.X[:, features].mean(axis=0)

@@ -157,3 +157,10 @@ def test_a_right_function_with_a_velocity_is_not_blamed():
 def test_under_separation_that_is_the_first_reason():
     X, y = clouds(count=40, radius=8)
     assert codes(lg.fit(X, y, solver="gd", steps=5)) == ["separable"]
+
+
+def test_a_level_that_only_a_held_out_row_has():
+    frame, y = table()
+    options = {"test_fraction": 0.3, "solver": "gd", "steps": 50}
+    frame.loc[lg.fit(frame, y, **options).problem.points.held_out.argmax(), "town"] = "south"
+    assert found(lg.fit(frame, y, **options), "collinear").features == ("town=south",)
