@@ -1,9 +1,10 @@
-"""Reads a number that the user typed, by the rules for a table's cells."""
+"""Reads a number or a date that the user typed, by the rules for a table's cells."""
 
 import math
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables.cells import number
+from logreg_gui.files.tables.dates import days
 from logreg_gui.files.tables.limits import quoted
 from logreg_gui.i18n import _
 
@@ -25,6 +26,14 @@ def parse_number(text: str, *, whole: bool = False, percent: float = 100) -> flo
         message = _("{text} could be {large} or {small}. Type one of those two.")
         raise InputError(message.format(text=quoted(text), large=f"{readings[0]:.15g}", small=f"{readings[1]:.15g}"))
     return readings[0] if digits == text.strip() else readings[0] / percent
+
+
+def parse_date(text: str) -> float:
+    """As days since 1970-01-01. One whose day and month could be either way round is refused."""
+    readings = [value for value in {days(text), days(text, day_first=False)} if value is not None]
+    if len(readings) != 1:
+        raise InputError(_("{text} is not clearly a date. Type it as in 2024-01-31.").format(text=quoted(text)))
+    return readings[0]
 
 
 def _whole(text: str, readings: list[float]) -> int:

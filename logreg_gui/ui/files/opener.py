@@ -1,6 +1,6 @@
 """Brings a table, pasted text or a project on screen. What was there stays if that fails, and Undo returns to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +13,9 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress, Reading, is_project, open_project, reading_of
-from logreg_gui.files.tables import ColumnChoice
+from logreg_gui.files.tables import ColumnChoice, Note
 from logreg_gui.files.tables.limits import WrongEncoding
-from logreg_gui.i18n import _
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.undo import UndoHistory
@@ -25,6 +25,8 @@ from logreg_gui.ui.runtime.store import Store
 
 if TYPE_CHECKING:
     from logreg_gui.ui.files.preview import ColumnsDialog
+
+_MOST_NOTES = 4  # in a banner
 
 T = TypeVar("T")
 Build = Callable[[Dataset, Source, bool], Document]  # the flag is `own_points`
@@ -108,6 +110,8 @@ class Opener(QObject):
         """With no `label` it is the window's start, and Undo does not lead back to the blank before it."""
         store, document = self._store, opened.document
         was_previewed = self._preview is not None and self._preview.isVisible()
+        before = store.document.source
+        seen = document.source.notes if was_previewed else before.notes if before.work is document.source.work else ()
         self.close()
         if interrupts and store.session is not store.own_session:
             self.interrupting.emit()
@@ -117,7 +121,7 @@ class Opener(QObject):
         if is_start:
             store.session.history = UndoHistory()
         store.publish()
-        self.announce(opened, notes_were_seen=was_previewed)
+        self.announce(opened, seen)
 
     def close(self) -> None:
         """Give up whatever else was being opened."""
@@ -125,20 +129,26 @@ class Opener(QObject):
         if self._preview is not None:
             self._preview.close()
 
-    def announce(self, opened: Opened, *, notes_were_seen: bool = False) -> None:
+    def announce(self, opened: Opened, seen: Sequence[Note] = ()) -> None:
+        """`seen` holds the reader's notes that the user has had already."""
         source = opened.document.source
         reading = reading_of(source.table)
         if isinstance(path := source.path or (reading and reading.origin), Path) and path.is_file():
             remember(path)
         if opened.own_solver is not None:
             self._store.notify(without_function(opened.own_solver))
-        elif source.notes and source.path is None and source.dataset is None and not notes_were_seen:
-            self._tell_notes(source)
+        elif source.path is None and source.dataset is None and (notes := [n for n in source.notes if n not in seen]):
+            self._tell_notes(source, notes)
 
-    def _tell_notes(self, source: Source) -> None:
+    def _tell_notes(self, source: Source, notes: Sequence[Note]) -> None:
         """They stay for as long as this table's points are on screen, or until they are closed."""
         store = self._store
-        notice = Notice(" ".join(map(str, source.notes)), buttons=((_("Columns…"), self.change_columns),))
+        sentences = [*map(str, notes[:_MOST_NOTES])]
+        if more := len(notes) - len(sentences):
+            sentences.append(
+                ngettext("Columns… has {count} more note.", "Columns… has {count} more notes.", more).format(count=more)
+            )
+        notice = Notice(" ".join(sentences), buttons=((_("Columns…"), self.change_columns),))
 
         def withdraw_if_gone() -> None:
             if store.document.source is not source:

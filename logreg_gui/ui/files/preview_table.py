@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
+from PySide6.QtGui import QActionGroup, QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
 
 from logreg_gui.files.tables import Column, ColumnChoice, Table
@@ -140,6 +140,7 @@ class PreviewTable(QTableView):
         self.setHorizontalHeader(header := _RoleHeader(self._model, self))
         self.setModel(self._model)
         self.setTabKeyNavigation(False)
+        self.setCornerWidget(QWidget())  # in place of the style's framed square
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         header.sectionPressed.disconnect()  # a click on a heading leaves the selection as it is
@@ -179,6 +180,7 @@ class PreviewTable(QTableView):
         places = sorted(selected) if place in selected else [place]
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        group = QActionGroup(menu)
         for role, (_title, entry) in _ROLES.items():
             if role == "weights":
                 menu.addSeparator()
@@ -186,6 +188,7 @@ class PreviewTable(QTableView):
             action = menu.addAction(_(entry), partial(self._assign, able, role))
             action.setEnabled(bool(able) and (len(places) == 1 or role in ("feature", "category", "unused", "class")))
             action.setCheckable(True)
+            action.setActionGroup(group)
             action.setChecked(all(self._model.role_of(at) == role for at in places))
         menu.popup(self.viewport().mapToGlobal(QPoint(max(self.columnViewportPosition(place), 0), 0)))
 

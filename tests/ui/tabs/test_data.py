@@ -7,8 +7,9 @@ import pytest
 from driving import LEFT, PLAIN, SHIFT
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from samples import clouds
 
 X1, X2, CLASS, CHANCE, COST, HELD_OUT = range(1, 7)
@@ -143,3 +144,38 @@ def test_it_outlives_an_emptied_plane(show):
     app.click(app.at(0.5, 0.5))
     table.grab()
     assert (table.model().rowCount(), table.model().columnCount()) == (1, 4)
+
+
+def mixed_table():
+    import pandas as pd
+
+    X, y = clouds(count=40)
+    days = pd.date_range("2024-01-01", periods=40)
+    return pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "town": ["Oslo", "Rome", "Rome", "Oslo"] * 10, "day": days}), y
+
+
+def test_categories_and_dates_are_shown_and_edited_as_such(show):
+    app, table = opened(show, *mixed_table())
+    titles = [column.title for column in table.cells.columns]
+    assert titles == ["#", "Class", "h", "Cost", "a", "b", "town", "day"]
+    assert [text(table, 1, place) for place in (6, 7)] == ["Rome", "2024-01-02"]
+    table.scrollTo(table.model().index(1, 7))
+    for typed in ("3 Feb 2024", "01/02/2024"):
+        QTest.mouseDClick(table.viewport(), LEFT, pos=click(app, table, 1, 7))
+        app.type(QApplication.focusWidget(), typed)
+    assert "2024-01-31" in app.messages[-1]
+    QTest.mouseDClick(table.viewport(), LEFT, pos=click(app, table, 1, 6))
+    menu = QApplication.activePopupWidget()
+    app.click(menu.actionGeometry(menu.actions()[0]).center(), on=menu)
+    assert [text(table, 1, place) for place in (6, 7)] == ["Oslo", "2024-02-03"]
+
+
+def test_the_menu_gives_a_point_a_weight(show):
+    app, table = opened(show, *clouds())
+    where = click(app, table, 2)
+    QApplication.sendEvent(table.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, where, where))
+    menu = table.findChild(QMenu)
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+    app.type(table.findChild(QLineEdit), "2,5")
+    app.settle()
+    assert app.store.document.points.weights[:4].tolist() == [1, 1, 2.5, 1]

@@ -180,6 +180,8 @@ class CellTable(QTableView):
         elif columns != cells.columns:
             cells.columns = columns
             cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
+        else:
+            return
         self._fit_columns()
 
     def _follow_theme(self) -> None:

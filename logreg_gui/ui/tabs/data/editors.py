@@ -1,6 +1,6 @@
 """The editors of the Data tab's cells. Each belongs to a point, wherever sorting moves that point's row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,29 +8,31 @@ from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyleOptionViewItem, QWidget
 
-from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.files.tables import parse_number
+from logreg_gui.core.data.dataset import Dataset, Feature
+from logreg_gui.files.tables.typed import parse_date, parse_number
+from logreg_gui.i18n import _
 from logreg_gui.state import edits
 from logreg_gui.text.numbers import printable
 from logreg_gui.ui.drawing.markers import class_look, marker_icon_pixmap
 from logreg_gui.ui.tabs.data.cells import CellDelegate, CellTable, Index
-from logreg_gui.ui.tabs.data.rows import COORDINATES
+from logreg_gui.ui.tabs.data.rows import ColumnKey
 from logreg_gui.ui.widgets.basic import describe, menu_text
 
 
-class CoordinateEditor(CellDelegate):
-    def __init__(self, table: CellTable, subject: Callable[[Index], tuple[int, str]]) -> None:
+class ValueEditor(CellDelegate):
+    def __init__(self, table: CellTable, subject: Callable[[Index], tuple[int, ColumnKey]]) -> None:
         """`subject` gives a cell's point and its column's key."""
         super().__init__(table)
         self._subject = subject
-        self._point, self._key = 0, ""
+        self._point = 0
+        self._key: ColumnKey = 0
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         store = self.table.store
         self._point, self._key = self._subject(index)
         field = QLineEdit(str(index.data(Qt.ItemDataRole.EditRole)), parent)
         field.setStyleSheet(f"padding: 0 1px; font-size: {store.theme.font(12).pixelSize()}px")
-        describe(field, "Coordinate", "Enter keeps the value, and Esc takes it back")
+        describe(field, _("Value"), _("Enter keeps the value, and Esc takes it back"))
         return field
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -46,31 +48,58 @@ class CoordinateEditor(CellDelegate):
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit) and editor.isModified():
             editor.setModified(False)
-            point, axis, text = self._point, COORDINATES.index(self._key), editor.text()
-            self.table.store.edit_points("move", lambda points: _moved(points, point, axis, text))
+            point, key, text = self._point, self._key, editor.text()
+            if isinstance(key, int):
+                self.table.store.edit_points(
+                    _("move"), lambda points: _moved(points, point, key, _typed_value(points.features[key], text))
+                )
+            else:
+                self.table.store.edit_points(
+                    _("weight change"), lambda points: edits.reweigh(points, np.array([point]), parse_number(text))
+                )
 
 
 def class_menu(table: CellTable, point: int) -> QMenu:
     """Gives a point another class."""
-    store, menu = table.store, QMenu(table)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    points, chosen = store.document.points, np.array([point])
-
-    def relabel(code: int) -> None:
-        if store.document.points is points and code != points.y[point]:
-            store.edit_points("relabel", lambda _: edits.relabel(points, chosen, code))
-
-    for code, (name, style) in enumerate(zip(points.names, points.styles, strict=True)):
-        marker = QIcon(marker_icon_pixmap(class_look(store.theme, style)))
-        menu.addAction(marker, menu_text(printable(name)), partial(relabel, code))
-    menu.setActiveAction(menu.actions()[points.y[point]])
+    points, theme = table.store.document.points, table.store.theme
+    relabelled = partial(edits.relabel, points, np.array([point]))
+    menu = _menu_of(table, points.names, int(points.y[point]), _("relabel"), relabelled)
+    for action, style in zip(menu.actions(), points.styles, strict=True):
+        action.setIcon(QIcon(marker_icon_pixmap(class_look(theme, style))))
     return menu
 
 
-def _moved(points: Dataset, point: int, axis: int, text: str) -> Dataset:
-    value = parse_number(text, percent=1)  # as in a table, where 19% is 19
-    place = points.X[[point]]
-    if value == place[0, axis]:
+def level_menu(table: CellTable, point: int, feature: int) -> QMenu:
+    """Gives a point another level of a category."""
+    points = table.store.document.points
+    levels, current = points.features[feature].levels, int(points.X[point, feature])
+    return _menu_of(table, levels, current, _("move"), partial(_moved, points, point, feature))
+
+
+def _menu_of(
+    table: CellTable, names: Sequence[str], current: int, label: str, change: Callable[[int], Dataset]
+) -> QMenu:
+    store, menu = table.store, QMenu(table)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    points = store.document.points
+
+    def choose(index: int) -> None:
+        if store.document.points is points and index != current:
+            store.edit_points(label, lambda _points: change(index))
+
+    for index, name in enumerate(names):
+        menu.addAction(menu_text(printable(name)), partial(choose, index))
+    menu.setActiveAction(menu.actions()[current])
+    return menu
+
+
+def _typed_value(feature: Feature, text: str) -> float:
+    return parse_date(text) if feature.kind == "date" else parse_number(text, percent=1)  # as in a table, 19% is 19
+
+
+def _moved(points: Dataset, point: int, feature: int, value: float) -> Dataset:
+    row = points.X[[point]]
+    if value == row[0, feature]:
         return points
-    place[0, axis] = value
-    return edits.move(points, np.array([point]), place)
+    row[0, feature] = value
+    return edits.move(points, np.array([point]), row)

@@ -4,40 +4,85 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from math import floor, log10
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QByteArray
 
 from logreg_gui.core.analysis.metrics import point_values
 from logreg_gui.core.arrays import Floats, Ints, blocks
+from logreg_gui.core.data.dataset import Dataset, Feature
+from logreg_gui.core.lazy import remembered
+from logreg_gui.files.export.points_csv import feature_cells
 from logreg_gui.files.tables.writing import label_cells, name_cell
+from logreg_gui.i18n import _
+from logreg_gui.state.edits import weights_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, printable
 from logreg_gui.ui.tabs.data.cells import Column
 
-COORDINATES, LIVE = ("x1", "x2"), ("probability", "cost")
+ColumnKey = int | Literal["row", "class", "weight", "probability", "cost", "held-out"]  # a number stands for a feature
+
+LIVE: tuple[ColumnKey, ...] = ("probability", "cost")
+
+_MOST_FEATURES_FIRST = 3  # with more, the class and the live values would be out of sight
+_MOST_DECIMALS = 9
+_SAMPLE = 400  # rows that tell how a column is best written
 
 
-def columns_of(snapshot: Snapshot) -> dict[str, Column]:
+def columns_of(snapshot: Snapshot, *, with_weights: bool = False) -> dict[ColumnKey, Column]:
     points, result = snapshot.points, snapshot.result
-    columns = {"row": Column("#", "The point's number", max(24, 9 + 8 * len(str(len(points)))), 0.1)}
-    for key, axis, values in zip(COORDINATES, map(printable, points.feature_names), points.X.T, strict=True):
-        least = min(max(7 * number_form(values)[1] + 10, 52), 104)
-        about = f"{axis}. Double-click a value to change it"
-        columns[key] = Column(axis, about, least, 0.5 if len(axis) <= 4 else 1.5, editable=True)
-    columns["class"] = Column("Class", "Double-click to give a point another class", 46, 1.5, left=True)
+    first: dict[ColumnKey, Column] = {
+        "row": Column("#", _("The point's number"), max(24, 9 + 8 * len(str(len(points)))), 0.1)
+    }
+    rest: dict[ColumnKey, Column] = {
+        "class": Column(
+            _("Class"), _("Double-click to give a point another class"), _class_width(points), 1.5, left=True
+        )
+    }
+    if with_weights or points.weights is not None:
+        about = _("How many times the point counts. Double-click to change it")
+        rest["weight"] = Column(_("Weight"), about, 54, 0.3, editable=True)
     if result is not None:
-        if result.model == "binary":
-            chance = Column("h", f"The probability of {printable(result.class_names[1])}", 46, 0.4)
+        if result.problem.model.is_binary:
+            about = _("The probability of {name}").format(name=printable(result.class_names[1]))
+            rest["probability"] = Column("h", about, 46, 0.4)
         else:
-            chance = Column("P", "The probability of the point's own class", 46, 0.4)
-        about = (
+            rest["probability"] = Column("P", _("The probability of the point's own class"), 46, 0.4)
+        about = _(
             "The point's cost, in red if it is misclassified. J is the mean over the training points, plus any penalty"
         )
-        columns |= {"probability": chance, "cost": Column("Cost", about, 46, 0.4)}
+        rest["cost"] = Column(_("Cost"), about, 46, 0.4)
     if points.held_out is not None:
-        columns["held-out"] = Column("Test", "Whether the point is held out of training", 34, 0.2)
+        rest["held-out"] = Column(_("Test"), _("Whether the point is held out of training"), 34, 0.2)
+    features = _feature_columns(points)
+    return first | (features | rest if len(features) <= _MOST_FEATURES_FIRST else rest | features)
+
+
+def _class_width(points: Dataset) -> int:
+    """Among many features there is no room to spare, so the class asks for what it needs."""
+    return 46 if len(points.features) <= 2 else min(max(7 * max(map(len, points.names)) + 27, 46), 104)
+
+
+@remembered
+def _feature_columns(points: Dataset) -> dict[ColumnKey, Column]:
+    columns: dict[ColumnKey, Column] = {}
+    sample = _sample(points)
+    largest = np.abs(sample).max(axis=0, initial=0).tolist()
+    for place, (feature, decimals) in enumerate(zip(points.features, decimals_of(points), strict=True)):
+        name = printable(feature.name)
+        if feature.kind == "category":
+            letters = max(map(len, feature.levels))
+        elif feature.kind == "date":
+            letters = 11 if (sample[:, place] % 1 == 0).all() else 17
+        else:
+            letters = len(next(number_texts(-largest[place], decimals)))
+        if len(points.features) > 2:
+            letters = max(letters, min(len(name), 16))
+        least = min(max(7 * letters + 10, 52), 104 if len(points.features) <= 2 and feature.kind != "date" else 130)
+        about = _("{name}. Double-click a value to change it").format(name=name)
+        is_category = feature.kind == "category"
+        columns[place] = Column(name, about, least, 0.5 if len(name) <= 4 else 1.5, is_category, not is_category)
     return columns
 
 
@@ -45,23 +90,34 @@ def with_arrow(column: Column, descending: bool) -> Column:
     return replace(column, title=f"{column.title} {'↓' if descending else '↑'}", least=column.least + 8)
 
 
-def number_form(values: Floats) -> tuple[int, int]:
-    """The decimals that tell a column's values apart, and about how many characters a value then has."""
-    sample = values[:: len(values) // 1000 + 1]
-    spread = float(np.ptp(sample)) if len(sample) > 1 else 0
-    decimals = max(3 - floor(log10(spread or 1)), 0)
-    while 0 < decimals < 9 and np.array_equal(sample, sample.round(decimals - 1)):
-        decimals -= 1
-    return decimals, len(next(coordinate_texts(-float(np.abs(sample).max(initial=0)), decimals)))
+def _sample(points: Dataset) -> Floats:
+    return np.array(points.X[:: len(points) // _SAMPLE + 1])
 
 
-def coordinate_texts(value: float, decimals: int) -> Iterator[str]:
+@remembered
+def decimals_of(points: Dataset) -> list[int]:
+    """For each feature, the decimals that tell its values apart."""
+    sample = _sample(points)
+    spread = np.ptp(sample, axis=0) if len(sample) else np.zeros(sample.shape[1])
+    decimals = np.maximum(3 - np.floor(np.log10(np.where(spread > 0, spread, 1))), 0)
+    for fewer in range(min(int(decimals.max(initial=0)), _MOST_DECIMALS - 1) - 1, -1, -1):
+        decimals -= (decimals == fewer + 1) & (sample == sample.round(fewer)).all(axis=0)
+    return [*map(int, decimals)]
+
+
+def number_texts(value: float, decimals: int) -> Iterator[str]:
     """From the fullest to the shortest."""
-    if decimals < 9 and abs(value) < 1e15:
+    if decimals < _MOST_DECIMALS and abs(value) < 1e15:
         for places in range(decimals, max(decimals - 2, -1), -1):
             yield f"{value:z.{places}f}".replace("-", "−")
     for digits in (4, 3, 2, 1):
         yield number(value, digits)
+
+
+def exact_text(feature: Feature, value: float) -> str:
+    """A level's name, a date, or a number with every digit."""
+    text = feature.level_name(value)
+    return text.replace("T", " ") if feature.kind == "date" else printable(text)
 
 
 def live_values(snapshot: Snapshot, chosen: Ints | slice) -> Floats:
@@ -73,21 +129,21 @@ def live_values(snapshot: Snapshot, chosen: Ints | slice) -> Floats:
     return np.vstack([point_values(result.classifier, X, codes), wrong])
 
 
-def _values(snapshot: Snapshot, key: str, chosen: Ints | slice) -> Floats | Ints:
+def _values(snapshot: Snapshot, key: ColumnKey, chosen: Ints | slice) -> Floats | Ints:
     points = snapshot.points
+    if isinstance(key, int):
+        return points.X[:, key][chosen]
     if key in LIVE:
         live: Floats = live_values(snapshot, chosen)[LIVE.index(key)]
         return live
-    if key in COORDINATES:
-        return points.X[:, COORDINATES.index(key)][chosen]
-    return (
-        points.held_out[chosen].view(np.uint8)
-        if key == "held-out" and points.held_out is not None
-        else points.y[chosen]
-    )
+    if key == "weight":
+        return weights_of(points)[chosen]
+    if key == "held-out" and points.held_out is not None:
+        return points.held_out[chosen].view(np.uint8)
+    return points.y[chosen]
 
 
-def sorted_order(snapshot: Snapshot, key: str, descending: bool) -> Ints:
+def sorted_order(snapshot: Snapshot, key: ColumnKey, descending: bool) -> Ints:
     """The point in each row. Equal values keep the points' order, and classes that of their buttons."""
     if key == "row":
         return np.arange(len(snapshot.points))[:: -1 if descending else 1]
@@ -99,9 +155,9 @@ def sorted_order(snapshot: Snapshot, key: str, descending: bool) -> Ints:
 
 def as_spreadsheet_text(snapshot: Snapshot, chosen: Ints, progress: Callable[[float], object]) -> QByteArray:
     """These points under a header, parted by tabs, with every digit."""
-    columns = columns_of(snapshot)
+    points, columns = snapshot.points, columns_of(snapshot)
     del columns["row"]
-    labels = np.array(label_cells(snapshot.points.classes), dtype=object)
+    labels = np.array(label_cells(points.classes), dtype=object)
     text = QByteArray()
 
     def write(rows: Iterable[Iterable[object]]) -> None:
@@ -109,10 +165,13 @@ def as_spreadsheet_text(snapshot: Snapshot, chosen: Ints, progress: Callable[[fl
         csv.writer(lines, delimiter="\t", lineterminator="\n").writerows(rows)
         text.append(lines.getvalue().encode(errors="replace"))
 
+    def cells(key: ColumnKey, some: Ints) -> Iterable[object]:
+        if isinstance(key, int):
+            return feature_cells(points.features[key], points.X[some, key])
+        return list((labels[points.y[some]] if key == "class" else _values(snapshot, key, some)).tolist())
+
     write([[name_cell(column.title) for column in columns.values()]])
-    for block in blocks(len(chosen), 1000):
-        values = {key: _values(snapshot, key, chosen[block]) for key in columns}
-        values["class"] = labels[snapshot.points.y[chosen[block]]]
-        write(zip(*(column.tolist() for column in values.values()), strict=True))
+    for block in blocks(len(chosen), max(1, 5000 // len(columns))):
+        write(zip(*(cells(key, chosen[block]) for key in columns), strict=True))
         progress(block.stop / len(chosen))
     return text

@@ -9,20 +9,21 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QTableView, QWidget
 
 from logreg_gui.core.arrays import Bools, Ints
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.session import NOTHING
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import counted, number, printable
+from logreg_gui.text.numbers import number, printable
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.data import rows as table_rows
 from logreg_gui.ui.tabs.data.cells import Cell, CellTable, Index, Throttle
-from logreg_gui.ui.tabs.data.editors import CoordinateEditor, class_menu
-from logreg_gui.ui.tabs.data.rows import COORDINATES, LIVE
+from logreg_gui.ui.tabs.data.editors import ValueEditor, class_menu, level_menu
+from logreg_gui.ui.tabs.data.rows import LIVE, ColumnKey
 from logreg_gui.ui.widgets.basic import Live, column, label, menu_text
 from logreg_gui.ui.widgets.keys import claims
 
 _PAGE = 64  # rows whose live values are worked out together
-_SORTED_AT_ONCE = 3000
+_MOST_IN_MENU = 8  # columns to sort by, besides the current one
 _OWN_KEYS = (Qt.Key.Key_F2, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _DIGITS = tuple(Qt.Key(ord(digit)) for digit in "0123456789")
 
@@ -31,17 +32,18 @@ class PointTable(CellTable):
     """The selection is the store's, kept as a mask: Qt's own would need a range for each scattered row."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, "The points")
+        super().__init__(store, _("The points"))
         self.setObjectName("points")
-        self.setItemDelegate(CoordinateEditor(self, self._subject))
+        self.setItemDelegate(ValueEditor(self, self._subject))
         self.horizontalHeader().setSectionsClickable(True)
         self.horizontalHeader().sectionClicked.connect(lambda place: self.sort_by(self._keys[place]))
         self.setEditTriggers(QTableView.EditTrigger.AnyKeyPressed)
         self.doubleClicked.connect(self._open)
         self._snapshot = store.snapshot
-        self._keys: list[str] = []
-        self._decimals: list[int] = []
-        self._sorting, self._sorted_for = ("row", False), object()
+        self._keys: list[ColumnKey] = []
+        self._sorting: tuple[ColumnKey, bool] = ("row", False)
+        self._sorted_for = object()
+        self._weighed: object = None  # the source for which weights were asked for
         self._sorter = store.worker()
         self.order: Ints = NOTHING
         self._selected: Bools = np.zeros(0, bool)
@@ -50,9 +52,8 @@ class PointTable(CellTable):
 
     def show_points(self, snapshot: Snapshot) -> None:
         before, self._snapshot, count = self._snapshot, snapshot, len(snapshot.points)
-        columns = table_rows.columns_of(snapshot)
+        columns = table_rows.columns_of(snapshot, with_weights=self._weighed is snapshot.document.source)
         self._keys, self._pages = list(columns), {}
-        self._decimals = [table_rows.number_form(values)[0] for values in snapshot.points.X.T]
         if self._sorting[0] not in columns:
             self._sorting = ("row", False)
         key, descending = self._sorting
@@ -73,16 +74,20 @@ class PointTable(CellTable):
             self.viewport().update()
         else:
             left = self.columnViewportPosition(self._keys.index("probability"))
-            self.viewport().update(self.viewport().rect().adjusted(left, 0, 0, 0))
+            width = sum(self.columnWidth(self._keys.index(key)) for key in LIVE)
+            self.viewport().update(left, 0, width, self.viewport().height())
 
     def cell(self, row: int, column: int) -> Cell:
         point, key = int(self.order[row]), self._keys[column]
         points, theme = self._snapshot.points, self.store.theme
         is_held_out = points.held_out is not None and bool(points.held_out[point])
-        if key in COORDINATES:
-            axis = COORDINATES.index(key)
-            value = points.X.item(point, axis)
-            return Cell(table_rows.coordinate_texts(value, self._decimals[axis]), repr(value).removesuffix(".0"))
+        if isinstance(key, int):
+            feature, value = points.features[key], points.X.item(point, key)
+            exact, decimals = table_rows.exact_text(feature, value), table_rows.decimals_of(points)[key]
+            return Cell(table_rows.number_texts(value, decimals) if feature.kind == "number" else [exact], exact)
+        if key == "weight":
+            weight = 1.0 if points.weights is None else points.weights.item(point)
+            return Cell([number(weight, digits) for digits in (6, 3, 1)], repr(weight).removesuffix(".0"))
         if key == "class":
             name, style = printable(points.names[points.y[point]]), points.styles[points.y[point]]
             return Cell([name], name, look=class_look(theme, style, hollow=is_held_out, size=10))
@@ -90,27 +95,27 @@ class PointTable(CellTable):
             return self._live_cell(row, point, key)
         if key == "row":
             return Cell([str(point + 1)], colour=theme.muted)
-        return Cell(["held out", "yes"] if is_held_out else [""], colour=theme.muted)
+        return Cell([_("held out"), _("yes")] if is_held_out else [""], colour=theme.muted)
 
-    def _live_cell(self, row: int, point: int, key: str) -> Cell:
+    def _live_cell(self, row: int, point: int, key: ColumnKey) -> Cell:
         page, place = divmod(row, _PAGE)
         if page not in self._pages:
             chosen = self.order[page * _PAGE : (page + 1) * _PAGE]
             self._pages[page] = table_rows.live_values(self._snapshot, chosen).tolist()
         value, is_wrong = self._pages[page][LIVE.index(key)][place], self._pages[page][2][place]
         if isnan(value):
-            return Cell(["–"], "Its class has no training points", self.store.theme.muted)
-        texts = [f"{value:.4f}"] * (self.columnWidth(self._keys.index(key)) > 70) + [f"{value:.3f}"]
-        texts = texts * (value < 1000) + [number(value, digits) for digits in (3, 1)]
+            return Cell(["–"], _("Its class has no training points"), self.store.theme.muted)
+        decimals = (4, 3) if self.columnWidth(self._keys.index(key)) > 70 else (3,)
+        texts = [*(f"{value:.{places}f}" for places in decimals if value < 1000), number(value, 3), number(value, 1)]
         return Cell(texts, number(value, 10), self.store.theme.bad if is_wrong and key == "cost" else "")
 
     def row_fill(self, row: int) -> str:
         return self.store.theme.wash if self._selected[self.order[row]] else ""
 
-    def _subject(self, index: Index) -> tuple[int, str]:
+    def _subject(self, index: Index) -> tuple[int, ColumnKey]:
         return int(self.order[index.row()]), self._keys[index.column()]
 
-    def sort_by(self, key: str) -> None:
+    def sort_by(self, key: ColumnKey) -> None:
         """Again turns the order round. The costliest points come first, as they are the ones to look at."""
         self._sorting = key, not self._sorting[1] if key == self._sorting[0] else key in ("cost", "held-out")
         self._sorter.cancel()
@@ -125,9 +130,9 @@ class PointTable(CellTable):
             return
         self._sorted_for = subject
         work = partial(table_rows.sorted_order, snapshot, key, descending)
-        if key == "row" or len(self.order) <= _SORTED_AT_ONCE:
+        if key == "row":
             self._take_order(work())
-        else:
+        elif not self._sorter.try_now(snapshot.document.problem, lambda: self._take_order(work())):
             self._sorter.submit(work, self._take_order, interrupt=False)
 
     def _take_order(self, order: Ints) -> None:
@@ -208,8 +213,8 @@ class PointTable(CellTable):
         """Keys that mean something in a table are kept from the window's shortcuts."""
         if event.type() != QEvent.Type.ShortcutOverride:
             return super().event(event)
-        on_number = self.currentIndex().isValid() and self._keys[self.currentIndex().column()] in COORDINATES
-        return claims(event, _OWN_KEYS + _DIGITS * on_number) or super().event(event)
+        on_number = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+        return claims(event, (*_OWN_KEYS, *_DIGITS) if on_number else _OWN_KEYS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, key = self.currentIndex(), event.key()
@@ -227,10 +232,20 @@ class PointTable(CellTable):
     def _open(self, index: Index) -> None:
         if index.isValid() and self.state() == QTableView.State.NoState:
             point, key = self._subject(index)
-            if key in COORDINATES:
+            below = self.viewport().mapToGlobal(self.visualRect(index).bottomLeft())
+            if self.cells.columns[index.column()].editable:
                 self.edit(index)
             elif key == "class":
-                class_menu(self, point).popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+                class_menu(self, point).popup(below)
+            elif isinstance(key, int):
+                level_menu(self, point, key).popup(below)
+
+    def _edit_weight(self) -> None:
+        """The column of weights is hidden until some point has one, or it is asked for here."""
+        row, self._weighed = self.currentIndex().row(), self._snapshot.document.source
+        self.show_points(self.store.snapshot)
+        self.setCurrentIndex(self.cells.index(row, self._keys.index("weight")))
+        self._open(self.currentIndex())
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row in search of the typed letter."""
@@ -238,12 +253,14 @@ class PointTable(CellTable):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("&Copy\tCtrl+C", self.copy)
+        menu.addAction(_("&Copy") + "\tCtrl+C", self.copy)
+        menu.addAction(_("Change the &weight"), self._edit_weight).setEnabled(self.currentIndex().isValid())
         if (delete := self.window().findChild(QAction, "delete")) is not None:
             menu.addAction(delete)
         menu.addSeparator()
-        for key, each in table_rows.columns_of(self._snapshot).items():
-            menu.addAction(menu_text(f"Sort by {each.title}"), partial(self.sort_by, key))
+        for place, (key, each) in enumerate(table_rows.columns_of(self._snapshot).items()):
+            if place < _MOST_IN_MENU or place == self.currentIndex().column():
+                menu.addAction(menu_text(_("Sort by {column}").format(column=each.title)), partial(self.sort_by, key))
         menu.popup(event.globalPos())
 
     def copy(self) -> None:
@@ -254,18 +271,19 @@ class PointTable(CellTable):
             data = QMimeData()
             data.setData("text/plain", text)
             QGuiApplication.clipboard().setMimeData(data)
-            self.store.notify(f"Copied {counted(len(chosen), 'row')}.")
+            message = ngettext("Copied {count:,} row.", "Copied {count:,} rows.", len(chosen))
+            self.store.notify(message.format(count=len(chosen)))
 
         work = partial(table_rows.as_spreadsheet_text, self.store.snapshot, chosen)
-        self.store.run_task("copy", "Copying the rows…", work, put)
+        self.store.run_task("copy", _("Copying the rows…"), work, put)
 
 
 class DataTab(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.table = PointTable(store)
-        self._hint = label("Double-click to edit · Click a heading to sort · Ctrl+C copies", "small")
-        self._empty = label("No points yet.\nClick on the plane to add some, or open a file.", "muted")
+        self._hint = label(_("Double-click to edit · Click a heading to sort · Right-click for more"), "small")
+        self._empty = label(_("No points yet.\nClick on the plane to add some, or open a file."), "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._throttle = Throttle(self, lambda: self.table.show_points(store.snapshot))
         self.setLayout(column(self.table, self._hint, self._empty, spacing=4))
