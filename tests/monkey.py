@@ -65,12 +65,27 @@ SCENES = {
     "thirty": lambda: (clouds(count=90, classes=30)[0], [f"a rather long name <i>{k % 30}</i>" for k in range(90)]),
     "many": lambda: clouds(count=4000),
 }
+TABLES = {"one": (1, 2, False), "wide": (6, 2, False), "mixed": (3, 3, True), "five": (4, 5, True)}
+
+
+def write_table(path, features, classes, mixed):
+    """With so many columns of numbers, and if `mixed` also a category, a date and some gaps."""
+    rng = np.random.default_rng(features)
+    y = np.arange(60) % classes
+    columns = {f"f{place}": (rng.normal(size=60) + y * rng.normal()).round(3).tolist() for place in range(features)}
+    if mixed:
+        columns |= {"site": rng.choice(list("pqr"), 60), "day": np.datetime64("2020-01-01") + rng.integers(99, size=60)}
+        columns["f0"][5] = columns["f1"][9] = ""
+    columns["label"] = [f"k{code}" for code in y]
+    path.write_text("\n".join(",".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)]))
+    return path
 
 
 class Monkey:
     def __init__(self, seed, folder):
         self.random, self.folder, self.log = random.Random(seed), Path(folder), []
         self.files = [write_csv(self.folder / f"{name}.csv", *make()) for name, make in SCENES.items()]
+        self.files += [write_table(self.folder / f"{name}.csv", *shape) for name, shape in TABLES.items()]
         self.ui, self.keeper = Driver(), Keeper()
         self.moves = {
             self.click: 14,
@@ -84,10 +99,11 @@ class Monkey:
             self.slide: 5,
             self.poke: 5,
             self.wait: 5,
-            self.open: 1.2,
+            self.open: 2,
             self.save: 0.6,
             self.resize: 0.3,
             self.rewind: 4,
+            self.columns: 1,
             self.reopen: 1,
         }
 
@@ -119,11 +135,12 @@ class Monkey:
     def somewhere(self):
         if not self.ui.plane.isVisible():
             self.ui.key("Esc")
-        X = self.ui.X
-        on_point = self.ui.over(X[self.random.randrange(len(X))]) if len(X) and self.random.random() < 0.4 else None
-        return (
-            on_point if on_point is not None and self.ui.plane.rect().contains(on_point) else self.spot(self.ui.plane)
-        )
+        positions = self.ui.window.positions
+        if len(positions) and self.random.random() < 0.4:
+            x, y = positions[self.random.randrange(len(positions))].tolist()
+            if 0 <= x < self.ui.plane.width() and 0 <= y < self.ui.plane.height():
+                return QPoint(round(x), round(y))
+        return self.spot(self.ui.plane)
 
     def one(self, kind, keep=lambda widget: True):
         found = [w for w in self.ui.window.findChildren(kind) if w.isVisible() and w.isEnabled() and keep(w)]
@@ -209,6 +226,13 @@ class Monkey:
         self.ui.store.player.step(self.random.choice([1, 3, 20]))
         self.wait()
         self.ui.store.player.seek(self.note(self.random.randint(0, self.ui.store.document.step)))
+
+    def columns(self):
+        source = self.ui.store.document.source
+        if source.table is not None:
+            usable = source.table.usable_features(source.choice)
+            places = self.note(self.random.sample(usable, self.random.randint(1, len(usable))))
+            self.ui.window.files.switch_columns(source.choice.with_features(places))
 
     def reopen(self):
         try:

@@ -100,13 +100,14 @@ class Contents:
 
     points: Dataset
     options: Options
+    table: object = None  # it holds the edits to columns that are no longer in use
     pins: tuple[Pin, ...] = ()
     placed: Classifier | None = None
 
     def equals(self, other: "Contents") -> bool:
         own, theirs = (
-            (contents.options, contents.pins, contents.placed, contents.points.names, contents.points.features)
-            for contents in (self, other)
+            (each.options, each.table, each.pins, each.placed, each.points.names, each.points.features)
+            for each in (self, other)
         )
         return own == theirs and same_rows(self.points, other.points)
 
@@ -165,7 +166,7 @@ class Document:
     @lazy
     def contents(self) -> Contents:
         newest = self.caught_up()
-        return Contents(newest.points, newest.options, self.pins, self.placed)
+        return Contents(newest.points, newest.options, self.source.table, self.pins, self.placed)
 
     @property
     def is_unsaved(self) -> bool:

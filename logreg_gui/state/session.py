@@ -13,7 +13,7 @@ from logreg_gui.core.run.options import checked
 from logreg_gui.i18n import _
 from logreg_gui.state import changes
 from logreg_gui.state.display import ABOUT_THE_POINTS, Display
-from logreg_gui.state.document import Contents, Document
+from logreg_gui.state.document import Document
 from logreg_gui.state.edits import ids
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.merging import carried_over
@@ -152,4 +152,4 @@ def _note_as_loaded(document: Document) -> None:
     """A table or a seed gives these points back, so there is nothing to save until something differs."""
     work = document.source.work
     if work.saved is None and not document.own_points:
-        work.saved = Contents(document.contents.points, document.contents.options)
+        work.saved = replace(document.contents, pins=(), placed=None)

@@ -50,7 +50,7 @@ def worth_of(document: Document) -> int:
     if work.saved is None:
         return len(now.points) + _PIN_WORTH * len(now.pins)
     pins = len(set(now.pins) - set(work.saved.pins))
-    others = work.path is not None or now.points.names != work.saved.points.names
+    others = work.path is not None or now.table is not work.saved.table or now.points.names != work.saved.points.names
     return count_differences(now.points, work.saved.points) + _PIN_WORTH * pins + others
 
 

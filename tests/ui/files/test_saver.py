@@ -3,6 +3,7 @@
 import threading
 import time
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.files.project import file as project
 from logreg_gui.files.project.file import read_project
+from logreg_gui.state import edits
 
 TABLE = "x1,x2,note,label\n" + "".join(f"{i}.5,{i * i % 7}.25,n{i},{'ab'[i % 2]}\n" for i in range(40))
 
@@ -103,3 +105,27 @@ def test_saved_paths_leave_no_threads_behind(show, tmp_path):
         ui.trigger("save-as")
         pick(ui, tmp_path / f"{number}.logreg")
     assert len(list(tmp_path.iterdir())) == 12 and threading.active_count() <= before + 3
+
+
+def test_an_edit_to_a_column_that_is_out_of_use_counts_and_is_saved(show, tmp_path):
+    rows = (f"{i}.5,{i * i % 7}.25,{i % 5}.75,{'pq'[i % 2]}\n" for i in range(20))
+    (tmp_path / "t.csv").write_text("a,b,c,label\n" + "".join(rows))
+    ui = show()
+    ui.window.open(tmp_path / "t.csv")
+
+    def use(*places):
+        ui.window.files.switch_columns(ui.store.document.source.choice.with_features(places))
+        ui.settle()
+
+    use(0, 1)
+    ui.step()
+    ui.trigger("pin")
+    ui.window.save(tmp_path / "t.logreg")
+    use(0, 2)
+    ui.store.edit_points("move", lambda points: edits.move(points, [3], np.array([[3.5, 99.0]])))
+    use(0, 1)
+    assert ui.window.isWindowModified() and len(ui.store.document.pins) == 1
+    ui.window.save(tmp_path / "t.logreg")
+    ui.window.open(tmp_path / "t.logreg")
+    use(2, 1)
+    assert ui.X[3].tolist() == [99, 2.25]
