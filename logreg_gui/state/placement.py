@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.analysis.projection.base import Projection
-from logreg_gui.core.analysis.projection.heaps import stack_heights
+from logreg_gui.core.analysis.projection.heaps import observed_shares, stack_heights
 from logreg_gui.core.analysis.projection.margins import margins, scatter
 from logreg_gui.core.analysis.projection.scorer import Scorer
 from logreg_gui.core.analysis.projection.tilted import Anchor, Tilted
@@ -41,6 +41,7 @@ class Placement:
     lanes: tuple[float, ...] = ()
     home: Limits = Limits()  # noqa: RUF009
     scorer: Scorer | None = None
+    shares: tuple[Floats, Floats] | None = None  # under a curve of grouped points: how often y = 1 at each x
     fixed: tuple[bool, ...] = (False, False)  # the axes of lanes or levels, which always show all of `home`
 
     def limits(self, display: Display) -> Limits:
@@ -159,7 +160,9 @@ class _Space:
         depth, width = 1 - min(self.lanes), high - low
         # The room on the left is for the lanes' names, and that above and below for the axis.
         home = _between(low - 0.22 * width, high + 0.04 * width, 0.5 - 1.09 * depth, 0.5 + 0.06 * depth)
-        return Placement("margins", None, x, self.heights, predicted, self.lanes, home, self.scorer, (False, True))
+        return Placement(
+            "margins", None, x, self.heights, predicted, self.lanes, home, self.scorer, fixed=(False, True)
+        )
 
 
 def _by_levels(placement: Placement, levels: Levels) -> Placement:
@@ -191,6 +194,12 @@ def _in_lanes(placement: Placement, points: Dataset, problem: Problem | None) ->
         y += np.where(y > 0, 0.1, -0.1) * offsets if pair else 0.6 * gap * (offsets - 0.5)
     elif pair and every == 1 and points.weights is None and stacked.max(initial=0) < _MOST_STACKED:
         y += np.where(y > 0, _STACK_STEP, -_STACK_STEP) * stacked
+    if (
+        problem is not None
+        and pair
+        and len((shares := observed_shares(problem.X[:, 0], problem.y, problem.row_weights))[0])
+    ):
+        placement = replace(placement, shares=shares)
     left, right = (placement.home.centre[0] + side * placement.home.half[0] for side in (-1, 1))
     home = _between(left, right, min(float(lanes.min()) - 0.2, -0.24), 1.2 if pair else 1.14)
 

@@ -73,6 +73,8 @@ def caption(scene: Scene) -> str:
         notes.append(_("A slice through the probe. Rings: wrong under the whole model."))
     elif kind == "curve":
         notes.append(_crossing(scene))
+        if scene.placement.shares is not None:
+            notes.append(_("Small rings: the observed shares."))
     if doubt is not None and doubt.has_band and kind == "curve":
         notes.append(_("The band is the 95% interval of h."))
     elif doubt is not None and doubt.has_band and "sure" in scene.layers:

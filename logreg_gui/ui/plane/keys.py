@@ -68,7 +68,7 @@ def freest_corner(
 ) -> QRectF:
     """A box that hides the fewest points, or places `among`, and never the pixel `spared`.
 
-    It keeps clear of the axes' names and of the readout's corner.
+    It keeps clear of the axes' names.
     """
     frame, scale, placement = scene.frame, scene.theme.scale, scene.placement
     left, right = frame.left + 40 * scale, frame.right - width - 10 * scale
@@ -77,6 +77,8 @@ def freest_corner(
         (left, frame.bottom - height - 24 * scale),
         (left, frame.top + 30 * scale),
     ]
+    if placement.kind == "all":  # whose points leave a corner free less often
+        corners.insert(1, (right, frame.top + 12 * scale))
     if placement.kind == "curve":  # there the points lie along the top and the bottom
         corners = [
             (x, y) for y in (frame.py(0.0) - height - 24 * scale, frame.py(1.0) + 24 * scale) for x in (left, right)

@@ -34,6 +34,8 @@ class MarksLayer:
             self._wrong.draw(painter, frame.rect, key, lambda own: _ring(own, scene, wrong.nonzero()[0], look, crowd))
         if "batch" in scene.layers and measured and measured.index and (batch := _last_batch(measured)) is not None:
             _ring(painter, scene, batch, ring_look(theme, theme.ink, 17, 2), crowd)
+        if scene.placement.shares is not None and snapshot.display.solo is None:
+            draw_markers(painter, frame, *scene.placement.shares, None, [ring_look(theme, theme.ink, 8, 1.6)])
         if "pull" in scene.layers and snapshot.result and scene.slice:
             _draw_pulls(painter, scene, scene.slice, snapshot.result)
         if len(chosen := snapshot.selection[:: len(snapshot.selection) // _MOST_RINGED + 1]):

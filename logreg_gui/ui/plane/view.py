@@ -70,6 +70,8 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         overlay.draw_tool(painter, scene, self._pointer)
         if self._gesture is not None:
             self._gesture.paint(painter)
+        if scene.snapshot.display.tool == "probe":
+            return  # its card has the numbers
         if self._pointer is not None:
             draw_readout(painter, scene, self._pointer, self._point_under(self._pointer))
         elif self._by_keyboard and self.hasFocus():

@@ -81,5 +81,6 @@ class Checklist(QFrame):
         room = self.screen().availableGeometry()
         lowest = min(room.bottom(), self._under.window().frameGeometry().bottom()) - self.height()
         self.move(max(corner.x(), room.left()), max(min(corner.y(), lowest), room.top()))
+        self._under.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)  # it will not see the pointer leave
         self.show()
         self.list.setFocus()

@@ -1,13 +1,18 @@
 """A chip for each class: click to choose it, double-click to rename it, right-click for more."""
 
+from math import ceil
+
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.lazy import remembered
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import edits
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.numbers import amount
 from logreg_gui.ui.actions import Actions, fill_menu
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
@@ -22,19 +27,26 @@ _MOST_NAMED = 9  # with more classes a chip shows only its marker, and the chose
 _MOST_COLUMNS = 7
 
 
-def _short(count: int) -> str:
-    return str(count) if count < 1000 else f"{count / 1e3:.3g}k" if count < 999_500 else f"{count / 1e6:.2g}M"
+@remembered
+def _sizes(points: Dataset) -> list[float]:
+    """How many points each class has, each counted as often as its weight says."""
+    sizes = points.counts if points.weights is None else np.bincount(points.y, points.weights, len(points.classes))
+    return list(map(float, sizes))
 
 
-def _count_beside(name: str, count: int) -> str:
+def _short(count: float) -> str:
+    return f"{count:.3g}" if count < 1000 else f"{count / 1e3:.3g}k" if count < 999_500 else f"{count / 1e6:.2g}M"
+
+
+def _count_beside(name: str, count: float) -> str:
     """In brackets after a name that ends in a digit, or class 1 with 60 points would read as 160."""
     return f"({_short(count)})" if name[-1:].isdigit() else _short(count)
 
 
 def _size_of(points: Dataset, index: int) -> str:
-    count = int(points.counts[index])
-    return ngettext("{name}: {count:,} point", "{name}: {count:,} points", count).format(
-        name=points.names[index], count=count
+    count = _sizes(points)[index]
+    return ngettext("{name}: {count} point", "{name}: {count} points", ceil(count)).format(
+        name=points.names[index], count=amount(count)
     )
 
 
@@ -63,7 +75,7 @@ class Chip(QPushButton):
             return
         font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
         has_words = len(points.classes) <= _MOST_NAMED
-        count = _count_beside(points.names[self._index], int(points.counts[self._index])) if has_words else ""
+        count = _count_beside(points.names[self._index], _sizes(points)[self._index]) if has_words else ""
         name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
         words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
         x, y = (rect.width() - 10 - words) / 2, rect.center().y()
@@ -123,7 +135,7 @@ class ClassChips(Live):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         points, chosen = snapshot.points, snapshot.display.chosen_class
-        if not self.is_new(points.names, points.styles, points.counts.tolist(), chosen):
+        if not self.is_new(points.names, points.styles, _sizes(points), chosen):
             return
         columns = self._columns(points)
         if self.is_new(len(points.classes), columns, slot="layout"):
@@ -141,7 +153,7 @@ class ClassChips(Live):
             return _MOST_COLUMNS
         theme = self.store.theme
         needed = max(text_width(name[:60], theme.font()) for name in points.names) + _PADDING
-        most = max(int(points.counts.max()), 88)
+        most = max(*_sizes(points), 88)
         needed += max(text_width(_count_beside(name, most), theme.font(11)) for name in points.names)
         return 3 if needed <= (_WIDTH - 12) / 3 else 2
 

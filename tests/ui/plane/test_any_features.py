@@ -191,3 +191,10 @@ def test_one_vs_rest_shows_its_claims_only_on_demand(show):
     before = ui.pixels()
     ui.press("Lines and claims")
     assert (ui.pixels() != before).any(axis=2).sum() > 2000
+
+
+def test_counts_get_a_ring_at_each_observed_share(show):
+    ui = show([1, 1, 2, 2, 3.0], [0, 1, 0, 1, 1], weights=[9, 1, 3, 9, 7])
+    assert_allclose(ui.view.stage.scene.placement.shares, [[1, 2, 3], [0.1, 0.75, 1]])
+    assert patch_of(ui, ui.over((2, 0.75)), ui.store.theme.ink, 6) > 4
+    assert "1: 17 points" in ui.widget("chip:2").toolTip()

@@ -5,6 +5,7 @@ import numpy as np
 from logreg_gui.core.arrays import Floats, Ints
 
 _LARGEST, _SMALLEST = 3.8, 0.85  # widths, beside that of a single point
+_MOST_GROUPS, _LEAST_IN_GROUP = 100, 5
 
 
 def heap_up(places: Ints, kinds: Ints, weights: Floats | None) -> tuple[Ints, Floats]:
@@ -45,3 +46,13 @@ def stack_heights(x: Floats, kinds: Ints) -> Ints:
     places, heights = np.arange(len(x)), np.empty(len(x), np.intp)
     heights[order] = places - np.maximum.accumulate(np.where(is_first, places, 0))
     return heights
+
+
+def observed_shares(x: Floats, y: Ints, weights: Floats | None) -> tuple[Floats, Floats]:
+    """The values of x, and the share of the class 1 at each. Both are empty unless the points come in a few groups."""
+    if len(np.unique(x[:: len(x) // 2000 + 1])) <= _MOST_GROUPS:
+        values, groups = np.unique(x, return_inverse=True)
+        totals = np.bincount(groups, weights)
+        if len(values) <= _MOST_GROUPS and np.median(totals) >= _LEAST_IN_GROUP:
+            return values, np.bincount(groups, y if weights is None else y * weights) / totals
+    return np.zeros(0), np.zeros(0)
