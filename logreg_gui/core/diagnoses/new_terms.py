@@ -4,9 +4,10 @@ from math import log
 
 import numpy as np
 
-from logreg_gui.core.model.term_syntax import spelled
+from logreg_gui.core.model.term_syntax import chosen_terms, spelled
 from logreg_gui.core.model.terms import Factor, Term, Terms
 from logreg_gui.core.problem import Problem
+from logreg_gui.errors import InputError
 
 _MOST_NEW = 4
 
@@ -33,4 +34,8 @@ def with_promising_terms(small: Problem) -> tuple[str, ...]:
         a, b = Factor(features[first]), Factor(features[second])
         chosen += [(a,), (b,), (Factor(a.feature, 2),) if a == b else (a, b)]
     longer = Terms(terms.features, terms.levels, tuple(dict.fromkeys(chosen)), None)
-    return tuple(spelled(longer, term) for term in range(1, len(longer))) if len(longer) > len(terms) else ()
+    texts = tuple(spelled(longer, term) for term in range(1, len(longer)))
+    try:  # a column whose name cannot be written may be mistaken for another
+        return texts if len(longer) > len(terms) and chosen_terms(terms.features, texts, terms.levels) == longer else ()
+    except InputError:
+        return ()
