@@ -60,6 +60,8 @@ class Solver:
     takes_l1: ClassVar[bool] = False
     uses_hessian: ClassVar[bool] = False
     finds_optimum: ClassVar[bool] = False  # its steps are those of the search for J*
+    learns_curvature: ClassVar[bool] = False  # from its earlier steps, and so its direction depends on them
+    counts_steps: ClassVar[bool] = False  # `formula` and `code` use t, which is 1 on the first step
     is_adaptive: ClassVar[bool] = False  # α is a distance in θ, not a multiple of the gradient
     jitters: ClassVar[bool] = False  # at a constant α it never settles, even without batches
     safe_under_schedule: ClassVar[bool] = True  # the first stability factor also holds while α shrinks

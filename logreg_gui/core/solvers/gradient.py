@@ -116,6 +116,7 @@ class Adam(AdaptiveSolver):
         "theta = theta - lr * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)",
     )
     usual_rate = 0.05
+    counts_steps = True
     slots = 2
     slot_names = ("v", "s")
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, convert
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.optimum.newton_step import newton_direction, take_step
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.solvers.base import Memory, Settings
+from logreg_gui.core.solvers.base import Memory, Settings, State
 from logreg_gui.core.solvers.searching import SearchingSolver
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
@@ -23,6 +23,8 @@ class Newton(SearchingSolver):
     about = N_("Fits a bowl to J; jumps to its bottom.")
     formula = (r"d = H^{-1} \nabla J", r"\theta := \theta - t d")
     uses_hessian = True
+    matrix_name = "H"
+    about_matrix = N_("H holds J's second derivatives, and d solves H d = the gradient.")
 
     def __init__(self, problem: Problem, options: Settings) -> None:
         super().__init__(problem, options)
@@ -38,6 +40,17 @@ class Newton(SearchingSolver):
     @property
     def objective(self) -> Objective:
         return self.problem.framed_objective
+
+    def direction(self, state: State, g: Floats) -> Floats:
+        parts = list(self.objective.independent_parts())
+        steps = []
+        for part, theta in zip(parts, np.split(state.theta, len(parts)), strict=True):
+            value = part.evaluate(theta, 2)
+            steps.append(newton_direction(part, theta, value.gradient, value.hessian).step)
+        return convert(np.concatenate(steps), self.basis, self.problem.basis)
+
+    def matrix(self, state: State) -> Floats:
+        return self.problem.objective.evaluate(convert(state.theta, self.basis, self.problem.basis), 2).hessian
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
         if self.problem.model.has_independent_rows:  # each classifier halves its own step

@@ -1,23 +1,31 @@
-"""How α shrinks: each gives the share of α used at a step, counted from 0, of a run of `budget` steps."""
+"""How α shrinks during a run."""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 
-def constant(step: int, budget: int) -> float:
-    return 1.0
+@dataclass(frozen=True)
+class Schedule:
+    """`share` is the part of α that is used at a step, counted from 0, of a run of `budget` steps."""
+
+    share: Callable[[int, int], float]
+    code: str = ""  # the share in Copy as Python
+    arithmetic: str = ""  # α times the share, for the Math tab
+
+    def __call__(self, step: int, budget: int) -> float:
+        return self.share(step, budget)
 
 
-def inverse(step: int, budget: int) -> float:
-    return 1 / (1 + step / 100)
-
-
-def sqrt(step: int, budget: int) -> float:
-    return 1 / math.sqrt(1 + step / 100)
-
-
-def cosine(step: int, budget: int) -> float:
-    return (1 + math.cos(math.pi * min(step, budget - 1) / max(budget, 1))) / 2
-
-
-SCHEDULES: dict[str, Callable[[int, int], float]] = {rule.__name__: rule for rule in (constant, inverse, sqrt, cosine)}
+SCHEDULES = {
+    "constant": Schedule(lambda step, budget: 1.0),
+    "inverse": Schedule(lambda step, budget: 1 / (1 + step / 100), "1 / (1 + step / 100)", "{lr} / (1 + {step}/100)"),
+    "sqrt": Schedule(
+        lambda step, budget: 1 / math.sqrt(1 + step / 100), "1 / math.sqrt(1 + step / 100)", "{lr} / √(1 + {step}/100)"
+    ),
+    "cosine": Schedule(
+        lambda step, budget: (1 + math.cos(math.pi * min(step, budget - 1) / max(budget, 1))) / 2,
+        "(1 + math.cos(math.pi * min(step, {budget} - 1) / {budget})) / 2",
+        "{lr} × (1 + cos({last}π/{budget})) / 2",
+    ),
+}

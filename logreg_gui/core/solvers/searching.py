@@ -1,6 +1,7 @@
 """Solvers that find their own step length. Throughout, g is ∇J(θ)."""
 
 from math import inf, prod
+from typing import ClassVar
 
 import numpy as np
 
@@ -16,11 +17,22 @@ _TRIES = 60
 class SearchingSolver(Solver):
     """A solver that finds its own step length. Once no step lowers J, it stays put without searching again."""
 
+    matrix_name: ClassVar[str] = ""  # the letter of `matrix` in `formula`
+    about_matrix: ClassVar[str] = ""
+
     _stuck_at: Floats | None = None
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
         """The next θ, J there and the next memory; or None if no step lowers J. The first memory is empty."""
         raise NotImplementedError
+
+    def direction(self, state: State, g: Floats) -> Floats | None:
+        """For the Math tab: any d in the step θ − t·d from this state. Like g, it is in the working terms."""
+        return None
+
+    def matrix(self, state: State) -> Floats | None:
+        """For the Math tab: the matrix that d comes from, if there is one."""
+        return None
 
     def accepts(self, memory: Memory) -> bool:
         """Any memory will do, unless a subclass knows the shapes of its own."""
@@ -46,6 +58,9 @@ class LineSearch(SearchingSolver):
 
     def accepts(self, memory: Memory) -> bool:
         return [array.shape for array in memory] in [[(length,)] for length in range(1, 5)]
+
+    def direction(self, state: State, g: Floats) -> Floats:
+        return g
 
     def search(self, theta: Floats, value: Value, memory: Memory) -> tuple[Floats, Value, Memory] | None:
         objective, g = self.objective, value.gradient
@@ -82,6 +97,16 @@ def _next_length(s: Floats, y: Floats, length: float, memory: Memory) -> Memory:
 
 class QuasiNewton(SearchingSolver):
     """A solver that learns H⁻¹ from each step s and the change y in the gradient along it."""
+
+    learns_curvature = True
+    matrix_name = "B"
+    about_matrix = N_("B estimates H⁻¹, from how the gradient changed over the earlier steps.")
+
+    def direction(self, state: State, g: Floats) -> Floats | None:
+        return self.apply(state.memory, g.ravel()).reshape(g.shape) if state.memory else None
+
+    def matrix(self, state: State) -> Floats:
+        return np.array([self.apply(state.memory, unit) for unit in np.eye(state.theta.size)])
 
     def apply(self, memory: Memory, g: Floats) -> Floats:
         """The estimate of H⁻¹g."""

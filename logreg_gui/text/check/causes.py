@@ -104,8 +104,8 @@ HINTS = {
     ),
     "no_clue": N_("Check α, λ, and that the descent ran on all of these points at each step."),
     "not_finite": N_(
-        "Look for an exponential that overflows: exp(z) / (1 + exp(z)) fails for a large z, where "
-        "1 / (1 + exp(−z)) does not."
+        "θ stops being a finite number. Look for an exponential that overflows: exp(z) / (1 + exp(z)) fails for a "
+        "large z, where 1 / (1 + exp(−z)) does not."
     ),
     "stops": N_("From there on θ stays as it is, although the gradient is not 0."),
     "same_step": N_("Every step is the same as the last. Work out h and the gradient again inside the loop."),

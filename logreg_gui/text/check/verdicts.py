@@ -66,7 +66,7 @@ def _departure(verdict: Verdict) -> Iterator[str]:
     if (departure := verdict.departure) is None:
         return
     if departure.theirs is None:
-        yield _("At step {step:,} θ stops being a finite number.").format(step=departure.step)
+        yield _("It goes wrong at step {step:,}.").format(step=departure.step)
         return
     for digits in range(6, 12):
         theirs, right = number(departure.theirs, digits), number(departure.right, digits)

@@ -123,7 +123,7 @@ class Exports(QObject):
 
     def _copy_python(self) -> None:
         from logreg_gui.files.export.python_code import as_python
-        from logreg_gui.files.export.python_points import CSV_NAME, MOST_WRITTEN_OUT
+        from logreg_gui.files.export.python_points import CSV_NAME, is_written_out
 
         store, result = self._store, self._store.document.result
         if result is None:
@@ -132,7 +132,7 @@ class Exports(QObject):
         def copy(script: str) -> None:
             QGuiApplication.clipboard().setText(script)
             text, count = _("Copied a Python script that repeats this run."), result.problem.count
-            if count <= MOST_WRITTEN_OUT:
+            if is_written_out(result.problem):
                 store.notify(text)
                 return
             reads = ngettext(

@@ -1,11 +1,14 @@
 """The scripts of "Copy as Python" are run, and must end at the same θ."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from samples import clouds
+from sklearn.datasets import load_breast_cancer
 
 import logreg_gui as lg
 from logreg_gui.api import start_fit
@@ -18,11 +21,13 @@ from logreg_gui.files.arrays import as_points
 from logreg_gui.files.export.points_csv import write_points
 from logreg_gui.files.export.python_code import as_python
 
+pytestmark = pytest.mark.filterwarnings("error")
 MODELS = [("binary", 2), ("ovr", 3), ("softmax", 3), ("reference", 3)]
 
 
 def reproduce(result, **names):
     exec(as_python(result), names)
+    assert not re.search(r"logreg_gui\.|lg\.(?!fit)", as_python(result).replace("# lg.fit", ""))
     assert_allclose(names["theta"], result.theta, rtol=1e-7, atol=1e-9)
     return names
 
@@ -51,7 +56,6 @@ def test_every_solver_and_model(solver, model, classes):
     ],
     ids=str,
 )
-@pytest.mark.filterwarnings("ignore:overflow encountered in exp")  # the run that diverges
 def test_every_option(options):
     X, y = clouds(1, 80)
     result = lg.fit(X + 0.5, y, **{"steps": 30} | options)
@@ -107,3 +111,55 @@ def test_many_points_are_read_from_their_export(split, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = start_fit(points, {}, options).finished()
     assert np.array_equal(reproduce(result)["y"], result.problem.y) and len(as_python(result)) < 4000
+
+
+def table(count=90, classes=2):
+    rng = np.random.default_rng(0)
+    X, y = clouds(0, count, classes, radius=0.7)
+    frame = pd.DataFrame({"a": X[:, 0] + 5, "town": rng.choice(["=1+1", "p\nq", "r'"], count), "b c": X[:, 1]})
+    day = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 4000, count), "D")
+    return frame.assign(day=day, grade=rng.choice([-1, 0.5, 7], count)), y, rng.integers(0, 4, count)
+
+
+@pytest.mark.parametrize("solver", ["gd", "adam", "auto", "line-search"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"categorical": ["grade"], "l2": 1, "positive": 0, "test_fraction": 0.2},
+        {"degree": 3, "l2": 2, "class_weight": "balanced", "init": "random"},
+        {"terms": ["log(a)", "town*`b c`", "a^-1.5", "grade"], "categorical": ["grade"], "l2": 1, "batch_size": 16},
+        {"terms": ["a", "town"], "standardize": False, "l2": 1, "class_weight": "balanced"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_categories_dates_chosen_terms_and_weights(solver, options, weighted):
+    frame, y, weights = table()
+    result = lg.fit(frame, y, weights=weights if weighted else None, solver=solver, steps=15, **options)
+    assert_allclose(reproduce(result)["best"], result.problem.optimum.classifier.data_theta, rtol=1e-3, atol=1e-4)
+
+
+@pytest.mark.parametrize("width", [1, 40])
+def test_one_feature_or_many(width):
+    X = np.random.default_rng(0).normal(size=(200, width))
+    result = lg.fit(X, np.arange(200) % 3, solver="gd", l1=1, steps=9)
+    assert_allclose(reproduce(result)["best"][:, 1:], result.problem.optimum.classifier.data_theta[:, 1:], atol=2e-3)
+
+
+def test_a_level_that_only_a_held_out_point_has():
+    frame, y, _ = table()
+    frame.loc[int(as_points(frame, y).split(0.3, 0).held_out.argmax()), "town"] = "alone"
+    reproduce(lg.fit(frame, y, test_fraction=0.3, l2=1))
+
+
+def test_scikit_learn_may_stop_short_without_a_warning(capsys):
+    X, y = load_breast_cancer(return_X_y=True)
+    reproduce(lg.fit(X[::9, :5], y[::9], l1=0.1, standardize=False))
+    assert "It says: The max_iter was reached" in capsys.readouterr().out
+
+
+def test_a_wide_table_is_read_from_its_export(tmp_path, monkeypatch):
+    points = as_points(*table(4000, 3))
+    write_points(tmp_path / "points.csv", points)
+    monkeypatch.chdir(tmp_path)
+    reproduce(start_fit(points, {"solver": "gd", "steps": 5}).finished())

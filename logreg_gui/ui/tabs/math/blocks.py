@@ -1,81 +1,82 @@
 """What a page of the Math tab is made of. Nothing here knows how it is drawn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
+from logreg_gui.core.arrays import Floats
+from logreg_gui.i18n import _
 from logreg_gui.text.numbers import number, steady
-
-MOST_COLUMNS = 10
 
 
 @dataclass(frozen=True)
-class Rule:
+class Equation:
     """A fixed formula."""
 
     latex: str
 
 
 @dataclass(frozen=True)
-class Line:
+class LiveLine:
     """Live numbers, as `draw_math` reads them."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Note:
+class Remark:
     """Plain words, which may hold users' names."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Row:
+@dataclass(frozen=True, eq=False)
+class VectorRow:
+    """A vector, labelled by a `word`, or by LaTeX, or by both."""
+
     latex: str
-    cells: list[str]
+    values: Floats
+    word: str = ""
     is_result: bool = False
 
-    @classmethod
-    def of(cls, latex: str, values: Iterable[float], is_result: bool = False) -> "Row":
-        return cls(latex, [figure(value) for value in list(values)[: MOST_COLUMNS + 1]], is_result)
-
 
 @dataclass(frozen=True)
-class Table:
+class VectorTable:
     """Vectors, one under another. Columns that find no room are left out, and counted."""
 
-    headings: list[str]
-    rows: list[Row]
+    headings: Sequence[str]
+    rows: list[VectorRow]
+    are_terms: bool = False  # so that they start at the page's `first_term`
 
 
-Block = Rule | Line | Note | Table
+MathBlock = Equation | LiveLine | Remark | VectorTable
 
 
 @dataclass(frozen=True)
-class Stage:
+class MathStage:
     title: str
-    blocks: list[Block]
+    blocks: list[MathBlock]
 
 
 @dataclass(frozen=True)
-class Page:
+class MathPage:
     heading: str
     preface: str
-    stages: list[Stage]
+    stages: list[MathStage]
+    first_term: int
 
     def formulas(self) -> Iterator[str]:
         for block in (block for stage in self.stages for block in stage.blocks):
-            if isinstance(block, Rule):
+            if isinstance(block, Equation):
                 yield block.latex
-            elif isinstance(block, Table):
+            elif isinstance(block, VectorTable):
                 yield from (row.latex for row in block.rows if row.latex)
 
 
 def figure(value: float) -> str:
     """Four significant digits at least, which is enough to check a step by hand."""
     if not isfinite(value):
-        return "overflow"
+        return _("overflow")
     return steady(value, 4) if 0.1 <= abs(value) < 1000 else number(value, 4)
 
 

@@ -1,41 +1,57 @@
 """The Math tab's page: one point followed from its score to the gradient, and then the update."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from logreg_gui.core.analysis.worked_step import WorkedStep
-from logreg_gui.core.model.basis import term_names
+from logreg_gui.core.model.terms import Factor
+from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.subject import Subject
-from logreg_gui.text.numbers import counted, number, subscript
+from logreg_gui.text.numbers import amount, number
 from logreg_gui.text.powers import exponential
-from logreg_gui.ui.tabs.math.blocks import Block, Line, Note, Page, Row, Rule, Stage, Table, figure, signed
+from logreg_gui.ui.tabs.math.blocks import (
+    Equation,
+    LiveLine,
+    MathBlock,
+    MathPage,
+    MathStage,
+    Remark,
+    VectorRow,
+    VectorTable,
+    figure,
+    signed,
+)
 from logreg_gui.ui.tabs.math.update import update_stage
 
-_HYPOTHESES = {
-    "binary": r"h = g(z) = \dfrac{1}{1 + e^{-z}}",
-    "ovr": r"h = g(z) = \dfrac{1}{1 + e^{-z}}",
-    "softmax": r"h = \dfrac{e^{z}}{e^{z_1} + \cdots + e^{z_K}}",
-    "reference": r"h = \dfrac{e^{z}}{1 + e^{z_1} + \cdots + e^{z_{K-1}}}",
-}
+_WRITTEN_OUT = 3  # terms of a sum
 
 
 @np.errstate(all="ignore")
-def page_of(subject: Subject) -> Page:
-    """It makes passes over all the points."""
+def page_of(subject: Subject, first_term: int = 0) -> MathPage:
+    """The page, with its tables starting at `first_term`. It makes passes over all the points."""
     step = WorkedStep.at(subject.result, subject.sides.row)
-    chain, steps = _Chain(subject, step), step.result.steps
+    first_term = min(first_term, max(len(step.problem.terms) - _WRITTEN_OUT, 0))
+    chain, steps = _Chain(subject, step, first_term), step.result.steps
     stages = [chain.score(), chain.probability(), chain.cost(), chain.gradient(), update_stage(step)]
-    return Page(f"Step {steps:,} → {steps + 1:,}, point {chain.index + 1:,}", chain.preface(), stages)
+    heading = _("Step {step:,} → {next:,}, point {point:,}").format(step=steps, next=steps + 1, point=chain.index + 1)
+    return MathPage(heading, " ".join(chain.preface()), stages, first_term)
 
 
 class _Chain:
-    def __init__(self, subject: Subject, step: WorkedStep) -> None:
+    def __init__(self, subject: Subject, step: WorkedStep, first_term: int) -> None:
         self.subject, self.step, self.row = subject, step, step.row
-        self.problem, self.model, held_out = step.problem, subject.model, subject.points.held_out
-        self.batch = step.batch if step.batch is None or held_out is None else np.flatnonzero(~held_out)[step.batch]
+        self.problem, self.model, points = step.problem, subject.model, subject.points
+        self.shown = range(first_term, min(first_term + _WRITTEN_OUT, len(self.problem.terms)))
+        self.batch = None if step.batch is None else self.problem.rows[step.batch]
         self.index = subject.followed if subject.is_selected or self.batch is None else int(self.batch[0])
-        self.is_held_out = held_out is not None and bool(held_out[self.index])
-        self.raw, codes = subject.points.X[[self.index]], self.problem.codes[[self.index]]
-        self.code, self.terms = int(codes[0]), list(term_names(self.problem.degree))
+        self.is_held_out = points.held_out is not None and bool(points.held_out[self.index])
+        self.raw, codes = points.X[[self.index]], self.problem.codes[[self.index]]
+        self.code, self.symbols = int(codes[0]), self.problem.terms.symbols
+        self.w = "" if self.problem.weights is None else "w "  # its place in a formula
+        self.weight = 1.0 if points.weights is None else float(points.weights[self.index])
+        if self.problem.class_weights is not None:
+            self.weight *= float(self.problem.class_weights[self.code])
         self.x = self.problem.basis.expand(self.raw)[:, 0]
         self.scores = step.result.classifier.scores(self.raw)
         self.z = float(self.scores[self.row, 0])
@@ -43,93 +59,127 @@ class _Chain:
         self.y = float(self.model.targets(codes)[self.row, 0])
         self.own_cost = float(subject.sides_of(step.result.classifier).costs(self.scores, codes)[0])
 
-    def preface(self) -> str:
-        subject, parts = self.subject, []
+    def preface(self) -> Iterator[str]:
+        subject, shown = self.subject, self.model.row_classes[self.row]
         if not subject.is_selected:
-            parts.append("Click a point on the plane to follow it.")
-        if self.model.name != "binary":
-            shown = self.model.row_classes[self.row]
-            if shown != subject.sides.code:
-                parts.append(f"{subject.name()} is the reference class, whose θ stays 0.")
-            parts.append(f"This is the θ of {subject.name(shown)}; choose a class to see another.")
+            yield _("Click a point on the plane to follow it.")
+        if shown != subject.sides.code:
+            yield _("{name} is the reference class, whose θ stays 0.").format(name=subject.name())
+        if not self.model.is_binary:
+            yield _("This is the θ of {name}; choose a class to see another.").format(name=subject.name(shown))
         if self.problem.standardize:
-            parts.append("Standardize is on: x and θ are the scaled ones that the step uses.")
-        return " ".join(parts)
+            yield _("Standardize is on: x and θ are the scaled ones that the step uses.")
 
-    def score(self) -> Stage:
-        theta, basis = self.step.theta[self.row], self.problem.basis
+    def score(self) -> MathStage:
+        theta = self.step.theta[self.row]
         products = theta * self.x
-        blocks: list[Block] = [Rule(r"z = \theta^T x = \sum_j \theta_j x_j")]
-        if self.problem.standardize and self.problem.degree == 1:
-            for axis, (raw, centre, scale) in enumerate(zip(self.raw[0], basis.centre, basis.scale, strict=True)):
+        rows = [VectorRow(r"\theta_j", theta), VectorRow("x_j", self.x), VectorRow(r"\theta_j x_j", products)]
+        first, *others = products[self.shown]
+        total = " ".join([figure(first), *map(signed, others)])
+        if rest := len(products) - len(self.shown):
+            message = ngettext("{sum} (the other {count})", "{sum} (the other {count})", rest)
+            total += " " + message.format(sum=signed(np.delete(products, self.shown).sum()), count=rest)
+        blocks: list[MathBlock] = [Equation(r"z = \theta^T x = \sum_j \theta_j x_j"), *self._scalings()]
+        blocks += [VectorTable(self.symbols, rows, are_terms=True), LiveLine(f"z = {total} = **{figure(self.z)}**")]
+        return MathStage(_("Score"), blocks)
+
+    def _scalings(self) -> Iterator[LiveLine]:
+        """How Standardize makes each of the first terms in sight, where that is one subtraction and one division."""
+        basis, terms = self.problem.basis, self.problem.terms
+        for term in self.shown if self.problem.standardize and not terms.products else ():
+            if term and terms.factors[term] == (Factor(feature := terms.features_of(term)[0]),):
+                raw, centre, scale = self.raw[0, feature], basis.centre[term - 1], basis.scale[term - 1]
                 # An offset such as a timestamp's needs more digits before the difference shows.
                 digits = 5 + int(np.clip(np.log10(abs(centre) / scale + 1), 0, 11))
                 difference = f"{number(raw, digits)} {'+' if centre < 0 else '−'} {number(abs(centre), digits)}"
-                scaled = figure(self.x[axis + 1])
-                blocks.append(Line(f"x{subscript(axis + 1)} = ({difference}) / {number(scale, 5)} = {scaled}"))
-        rows = [Row.of(r"\theta_j", theta), Row.of("x_j", self.x), Row.of(r"\theta_j x_j", products)]
-        total = f"{figure(products[0])} {signed(products[1])} {signed(products[2])}"
-        if len(products) > 3:
-            total += f" {signed(products[3:].sum())} (the other {len(products) - 3})"
-        return Stage("Score", [*blocks, Table(self.terms, rows), Line(f"z = {total} = **{figure(self.z)}**")])
+                yield LiveLine(f"{self.symbols[term]} = ({difference}) / {number(scale, 5)} = {figure(self.x[term])}")
 
-    def probability(self) -> Stage:
-        rule, h = Rule(_HYPOTHESES[self.model.name]), f"**{figure(self.h)}**"
+    def probability(self) -> MathStage:
+        rule, h = Equation(self.model.formula), f"**{figure(self.h)}**"
         if self.model.uses_sigmoid:
-            return Stage("Probability", [rule, Line(f"h = 1 / (1 + e^{{{figure(-self.z)}}}) = {h}")])
+            return MathStage(_("Probability"), [rule, LiveLine(f"h = 1 / (1 + e^{{{figure(-self.z)}}}) = {h}")])
         scores = self.model.class_scores(self.scores)[:, 0]
         # The two classes that the later stages need come first, in case the rest find no room.
         order = list(range(len(scores)))
         if len(order) > 4:
             order = list(dict.fromkeys([self.row, self.code, *order]))
         chances = self.model.probabilities(self.scores)[:, 0]
-        table = Table(
-            [self.subject.name(code) for code in order], [Row.of("z_k", scores[order]), Row.of("h_k", chances[order])]
-        )
+        rows = [VectorRow("z_k", scores[order]), VectorRow("h_k", chances[order])]
+        table = VectorTable([self.subject.name(code) for code in order], rows)
         total = exponential(float(np.logaddexp.reduce(scores)), 5)
-        return Stage("Probability", [rule, table, Line(f"h = {exponential(self.z, 5)} / {total} = {h}")])
+        return MathStage(_("Probability"), [rule, table, LiveLine(f"h = {exponential(self.z, 5)} / {total} = {h}")])
 
-    def cost(self) -> Stage:
-        problem, step, own = self.problem, self.step, f"**{figure(self.own_cost)}**"
-        chance = exponential(-self.own_cost, 4)
+    def cost(self) -> MathStage:
+        problem, step = self.problem, self.step
+        own = f"−log {exponential(-self.own_cost, 4)} = **{figure(self.own_cost)}**"
         if self.model.uses_sigmoid:
             rule = r"c = -y \log h - (1 - y) \log(1 - h)"
-            line = f"y = {self.y:g}, so c = −log{' h' if self.y else '(1 − h)'} = −log {chance} = {own}"
+            line = _("y = {y:g}, so c = {cost}").format(y=self.y, cost=f"−log{' h' if self.y else '(1 − h)'} = {own}")
         else:
-            rule, line = r"c = -\log h_{\text{own class}}", f"c = −log {chance} = {own}"
-        mean = r"J = \sum_k \frac{1}{m} \sum_i c_{ik}" if self.model.name == "ovr" else r"J = \frac{1}{m} \sum_i c_i"
-        mean += r" + \frac{\lambda_2}{2m} \sum_{j \geq 1} \theta_j^2" * (problem.l2 > 0)
-        mean += r" + \frac{\lambda_1}{m} \sum_{j \geq 1} |\theta_j|" * (problem.l1 > 0)
-        total = f"{figure(step.loss * problem.count)} / {problem.count:,}"
-        total += f" + {figure(step.penalty_cost)}" * problem.penalised
-        title = f"Cost (this point's class is {self.subject.name(self.code)})"
-        return Stage(title, [Rule(rule), Line(line), Rule(mean), Line(f"J = {total} = **{figure(step.cost)}**")])
+            rule, line = r"c = -\log h_{y}", f"c = {own}"
+        weight = "w_i " if self.w else ""
+        mean = rf"J = \frac{{1}}{{m}} \sum_i {weight}c_i"
+        if self.model.has_independent_rows:
+            mean = rf"J = \sum_k \frac{{1}}{{m}} \sum_i {weight}c_{{ik}}"
+        if problem.l2:
+            mean += r" + \frac{\lambda_2}{2m} \sum_{j \geq 1} \theta_j^2"
+        if problem.l1:
+            mean += r" + \frac{\lambda_1}{m} \sum_{j \geq 1} |\theta_j|"
+        total = f"{figure(step.loss * problem.total_weight)} / {amount(problem.total_weight)}"
+        if problem.penalised:
+            total += f" + {figure(step.penalty_cost)}"
+        title = _("Cost (this point's class is {name})").format(name=self.subject.name(self.code))
+        blocks: list[MathBlock] = [
+            Equation(rule),
+            LiveLine(line),
+            Equation(mean),
+            LiveLine(f"J = {total} = **{figure(step.result.cost)}**"),
+        ]
+        return MathStage(title, blocks)
 
-    def gradient(self) -> Stage:
-        step, problem, row = self.step, self.problem, self.row
-        count = "m" if self.batch is None else "b"
-        mean = rf"\frac{{1}}{{{count}}} \sum (h - y) x_j"
+    def gradient(self) -> MathStage:
+        step, row = self.step, self.row
+        count = "m" if self.batch is None else r"b \bar{w}" if self.w else "b"
+        rule = rf"\nabla J_j = \frac{{1}}{{{count}}} \sum {self.w}(h - y) x_j"
         error = self.h - self.y
         if self.y and self.h > 0.999:
             error = float(np.expm1(-self.own_cost))  # h − 1 would round away
-        rows = [Row.of("(h - y) x_j", error * self.x)]
-        if problem.l2:
+        rows = [VectorRow(f"{self.w}(h - y) x_j", self.weight * error * self.x)]
+        if self.problem.l2:
+            rule += r" + \frac{\lambda_2}{m} \theta_j \, [j \geq 1]"
             ridge = step.penalty_gradient[row]
-            rows += [Row.of(r"\text{mean pull}", step.gradient[row] - ridge), Row.of(r"\lambda_2 \theta_j / m", ridge)]
-        rows.append(Row.of(r"\nabla J", step.gradient[row], True))
-        rule = rf"\nabla J_j = {mean}" + r" + \frac{\lambda_2}{m} \theta_j \quad (\text{not for } \theta_0)" * (
-            problem.l2 > 0
-        )
-        line = Line(f"h − y = {figure(self.h)} − {self.y:g} = **{figure(error)}**")
-        return Stage("Gradient", [Rule(rule), line, Table(self.terms, rows), Note(self._whose_pulls())])
+            rows += [
+                VectorRow("", step.gradient[row] - ridge, _("mean pull")),
+                VectorRow(r"\lambda_2 \theta_j / m", ridge),
+            ]
+        rows.append(VectorRow(r"\nabla J", step.gradient[row], is_result=True))
+        line = f"h − y = {figure(self.h)} − {self.y:g} = **{figure(error)}**"
+        if self.w:
+            line += f",   w = {number(self.weight, 5)}"
+        table = VectorTable(self.symbols, rows, are_terms=True)
+        return MathStage(_("Gradient"), [Equation(rule), LiveLine(line), table, Remark(" ".join(self._whose_pulls()))])
 
-    def _whose_pulls(self) -> str:
+    def _whose_pulls(self) -> Iterator[str]:
+        problem, batch = self.problem, self.batch
         if self.is_held_out:
-            return "This point is held out: its pull is left out of the mean."
-        if self.batch is None:
-            return f"The first row is this point's pull, one of m = {self.problem.count:,}."
-        if len(self.batch) == 1:
-            own = self.index in self.batch
-            return "The batch is this point alone." if own else f"The batch is point {self.batch[0] + 1:,} alone."
-        among = "with" if self.index in self.batch else "without"
-        return f"The batch has b = {counted(len(self.batch), 'point')}, {among} this one."
+            yield _("This point is held out: its pull is left out of the mean.")
+        elif batch is None and self.w:
+            yield _("The first row is this point's pull. The weights add up to m = {total}.").format(
+                total=amount(problem.total_weight)
+            )
+        elif batch is None:
+            yield _("The first row is this point's pull, one of m = {count:,}.").format(count=problem.count)
+        elif len(batch) == 1 and self.index in batch:
+            yield _("The batch is this point alone.")
+        elif len(batch) == 1:
+            yield _("The batch is point {point:,} alone.").format(point=batch[0] + 1)
+        elif self.index in batch:
+            yield _("The batch has b = {count:,} points, with this one.").format(count=len(batch))
+        else:
+            yield _("The batch has b = {count:,} points, without this one.").format(count=len(batch))
+        if batch is not None and self.w:
+            yield _("The mean weight is {weight}.").format(weight=number(problem.total_weight / problem.count, 5))
+        if problem.class_weights is not None:
+            yield _("w includes the class's weight, {weight}.").format(
+                weight=number(problem.class_weights[self.code], 5)
+            )

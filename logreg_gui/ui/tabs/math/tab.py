@@ -1,23 +1,27 @@
 """The Math tab: the step that comes next, with its real numbers, so that it can be checked by hand."""
 
+from functools import partial
 from math import ceil, inf
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
+from logreg_gui.i18n import _
+from logreg_gui.state.plane import usable_layers
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
 from logreg_gui.ui.charts.view import NO_FIT, draw_message
 from logreg_gui.ui.drawing.formula import prepare
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.math.blocks import Page
+from logreg_gui.ui.tabs.math.blocks import MathPage
 from logreg_gui.ui.tabs.math.chain import page_of
-from logreg_gui.ui.tabs.math.sheet import Sheet
-from logreg_gui.ui.widgets.basic import Live, Readout, column, describe, row
+from logreg_gui.ui.tabs.math.sheet import PageLayout
+from logreg_gui.ui.widgets.basic import Choice, Live, Readout, column, describe, row
 
 _SCROLL_BAR = 12
+_ALWAYS_IN_SIGHT = 4  # terms
 
 
 @guarded
@@ -25,7 +29,7 @@ class _Paper(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.sheet: Sheet | None = None
+        self.sheet: PageLayout | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -33,7 +37,7 @@ class _Paper(QWidget):
             if self.sheet is not None:
                 self.sheet.paint(painter, QRectF(event.rect()))
             else:
-                text = NO_FIT if self._store.snapshot.result is None else "Working out this step…"
+                text = _(NO_FIT) if self._store.snapshot.result is None else _("Working out this step…")
                 draw_message(painter, QRectF(self.rect()), self._store.theme, text)
 
 
@@ -41,21 +45,25 @@ class MathTab(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.setObjectName("math")
-        self.page: Page | None = None  # the one on screen
+        self.page: MathPage | None = None  # the one on screen
         self._subject: Subject | None = None
         self._newest = store.worker()
         self._typesetter, self._typeset = store.worker(), set[str]()
-        self._heading = Readout(store, "The step and the point that are shown", 12, bold=True)
-        self._pulls = QCheckBox("Show pulls")
+        self._heading = Readout(store, _("The step and the point that are shown"), 12, bold=True)
+        self._pulls = QCheckBox(_("Show pulls"))
         self._pulls.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(self._pulls, "Show pulls", "Draw on the plane how each point pulls at (θ₁, θ₂): against (h − y)x")
+        describe(self._pulls, _("Show pulls"), _("Draw on the plane how each point pulls at θ: against (h − y)x"))
         self._pulls.clicked.connect(self._show_pulls)
+        self._first_term = 0
+        self._terms = Choice(_("First term"), _("The term at which the tables start"), {}, self._start_at)
+        self._terms.setObjectName("math-term")
+        self._terms.setMinimumContentsLength(8)
         self._paper = _Paper(store)
         self.scroller = QScrollArea()
         self.scroller.setWidget(self._paper)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        header = row(self._heading, self._pulls)
+        header = row(self._heading, self._terms, self._pulls)
         header.setStretch(0, 1)
         self.setLayout(column(header, self.scroller, spacing=1))
 
@@ -63,34 +71,55 @@ class MathTab(Live):
         layers = self.store.snapshot.display.layers
         self.store.set_display(layers=layers | {"pull"} if on else layers - {"pull"})
 
+    def _start_at(self, term: int) -> None:
+        self._first_term = term
+        self.show_snapshot(self.store.snapshot)
+
+    def _list_terms(self, snapshot: Snapshot) -> None:
+        """A table has room for a few terms, so with more of them the user chooses where it starts."""
+        terms = snapshot.problem.terms if snapshot.problem else None
+        are_many = terms is not None and len(terms) > _ALWAYS_IN_SIGHT
+        self._terms.setVisible(are_many)
+        self._pulls.setText(_("Pulls") if are_many else _("Show pulls"))
+        if terms is not None and self.is_new(terms.names, slot="terms"):
+            pairs = zip(terms.symbols, terms.names, strict=True)
+            names = [name if name == symbol else f"{symbol.partition('=')[0]}  {name}" for symbol, name in pairs]
+            self._terms.set_entries(dict(enumerate([_("First terms"), *names[1:]])))
+            self._first_term = self._first_term if self._first_term < len(terms) else 0
+            self._terms.show_value(self._first_term)
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display, result = snapshot.display, snapshot.result
         if self.is_new(display.enlarged, slot="tip"):
             tip = (
-                "Each number follows from those before it"
+                _("Each number follows from those before it")
                 if display.enlarged
-                else "Ctrl+E shows the whole step at once"
+                else _("Ctrl+E shows the whole step at once")
             )
-            describe(self.scroller, "This step, worked out", tip)
+            describe(self.scroller, _("This step, worked out"), tip)
         self._pulls.setChecked("pull" in display.layers)
-        self._pulls.setVisible(result is not None)
+        self._pulls.setVisible(result is not None and "pull" in usable_layers(snapshot))
+        self._list_terms(snapshot)
         diverged = result and result.segment.diverged_at
-        if not self.is_new(result, snapshot.selected, display.chosen_class, display.solo, snapshot.optimum, diverged):
+        first = self._first_term
+        if not self.is_new(result, snapshot.selected, display.chosen_class, display.solo, diverged, first):
             return
         subject = self._subject = Subject.of(snapshot, self._subject)
-        # Newton's steps are read from the search for the optimum, which another worker is still busy with.
-        if subject is None or (snapshot.options.solver == "newton" and snapshot.optimum is None):
+        if subject is None:
             self._newest.cancel()
         else:
-            self._newest.ask(subject.problem, snapshot.document.lineage, lambda: page_of(subject), self._show_newest)
+            work = partial(page_of, subject, first)
+            self._newest.ask(subject.problem, snapshot.document.lineage, work, self._show_newest)
         self._show_newest()
 
     def _show_newest(self) -> None:
         """A page waits until its formulas are typeset, and meanwhile the one before it stays."""
-        page: Page | None = self._newest.answer
+        page: MathPage | None = self._newest.answer
         if page is not None and (missing := set(page.formulas()) - self._typeset):
             if not self._typesetter.busy:
-                self._typesetter.submit(lambda: prepare(missing, inline=True), lambda _: self._take_formulas(missing))
+                self._typesetter.submit(
+                    lambda: prepare(missing, inline=True), lambda _done: self._take_formulas(missing)
+                )
             return
         self.page = page
         self._heading.set_text(page.heading if page else "")
@@ -105,7 +134,7 @@ class MathTab(Live):
         # From step to step the type may shrink to fit but never grows back, or it would flicker during Play.
         old, is_changed = self._paper.sheet, self.is_new(width, height, self.store.snapshot.options, slot="sheet")
         most = inf if old is None or is_changed else old.scale
-        sheet = Sheet.filling(self.page, self.store.theme, width, height, most) if self.page else None
+        sheet = PageLayout.filling(self.page, self.store.theme, width, height, most) if self.page else None
         self._paper.sheet = sheet
         self._paper.resize(width, ceil(sheet.height) if sheet else height)
         self._paper.update()
