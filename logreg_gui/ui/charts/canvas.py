@@ -87,11 +87,11 @@ class ChartCanvas(Generic[ViewType], Canvas):
     def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
         if self.hasFocus():
             draw_box(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), self.theme.card, self.theme.edge)
-        was_zoomed = bool(self.view.zoom)
+        before = bool(self.view.zoom), self.chart.room
         self.view.draw(painter, self.free_part(rect), snapshot, self.theme, self.chart)
         if self.view.shown is not None and self.view.shown.entries:
             self.setAccessibleDescription(", ".join(entry.text for entry in self.view.shown.entries))
-        if was_zoomed and not self.view.zoom:
+        if before != (bool(self.view.zoom), self.chart.room):
             QTimer.singleShot(0, self, self.show_buttons)
 
     @property
@@ -109,7 +109,8 @@ class ChartCanvas(Generic[ViewType], Canvas):
         self.fit_button.setVisible(self.can_fit)
         self._corner.setVisible(can_export or self.can_fit)
         self._corner.adjustSize()
-        self._corner.move(self.width() - self._corner.width(), round(self.free_part(QRectF(self.rect())).top()))
+        room = self.chart.room if self.view.shown else QRectF(self.rect())  # which is clear of the key
+        self._corner.move(round(room.right()) - self._corner.width(), round(room.top()))
 
     def _show_zoom(self) -> None:
         self.show_buttons()

@@ -36,16 +36,16 @@ class Chart:
         self.panels: list[PanelItem] = []  # as they were last painted
         self._keyed: object = None
         self._layout: object = None
-        self._room = QRectF()
+        self.room = QRectF()
         self._layers = None if parent is None else (CachedLayer(), CachedLayer())
 
     def paint(self, painter: QPainter, rect: QRectF, plot: Plot, theme: Theme, zoom: Zoom) -> QRectF:
         """Returns the part of `rect` that the key leaves. On screen the key and the axes are kept as images."""
         keyed = plot.entries, plot.key_side, rect, theme
         if keyed != self._keyed:
-            self._room, self._keyed = self.key.place(*keyed), keyed
+            self.room, self._keyed = self.key.place(*keyed), keyed
         bare = Plot([replace(panel, marks=()) for panel in plot.panels], side_by_side=plot.side_by_side)
-        layout = bare, self._room, theme, zoom
+        layout = bare, self.room, theme, zoom
         if layout != self._layout:
             self._lay_out(*layout)
             self._layout = layout
@@ -59,7 +59,7 @@ class Chart:
                 )
         for item, panel in zip(self.panels, plot.panels, strict=True):
             item.paint_marks(painter, panel.marks)
-        return self._room
+        return self.room
 
     def _lay_out(self, plot: Plot, room: QRectF, theme: Theme, zoom: Zoom) -> None:
         while len(self._items) < len(plot.panels):

@@ -80,11 +80,11 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
     def _style_axis(self, side: str, axis: Axis, length: float) -> None:
         item, theme = self.getAxis(side), self.theme
         offset = round((5 if side == "left" else 3) * theme.scale)
-        item.setStyle(tickFont=theme.font(11), tickLength=0, tickAlpha=255, tickTextOffset=offset)
+        opacity = 255 if side == "left" and self.panel.has_rules else 0
+        item.setStyle(tickFont=theme.font(11), tickLength=0, tickAlpha=opacity, tickTextOffset=offset)
         item.setPen(QPen(Qt.PenStyle.NoPen))
         item.setTextPen(theme.muted)
-        has_rules = side == "left" and self.panel.has_rules
-        item.setTickPen(pen(theme.rule, theme.scale) if has_rules else QPen(Qt.PenStyle.NoPen))
+        item.setTickPen(pen(theme.rule, theme.scale))
         item.label.setFont(theme.font(12))
         item.label.document().setDocumentMargin(6)  # pyqtgraph pushes a title 5 pixels out of its axis
         title = elided(axis.title, theme.font(12), length + 20 * theme.scale)

@@ -56,6 +56,22 @@ def test_a_race_is_what_fit_gives_and_one_undo(driver):
     assert driver.store.document.pins == ()
 
 
+def test_the_table_gives_each_runs_accuracy_and_held_out_cost(driver):
+    assert driver.widget("runs").isColumnHidden(3)
+    driver.window.configure(test_fraction=0.3)
+    driver.step(2)
+    driver.trigger("pin")
+    pinned = driver.result
+    driver.step(30)
+    driver.settle()
+    held_out = driver.store.document.points.held_out
+    for row, result in enumerate((driver.result, pinned)):
+        cost = plain_cost("binary", result.theta, terms_of(X[held_out]), y[held_out])[0]
+        assert cells(driver, 3)[row] == f"{cost:.4f}"
+        assert cells(driver, 4)[row] == f"{(result.predict(X) == y)[~held_out].mean():.1%}"
+    assert not any(map(driver.widget("runs").isColumnHidden, (3, 4)))
+
+
 def test_a_race_can_be_cancelled(driver):
     driver.button("Race solvers").click()
     QTest.mouseClick(driver.window.page.banners.shown[-1].findChild(QPushButton), LEFT)
@@ -83,7 +99,7 @@ def test_a_stale_row_is_marked_and_can_be_made_current_or_removed(driver):
     theta = driver.result.theta
     driver.click(driver.at(0.05, 0.5))
     driver.step(2)
-    assert cells(driver, 3) == ["running", "stale"]
+    assert cells(driver, 5) == ["running", "stale"]
     select(driver, 1)
     driver.press("Make current")
     assert np.array_equal(driver.result.theta, theta)

@@ -10,7 +10,7 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.comparison import Entrant, pinned_entrants
 from logreg_gui.state.document import Pin
-from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.snapshot import Snapshot, measure
 from logreg_gui.text.numbers import number
 from logreg_gui.text.runs import solver_label
 from logreg_gui.ui.charts.curves import extremes
@@ -114,7 +114,7 @@ class GapView(View):
 
 def complete(result: StepResult) -> tuple[object, ...]:
     """Work out what may still be unknown, such as a reopened pin's J*."""
-    return result.problem.optimum, result.cost, result.status
+    return result.problem.optimum, measure(result), result.status
 
 
 def _short(entrant: Entrant, pinned: list[Entrant]) -> str:

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from logreg_gui.core.lazy import is_known
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import comparison
@@ -20,7 +21,7 @@ from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, row
 
 _WIDE = 620  # from this width the table stands beside the chart
-_WIDEST_TABLE = 420
+_WIDEST_TABLE = 480
 _LEAST_CHART = 150
 _FEWEST_ROWS = 5  # of a table that has to scroll
 
@@ -82,7 +83,7 @@ class CompareTab(Live):
             self._reviewed = pin
             self._pinned = comparison.pinned_entrants(document)
             self._show_runs()
-        if self.is_new(result, snapshot.cost, snapshot.status, document.pins, slot="step"):
+        if self.is_new(result, snapshot.measured, snapshot.status, document.pins, slot="step"):
             if result is not None:
                 self.table.show_progress(Entrant(result, self._label))
             self._complete()
@@ -138,7 +139,7 @@ class CompareTab(Live):
         self.table.setVisible(rows > 0 and (wide or view == "table" or (stacks and (roomy or view in MEASURES))))
         self.table.setMaximumHeight(min(self.table.height_for(rows), max(room - 60 * roomy, 0)) if stacks else 10_000)
         self.table.setMaximumWidth(round(_WIDEST_TABLE * table_scale(theme)) if wide else 10_000)
-        self._body.setStretch(3, 1000 if stacks else 5)
+        self._body.setStretch(3, 1000 if stacks else 6)
         self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(12 if wide else 4)
         self.gaps.view.has_key = self.table.isHidden() and bool(self._pinned)
@@ -219,4 +220,4 @@ class CompareTab(Live):
 
 
 def _is_complete(result: StepResult) -> bool:
-    return result.problem.known_optimum is not None and result.segment.known_cost(result.index) is not None
+    return result.problem.known_optimum is not None and is_known(result, "test_accuracy")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from math import inf
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
+from logreg_gui.core.lazy import is_known
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
-from logreg_gui.text.numbers import steady
+from logreg_gui.text.numbers import percent, steady
 from logreg_gui.text.runs import full_label
 from logreg_gui.ui.drawing.markers import Look, marker_icon_pixmap
 from logreg_gui.ui.drawing.paint import text_width
@@ -21,7 +22,17 @@ from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import describe, plain_tip
 from logreg_gui.ui.widgets.keys import claims
 
-_HEADINGS = {N_("Run"): "", N_("Steps"): "000,000", N_("Cost"): "0.00e000", N_("Status"): "converged"}  # widest texts
+# Each with a text as wide as its usual ones, so that a column stands still while the run goes on.
+_HEADINGS = {
+    N_("Run"): "",
+    N_("Steps"): "00,000",
+    N_("Cost"): "0.0000",
+    N_("Held out"): "0.0000",
+    N_("Accuracy"): "00.0%",
+    N_("Status"): "converged",
+}
+_HELD_OUT, _ACCURACY, _STATUS = 3, 4, 5
+_LEAST_NAME = 112  # for which the last columns make way
 _ENDINGS = {
     "converged": N_("converged"),
     "separable": N_("separable"),
@@ -41,6 +52,14 @@ def _cost(entrant: Entrant) -> float | None:
     return entrant.result.segment.known_cost(entrant.result.index)
 
 
+def _held_out_cost(entrant: Entrant) -> float | None:
+    return entrant.result.test_cost if is_known(entrant.result, "test_cost") else None
+
+
+def _accuracy(entrant: Entrant) -> float | None:
+    return entrant.result.accuracy if is_known(entrant.result, "correct") else None
+
+
 def _status(entrant: Entrant) -> str:
     pin, status = entrant.pin, entrant.result.segment.known_status(entrant.result.index)
     if entrant.stale:
@@ -56,6 +75,8 @@ _ORDERS: tuple[Callable[[Entrant], tuple[str | float, ...]], ...] = (
     lambda entrant: (entrant.result.options.solver_name, entrant.result.options.lr or 0, entrant.label),
     lambda entrant: (entrant.result.steps, _cost(entrant) or 0),
     lambda entrant: (inf if (cost := _cost(entrant)) is None else cost,),
+    lambda entrant: (inf if (cost := _held_out_cost(entrant)) is None else cost,),
+    lambda entrant: (-(_accuracy(entrant) or 0),),
     lambda entrant: (_status(entrant), entrant.result.steps),
 )
 
@@ -103,8 +124,24 @@ class RunTable(QTableWidget):
         self.verticalHeader().setMinimumSectionSize(row)
         self.verticalHeader().setDefaultSectionSize(row)
         self.horizontalHeader().setFixedHeight(row + 2)
-        for place, widest in enumerate(_HEADINGS.values()):
-            self.horizontalHeader().resizeSection(place, round(text_width(widest, font) + 10 * scale))
+        self._font = font
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        scale, room = table_scale(self._store.theme), self.viewport().width()
+        is_wanted = {_HELD_OUT: any(entrant.result.problem.points.held_out is not None for entrant in self._rows)}
+        for place in (1, 2, _HELD_OUT, _ACCURACY, _STATUS):
+            items = [self.horizontalHeaderItem(place), *(self.item(row, place) for row in range(self.rowCount()))]
+            texts = [list(_HEADINGS.values())[place], *(item.text() for item in items if item is not None)]
+            width = round(max(text_width(text, self._font) for text in texts) + 10 * scale)
+            is_shown = is_wanted.get(place, True) and (place <= _HELD_OUT or room - width >= _LEAST_NAME * scale)
+            self.setColumnHidden(place, not is_shown)
+            self.horizontalHeader().resizeSection(place, width)
+            room -= width if is_shown else 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
     @property
     def chosen(self) -> Pin | None:
@@ -127,6 +164,7 @@ class RunTable(QTableWidget):
         for place, text in enumerate(_figures(current), 1):
             if (item := self.item(0, place)) is not None:
                 item.setText(text)
+        self._fit_columns()
 
     def _fill(self) -> None:
         header, chosen, theme = self.horizontalHeader(), self.chosen, self._store.theme
@@ -145,7 +183,7 @@ class RunTable(QTableWidget):
             self.setHorizontalHeaderItem(place, item)
         for row, entrant in enumerate(self._rows):
             colour = entrant_colour(entrant, theme)
-            tip = full_label(entrant.result)
+            tip = "\n".join([full_label(entrant.result), _status(entrant)])
             if entrant.stale:
                 tip = "\n".join([tip, _("It ran on other points than those on screen.")])
             for place, text in enumerate([entrant.label, *_figures(entrant)]):
@@ -158,6 +196,7 @@ class RunTable(QTableWidget):
                 self.setItem(row, place, item)
             if chosen is not None and entrant.pin is chosen:
                 self.selectRow(row)
+        self._fit_columns()
 
     def event(self, event: QEvent) -> bool:
         return claims(event, (*_REMOVING, Qt.Key.Key_S)) or super().event(event)
@@ -169,11 +208,19 @@ class RunTable(QTableWidget):
             self.adopt_asked.emit()
         elif event.key() == Qt.Key.Key_S:
             header = self.horizontalHeader()
-            header.setSortIndicator((header.sortIndicatorSection() + 1) % len(_HEADINGS), Qt.SortOrder.AscendingOrder)
+            later = [
+                place
+                for place in range(header.sortIndicatorSection() + 1, len(_HEADINGS))
+                if not self.isColumnHidden(place)
+            ]
+            header.setSortIndicator(min(later, default=0), Qt.SortOrder.AscendingOrder)
         else:
             super().keyPressEvent(event)
 
 
 def _figures(entrant: Entrant) -> list[str]:
-    cost = _cost(entrant)
-    return [f"{entrant.result.steps:,}", "…" if cost is None else steady(cost, 4), _status(entrant)]
+    costs = ["…" if cost is None else steady(cost, 4) for cost in (_cost(entrant), _held_out_cost(entrant))]
+    if entrant.result.problem.testing is None:
+        costs[1] = "–"
+    accuracy = _accuracy(entrant)
+    return [f"{entrant.result.steps:,}", *costs, "…" if accuracy is None else percent(accuracy), _status(entrant)]

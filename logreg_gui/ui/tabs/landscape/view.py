@@ -51,7 +51,7 @@ class LandscapeView(View):
     def __init__(self) -> None:
         super().__init__()
         self.parameters: Parameters | None = None  # None leaves the choice to the next survey
-        self._ground = CachedLayer(opaque=True)
+        self._ground = CachedLayer()
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Scenery:
         return self.survey(result, snapshot.document, None, may_move=False)
