@@ -9,11 +9,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from logreg_gui import __version__
 from logreg_gui.cli import terminal
 from logreg_gui.cli.parser import PROGRAM, Parser
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
+from logreg_gui.version import __version__
 
 COMMANDS = {
     "fit": N_("Fit a model and print its summary."),

@@ -6,6 +6,7 @@ from logreg_gui.cli import terminal
 from logreg_gui.core.data.shapes import SHAPES
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.i18n import _
+from logreg_gui.text.shapes import shape_about
 
 EXAMPLES = """
     logreg-gui datasets
@@ -28,6 +29,6 @@ def run(arguments: argparse.Namespace) -> int:
         )
         details = (opens.format(features=", ".join(dataset.features), label=dataset.label), _(dataset.credit))
         lines += [f"  {name:<{width}}{_(dataset.about)}", *(f"  {'':<{width}}{detail}" for detail in details)]
-    lines += ["", "Generated shapes:", *(f"  {name:<{width}}{shape.about}" for name, shape in SHAPES.items())]
+    lines += ["", _("Generated shapes:"), *(f"  {name:<{width}}{shape_about(name)}" for name in SHAPES)]
     terminal.say("\n".join(lines))
     return 0

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     first = found if isinstance(found, Opened) else Opened(scenes.of_points(edits.empty_plane(), Source(), given))
 
     with collector_paused():
-        from logreg_gui.ui.files.launch import run_window
+        from logreg_gui.ui.launch import run_window
 
     def build(points: Dataset, source: Source, own: bool) -> Document:
         return scenes.of_file(points, source, given, own=own)
@@ -72,7 +72,7 @@ def _run_lesson(path: Path, given: list[str]) -> int:
         refusal = _("A lesson sets its own points and options, so it takes no {flag}.")
         raise InputError(refusal.format(flag=flag_of(given[0])))
     with collector_paused():
-        from logreg_gui.ui.files.launch import run_lesson
+        from logreg_gui.ui.launch import run_lesson
 
     return 0 if run_lesson(path) else terminal.INTERRUPTED
 

@@ -5,11 +5,11 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QVBoxLayout, QWidget
 
-from logreg_gui import __version__
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.i18n import N_, _
 from logreg_gui.ui.actions import fill_menu, make_action
 from logreg_gui.ui.widgets.basic import describe
+from logreg_gui.version import __version__
 
 _WIDTH, _TALLEST = 560, 620
 _ON_THE_PLANE = {

@@ -16,7 +16,7 @@ from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.appearance import Appearance
-from logreg_gui.ui.export.menu import export_menu
+from logreg_gui.ui.export.menu import export_menu, export_view
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.help import help_menu
 from logreg_gui.ui.layout import Workspace
@@ -52,6 +52,7 @@ class Window(QMainWindow):
         self.lessons = LessonMenu(self, store, self.page)
         self.files.opener.interrupting.connect(self.lessons.leave)
         self.files.opener.lesson_chosen.connect(self.lessons.open)
+        store.export_asked.connect(lambda view: export_view(self, view))
         self.setCentralWidget(self.page)
         self.commands.view_menu.addMenu(appearance.menu)
         self.commands.view_menu.addMenu(appearance.sizes_menu)

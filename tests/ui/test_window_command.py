@@ -12,7 +12,7 @@ import logreg_gui as lg
 from logreg_gui.cli import main
 from logreg_gui.cli import window as command
 from logreg_gui.files.project.file import write_project
-from logreg_gui.ui.files import launch
+from logreg_gui.ui import launch
 
 
 @pytest.fixture

@@ -15,7 +15,6 @@ from logreg_gui.ui.charts.chart import Chart, zoom_keys
 from logreg_gui.ui.charts.view import View
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.paint import distance, draw_box
-from logreg_gui.ui.export.menu import export_view
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import Canvas, button, describe, holder, icon_button, on_paper, row
@@ -39,7 +38,7 @@ class ChartCanvas(Generic[ViewType], Canvas):
         self._last = QPointF()
         self._is_panning = self._has_moved = False
         self.fit_button = button(_("Fit"), _("Undo the zoom, and show the whole chart  (0)"), self.fit)
-        self._export = icon_button("export", _("Export this view…"), lambda: export_view(self, view.name))
+        self._export = icon_button("export", _("Export this view…"), lambda: store.export_asked.emit(view.name))
         self._export.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._corner = holder(row(self._export, self.fit_button, spacing=2))
         self._corner.setParent(self)

@@ -4,7 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QActionGroup, QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
 
@@ -15,7 +25,6 @@ from logreg_gui.text.numbers import clipped, printable
 from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided, text_width
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.data.cells import Index
 from logreg_gui.ui.widgets.basic import describe, plain_tip
 from logreg_gui.ui.widgets.keys import claims
 
@@ -59,13 +68,13 @@ class _PreviewModel(QAbstractTableModel):
         role = self.choice.role_of(place)
         return "category" if role == "feature" and self.table and self.table.columns[place].kind == "text" else role
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = QModelIndex()) -> int:  # noqa: B008
         return min(self.table.rows, _MOST_ROWS) if self.table else 0
 
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = QModelIndex()) -> int:  # noqa: B008
         return len(self.table.columns) if self.table else 0
 
-    def data(self, index: Index, role: int = _ITEM.DisplayRole) -> Any:
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _ITEM.DisplayRole) -> Any:
         assert self.table is not None
         theme, column = self.store.theme, self.table.columns[index.column()]
         if role == _ITEM.DisplayRole:

@@ -1,7 +1,6 @@
 """Works out what the views want to know of the step on screen: at once where that is quick, else on workers."""
 
 from time import thread_time
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -10,10 +9,9 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _
 from logreg_gui.state.document import Document
 from logreg_gui.state.snapshot import Findings, measure
+from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
-
-if TYPE_CHECKING:
-    from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.runtime.player import Player
 
 _DIAGNOSE_EVERY_MS = 200
 _FIRST_DIAGNOSIS_MS = 60
@@ -22,9 +20,10 @@ LONG_SEARCH_MS = 700  # a search that ends sooner is not shown
 
 
 class Analyst(QObject):
-    def __init__(self, store: "Store") -> None:
+    def __init__(self, store: Hub, player: Player) -> None:
         super().__init__(store)
-        self._store = store
+        self._store, self._player = store, player
+        player.awaits_optimum.connect(self.search)
         self.measured: StepResult | None = None
         self.findings: Findings | None = None
         self._document: Document | None = None
@@ -101,7 +100,7 @@ class Analyst(QObject):
         """The run pauses too, or it would ask for the search again."""
         self._end_search()
         self.search_is_cancelled = True
-        self._store.player.set_playing(False)
+        self._player.set_playing(False)
 
     def _search_failed(self, error: Exception) -> None:
         self._cancel_search()
@@ -110,7 +109,7 @@ class Analyst(QObject):
     def _measure(self, result: StepResult) -> None:
         if self._measurer.try_now(result.problem, lambda: measure(result)):
             self.measured = result
-        elif self.measured is not None and self._store.player.is_moving:
+        elif self.measured is not None and self._player.is_moving:
             return  # a pass for every step would halve the solver's pace, so the examination brings it along
         else:
             self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)

@@ -2,18 +2,15 @@
 
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.i18n import _
 from logreg_gui.state.pace import Pace
+from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.scheduler import QUICK_SECONDS
-
-if TYPE_CHECKING:
-    from logreg_gui.ui.runtime.store import Store
 
 _FRAME_MS = 16
 _STEPPING_SECONDS = 0.001, 0.007  # the least and the most of each frame
@@ -23,7 +20,9 @@ _FINISHING_SECONDS = 0.016
 class Player(QObject):
     """Play is a mode: it stays on when a run ends, with its timer stopped until something changes."""
 
-    def __init__(self, store: "Store") -> None:
+    awaits_optimum = Signal()
+
+    def __init__(self, store: Hub) -> None:
         super().__init__(store)
         self._store = store
         self.pace = Pace()
@@ -128,7 +127,7 @@ class Player(QObject):
     def _extend(self, segment: Segment, goal: float) -> None:
         past_end = self._asked > 0
         if segment.awaits_optimum and not past_end:
-            self._store.analyst.search()
+            self.awaits_optimum.emit()
             return
         seconds = _FINISHING_SECONDS if self.finishing else self._share
         # A user's own function has no checkpoints and may take any time, so it never runs on the interface's thread.

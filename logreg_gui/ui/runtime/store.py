@@ -16,37 +16,33 @@ from logreg_gui.state.document import Document
 from logreg_gui.state.session import NOTHING, Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.analyst import Analyst
+from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.player import Player
-from logreg_gui.ui.runtime.scheduler import Scheduler, Worker, right_of_way
+from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.tasks import BackgroundTask
 from logreg_gui.ui.theme import LIGHT, Theme
 
 T = TypeVar("T")
 
 
-class Store(QObject):
+class Store(Hub):
     """An intent that is refused with an InputError changes nothing, and its message goes to the banner."""
 
     changed = Signal(object)  # a Snapshot
     themed = Signal()
-    noticed = Signal(object)  # a Notice
-    withdrawn = Signal(object)  # a Notice that no longer holds
+    export_asked = Signal(str)  # by a view, with its name
 
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.session = self.own_session = session
+        super().__init__(session, parent)
+        self.own_session = session
         self.theme = LIGHT
-        self._scheduler = Scheduler(self)
         self._tasks: dict[str, BackgroundTask] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
-        self.player, self.analyst = Player(self), Analyst(self)
+        self.player = Player(self)
+        self.analyst = Analyst(self, self.player)
         self.snapshot = self._take_snapshot()
-
-    @property
-    def document(self) -> Document:
-        return self.session.document
 
     def publish(self) -> None:
         """Tell the views. Call it after changing `session` directly."""
@@ -147,15 +143,6 @@ class Store(QObject):
         self.theme = theme
         self.themed.emit()
         self.publish()
-
-    def notify(self, notice: Notice | str) -> None:
-        self.noticed.emit(Notice(notice) if isinstance(notice, str) else notice)
-
-    def withdraw(self, notice: Notice | None) -> None:
-        self.withdrawn.emit(notice)
-
-    def worker(self) -> Worker:
-        return Worker(self._scheduler)
 
     def run_task(
         self,

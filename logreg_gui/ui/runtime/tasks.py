@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from logreg_gui.files.opening import Progress
 from logreg_gui.i18n import _
+from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.scheduler import Worker
-
-if TYPE_CHECKING:
-    from logreg_gui.ui.runtime.store import Store
 
 T = TypeVar("T")
 
@@ -19,7 +17,7 @@ T = TypeVar("T")
 class BackgroundTask:
     """One kind of task. It runs once at a time, and has one banner: its progress, or else why it failed."""
 
-    store: "Store"
+    store: Hub
     worker: Worker
     notice: Notice | None = None
     share: float | None = None

@@ -10,9 +10,9 @@ from logreg_gui.i18n import _
 from logreg_gui.state.document import Pin
 from logreg_gui.text.check import message_of, title_of
 from logreg_gui.text.numbers import number
+from logreg_gui.ui.files.trace_replay import check
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.trace_replay import check
 from logreg_gui.ui.widgets.basic import STRETCH, column, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field
 
