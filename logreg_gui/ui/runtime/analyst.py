@@ -44,9 +44,11 @@ class Analyst(QObject):
 
     def follow(self, document: Document) -> None:
         before, self._document = self._document, document
-        if before is document:
-            return
         result = document.result
+        if before is document:
+            if result is not None and result is not self.measured and not self._measurer.busy:
+                self._measure(result)  # the run may have paused on a step that was passed over
+            return
         if before is None or before.lineage is not document.lineage:
             self.findings, self._preferred = None, ""
         if before is None or before.problem is not document.problem:
@@ -110,7 +112,7 @@ class Analyst(QObject):
         if self._measurer.try_now(result.problem, lambda: measure(result)):
             self.measured = result
         elif self.measured is not None and self._player.is_moving:
-            return  # a pass for every step would halve the solver's pace, so the examination brings it along
+            return  # a pass for every step would halve the solver's pace, so it waits for the next examination
         else:
             self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
 
@@ -122,18 +124,15 @@ class Analyst(QObject):
         document = self._store.document
         if (result := document.result) is None:
             return
-        if result.problem.known_optimum is None:
+        if result is not self.measured:
             self._measurer.submit(lambda: measure(result), self._take_measurement, interrupt=False)
-        else:
+        if result.problem.known_optimum is not None:
             self._examiner.submit(lambda: _findings(document), self._take_findings, interrupt=False)
 
     def _take_findings(self, timed: tuple[Findings, float]) -> None:
         findings, seconds = timed
         self._pause_ms = min(max(_DIAGNOSE_EVERY_MS, round(8000 * seconds)), 1000)
-        result, now = findings.document.result, self._store.document
-        if result and result.problem is now.problem and self.measured is not now.result:
-            self.measured = result
-        if findings.document.lineage is now.lineage:
+        if findings.document.lineage is self._store.document.lineage:
             self.findings = findings.after(self.findings).leading_with(self._preferred)
             self._store.publish()
 

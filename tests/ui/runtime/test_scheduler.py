@@ -85,3 +85,13 @@ def test_play_steps_during_a_long_search_which_can_be_cancelled_and_taken_up_aga
     ui.finish()
     ui.settle()
     assert ui.messages == [] and ui.window.page.diagnosis.title.text().startswith("Converged")
+
+
+def test_the_numbers_catch_up_with_a_pause_however_slow_the_diagnosis(show, monkeypatch):
+    monkeypatch.setattr(analyst, "_findings", lambda document: spin(600))
+    ui = show(*clouds(count=300_000), tol=0)
+    ui.until(lambda: ui.store.snapshot.measured and ui.store.snapshot.optimum)
+    ui.press("Play")
+    ui.until(lambda: ui.result.steps > 2)
+    ui.press("Pause")
+    ui.until(lambda: ui.store.snapshot.measured.steps == ui.result.steps, 10)
