@@ -51,7 +51,9 @@ class PlaneBar(Live):
         self._fit = action_button(actions.fit)
         layers = menu_button(_("Layers"), _("Choose what the plane shows"), actions.layers_menu)
         self._kind_row = holder(row(*self._kinds.values(), spacing=0))
-        top = row(self._kind_row, *self._tools.values(), STRETCH, self._probe, layers, self._fit)
+        self._kind_list = Choice(_("Picture"), _("How the features are drawn"), {}, self._show_kind)
+        self._kind_list.setMinimumContentsLength(10)
+        top = row(self._kind_row, self._kind_list, *self._tools.values(), STRETCH, self._probe, layers, self._fit)
         slice_row = row()
         for axis, choice in enumerate(self._axes):
             choice.setObjectName(f"axis:{axis + 1}")
@@ -95,13 +97,20 @@ class PlaneBar(Live):
 
     def _show_tools(self, snapshot: Snapshot) -> None:
         kind, display, features = kind_of(snapshot), snapshot.display, snapshot.points.features
-        tools, is_roomy, is_wide = usable_tools(snapshot), self.width() >= _ROOMY, kind in WIDE_KINDS
+        tools, is_roomy, is_wide = (
+            usable_tools(snapshot),
+            self.width() >= _ROOMY * self.store.theme.scale,
+            kind in WIDE_KINDS,
+        )
         # Made-up points stand for nothing that one would ask about, so the first screen goes without the probe.
         has_probe = display.tool == "probe" or (snapshot.document.source.shape is None and bool(snapshot.problem))
         if not self.is_new(kind, can_tilt(snapshot), display.tool, display.axes, features, tools, is_roomy, has_probe):
             return
-        self._kind_row.setVisible(is_wide)
         shown = [name for name in self._kinds if name != "all" or can_tilt(snapshot)]
+        self._kind_row.setVisible(is_wide and is_roomy)
+        self._kind_list.setVisible(is_wide and not is_roomy and snapshot.problem is not None)
+        self._kind_list.set_entries({name: _(WIDE_KINDS[name]) for name in shown})
+        self._kind_list.show_value(kind)
         for name, made in self._kinds.items():
             made.setVisible(name in shown)
             made.setChecked(name == kind)
@@ -113,7 +122,7 @@ class PlaneBar(Live):
             is_usual = not is_wide and (is_roomy or name in ("point", "line"))
             is_in_use = display.tool in ("spray", "erase") and name in ("point", display.tool)
             made.setVisible((is_usual or is_in_use) and (name in tools or snapshot.problem is None))
-        self._probe.setVisible(has_probe and (is_roomy or display.tool == "probe"))
+        self._probe.setVisible(has_probe and is_roomy)
         self._probe.setChecked(display.tool == "probe")
         self._fit.setVisible(is_roomy)
         self._slice.setVisible(kind == "columns")

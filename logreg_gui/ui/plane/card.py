@@ -37,6 +37,7 @@ class PlaneCard(Card):
             floating.setParent(self)
             floating.hide()
         self._probe_corner: QPoint | None = None
+        self.probe.dragged.connect(lambda by: self._put_probe_card(self.probe.pos() - self.view.pos() + by))
         self.view.stage.arrived.connect(lambda: self._follow(store.snapshot))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
@@ -62,7 +63,7 @@ class PlaneCard(Card):
         return handled
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._selection.set_roomy(self.width() >= _ROOM_FOR_WEIGHT)
+        self._selection.set_roomy(self.width() >= _ROOM_FOR_WEIGHT * self.store.theme.scale)
         self._probe_corner = None
         self._arrange()
 
@@ -80,7 +81,10 @@ class PlaneCard(Card):
         is_in_way = corner is not None and at is not None and QRect(corner, size).contains(at.toPoint())
         if corner is None or (is_in_way and not self.probe.isAncestorOf(self.window().focusWidget())):
             corner = freest_corner(scene, size.width(), size.height(), at).topLeft().toPoint()
-        self._probe_corner = corner
-        self.probe.move(
-            area.left() + corner.x(), area.top() + max(min(corner.y(), area.height() - size.height() - 22), 0)
-        )
+        self._put_probe_card(corner)
+
+    def _put_probe_card(self, corner: QPoint) -> None:
+        """`corner` is in the plane's pixels."""
+        room = self.view.size() - self.probe.size()
+        self._probe_corner = QPoint(max(min(corner.x(), room.width()), 0), max(min(corner.y(), room.height()), 0))
+        self.probe.move(self.view.pos() + self._probe_corner)

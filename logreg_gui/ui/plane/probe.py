@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.core.analysis.inference import probability_interval
 from logreg_gui.core.analysis.probe import Reading, read_row
 from logreg_gui.core.data.dataset import MAX_COORDINATE, Feature
+from logreg_gui.core.model.terms import Levels
 from logreg_gui.core.problem import Problem
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
@@ -26,17 +27,19 @@ from logreg_gui.ui.sidebar.controls import exact, refusals_shown
 from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, Live, column, holder, icon_button, label, row
 from logreg_gui.ui.widgets.sliders import Field
 
-_WIDTH, _VALUE_WIDTH, _FIELD_HEIGHT, _LINE = 244, 92, 31, 17
+_WIDTH, _VALUE_WIDTH, _LINE = 244, 92, 17
 _MOST_FIELDS, _MOST_CLASSES, _MOST_TERMS = 4, 3, 4
 _MOST_BUILT = 60  # of the features of a wider table, one is chosen from a list
 
 
 class ProbeCard(Live):
+    dragged = Signal(QPoint)  # by so many pixels
+
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage.store)
         self.setProperty("role", "floating")
         self.setObjectName("probe-card")
-        self.setFixedWidth(_WIDTH)
+        self._grasped = QPoint()
         self._editors: dict[int, Field | Choice] = {}
         self._page = 0
         self._pages = Choice(_("Features shown"), _("Which of the features are listed"), {}, self._turn_to)
@@ -53,20 +56,17 @@ class ProbeCard(Live):
         self._page = page
         self.show_snapshot(self.store.snapshot)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grasped = event.position().toPoint()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.dragged.emit(event.position().toPoint() - self._grasped)
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         features, levels, probe = snapshot.points.features, levels_of(snapshot), probe_of(snapshot)
         self._page = self._page if self._page < len(features) else 0
         if self.is_new(features, levels, self._page, slot="editors"):
-            self._editors = {}
-            listed = range(len(features))[self._page : self._page + _MOST_BUILT]
-            rows = column(*(self._row(place, features[place], levels[place]) for place in listed), spacing=3)
-            rows.setContentsMargins(0, 0, 4, 0)
-            self._values.setWidget(holder(rows))
-            self._values.setFixedHeight(round(_FIELD_HEIGHT * min(len(listed), _MOST_FIELDS + 0.5)) - 3)
-            starts = range(0, len(features), _MOST_BUILT)
-            self._pages.set_entries({start: f"{features[start].name} …" for start in starts})
-            self._pages.show_value(self._page)
-            self._pages.setVisible(len(starts) > 1)
+            self._list_features(features, levels)
         if self.is_new(features, levels, self._page, probe):
             for place, editor in self._editors.items():
                 if isinstance(editor, Choice):
@@ -74,6 +74,22 @@ class ProbeCard(Live):
                 else:
                     is_date = features[place].kind == "date" and abs(probe[place]) < 1e8
                     editor.show_text(features[place].level_name(probe[place]) if is_date else exact(probe[place]))
+
+    def _list_features(self, features: tuple[Feature, ...], levels: Levels) -> None:
+        theme, self._editors = self.store.theme, {}
+        self.setFixedWidth(round(_WIDTH * theme.scale))
+        listed = range(len(features))[self._page : self._page + _MOST_BUILT]
+        rows = column(*(self._row(place, features[place], levels[place]) for place in listed), spacing=3)
+        rows.setContentsMargins(0, 0, 4, 0)
+        self._values.setWidget(content := holder(rows))
+        content.setStyleSheet(f"QLabel, QLineEdit, QComboBox {{ font-size: {theme.font().pixelSize()}px }}")
+        content.ensurePolished()
+        pitch = (content.sizeHint().height() + rows.spacing()) / len(listed)
+        self._values.setFixedHeight(round(pitch * min(len(listed), _MOST_FIELDS)) - rows.spacing())
+        starts = range(0, len(features), _MOST_BUILT)
+        self._pages.set_entries({start: f"{features[start].name} …" for start in starts})
+        self._pages.show_value(self._page)
+        self._pages.setVisible(len(starts) > 1)
 
     def _row(self, place: int, feature: Feature, levels: tuple[float, ...] | None) -> QWidget:
         tip = _("The probe's value of {name}").format(name=feature.name)
@@ -84,11 +100,10 @@ class ProbeCard(Live):
                 feature.name, tip, {value: feature.level_name(value) for value in levels}, partial(self._set, place)
             )
         editor.setObjectName(f"probe:{place + 1}")
-        editor.setFixedWidth(_VALUE_WIDTH)
+        theme = self.store.theme
+        editor.setFixedWidth(round(_VALUE_WIDTH * theme.scale))
         self._editors[place] = editor
-        name = label()
-        name.ensurePolished()
-        name.setText(elided(feature.name, name.font(), _WIDTH - _VALUE_WIDTH - 44, middle=True))
+        name = label(elided(feature.name, theme.font(), (_WIDTH - _VALUE_WIDTH - 38) * theme.scale, middle=True))
         return holder(row(name, STRETCH, editor, spacing=0))
 
     def _enter(self, place: int, feature: Feature, text: str) -> None:
@@ -145,11 +160,13 @@ class ProbeAnswer(Canvas):
                 problem, reading, 0 if problem.model.rows == 1 and problem.model.has_reference else ranked[0]
             )
         self.setAccessibleDescription("; ".join(f"{name} {value}" for name, value, length in self.lines))
-        self.setFixedHeight(_LINE * len(self.lines) + 10)
+        self.setFixedHeight(round((_LINE * len(self.lines) + 10) * self.store.theme.scale))
         self.update()
 
     def draw(self, painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
-        theme, right, y = replace(self.store.theme, scale=1), rect.right() - 4, rect.top() + 2 + _LINE / 2
+        scale = self.store.theme.scale
+        painter.scale(scale, scale)
+        theme, right, y = replace(self.store.theme, scale=1), rect.right() / scale - 4, 2 + _LINE / 2
         first_term = next((place for place, line in enumerate(self.lines) if line[2] is not None), None)
         for place, (name, value, length) in enumerate(self.lines):
             y += 6 if place == first_term else 0

@@ -66,7 +66,7 @@ class Chip(QPushButton):
         self._store.set_display(chosen_class=self._index)
 
     def sizeHint(self) -> QSize:
-        return QSize(24, 28)
+        return QSize(24, round(28 * self._store.theme.scale))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -76,14 +76,21 @@ class Chip(QPushButton):
         font, small, rect = theme.font(), theme.font(11), QRectF(self.rect())
         has_words = len(points.classes) <= _MOST_NAMED
         count = _count_beside(points.names[self._index], _sizes(points)[self._index]) if has_words else ""
-        name = elided(points.names[self._index], font, rect.width() - _PADDING - text_width(count, small), middle=True)
+        name = elided(
+            points.names[self._index],
+            font,
+            rect.width() - _PADDING * theme.scale - text_width(count, small),
+            middle=True,
+        )
         words = 9 + text_width(name, font) + text_width(count, small) if has_words else 0
-        x, y = (rect.width() - 10 - words) / 2, rect.center().y()
+        marker = 10 * theme.scale
+        x, y = (rect.width() - marker - words) / 2, rect.center().y()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_marker(painter, QPointF(x + 5, y), class_look(theme, points.styles[self._index]))
+            draw_marker(painter, QPointF(x + marker / 2, y), class_look(theme, points.styles[self._index]))
             if has_words:
-                x += 14 + draw_text(painter, x + 14, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
+                x += marker + 4
+                x += draw_text(painter, x, y, name, font, theme.accent_ink if self.isChecked() else theme.ink)
                 draw_text(painter, x + 5, y + 0.7, count, small, theme.muted)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -135,11 +142,13 @@ class ClassChips(Live):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         points, chosen = snapshot.points, snapshot.display.chosen_class
-        if not self.is_new(points.names, points.styles, _sizes(points), chosen):
+        if not self.is_new(points.names, points.styles, _sizes(points), chosen, snapshot.document.source):
             return
         columns = self._columns(points)
         if self.is_new(len(points.classes), columns, slot="layout"):
             self._lay_out(len(points.classes), columns)
+        # A table's classes are seldom added to, so there the button does not get a line of its own.
+        self._add.setVisible(snapshot.document.source.table is None or len(points.classes) % columns > 0)
         self._chosen.set_text(_size_of(points, chosen))
         for index, (chip, name) in enumerate(zip(self._chips, points.names, strict=False)):
             tip = [_size_of(points, index), _("Double-click to rename, right-click to remove.")]
@@ -155,7 +164,7 @@ class ClassChips(Live):
         needed = max(text_width(name[:60], theme.font()) for name in points.names) + _PADDING
         most = max(*_sizes(points), 88)
         needed += max(text_width(_count_beside(name, most), theme.font(11)) for name in points.names)
-        return 3 if needed <= (_WIDTH - 12) / 3 else 2
+        return 3 if needed <= (_WIDTH * theme.scale - 12) / 3 else 2
 
     def _lay_out(self, count: int, columns: int) -> None:
         self._chips += [Chip(self.store, self._actions, index) for index in range(len(self._chips), count)]

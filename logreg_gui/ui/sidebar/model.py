@@ -8,7 +8,7 @@ from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import ControlName, OptionForm, labelled
 from logreg_gui.ui.sidebar.terms import TermsChoice
-from logreg_gui.ui.widgets.basic import Card, Choice, label, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, label, row
 from logreg_gui.ui.widgets.sliders import LogSlider
 
 _PENALTIES: dict[tuple[str, ...], str] = {
@@ -35,7 +35,7 @@ def strength_slider(store: Store, name: str) -> LogSlider:
 
 class ModelCard(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, _("Model"))
+        super().__init__(store)
         self._form = OptionForm(store)
         self._model = Choice(_("Model type"), _(_MODEL_TIP), {}, lambda model: store.configure(model=model))
         self._model.setObjectName("model")
@@ -47,10 +47,11 @@ class ModelCard(Card):
         self._penalty.setObjectName("penalty")
         self._sliders = {name: strength_slider(store, name) for name in ("l2", "l1")}
         self._strengths = {name: self._form.strength(name, slider) for name, slider in self._sliders.items()}
-        self._scaled_note = label(_("λ acts on the standardized terms."), "small")
+        self._scaled_note = label(_("λ acts on standardized terms"), "small")
+        self.body.addLayout(row(label(_("Model").upper(), "heading"), STRETCH, self._scaled_note))
         self.body.addWidget(labelled(_("Type"), self._model))
         self.body.addLayout(row(self._terms_name, self._terms))
-        penalty = labelled(_("Penalty"), self._penalty), *self._strengths.values(), self._scaled_note
+        penalty = labelled(_("Penalty"), self._penalty), *self._strengths.values()
         for part in (*penalty, self._form.check_box("standardize")):
             self.body.addWidget(part)
 

@@ -55,7 +55,7 @@ class MoreCard(Card):
             column(*starting, *stepping, self._balance, self._positive_row, form.percentage("test_fraction"))
         )
         self._content.layout().setContentsMargins(8, 0, 8, 6)  # type: ignore[union-attr]
-        self.body.setContentsMargins(4, 6, 4, 6)
+        self.body.setContentsMargins(4, 2, 4, 2)
         self.body.addLayout(row(self._fold, STRETCH))
         self.body.addWidget(self._content)
         self.body.addStretch()

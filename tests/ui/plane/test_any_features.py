@@ -198,3 +198,13 @@ def test_counts_get_a_ring_at_each_observed_share(show):
     assert_allclose(ui.view.stage.scene.placement.shares, [[1, 2, 3], [0.1, 0.75, 1]])
     assert patch_of(ui, ui.over((2, 0.75)), ui.store.theme.ink, 6) > 4
     assert "1: 17 points" in ui.widget("chip:2").toolTip()
+
+
+def test_the_probes_card_can_be_dragged_aside_and_stays_there(show):
+    ui = show(*clouds())
+    ui.press("Probe")
+    card = ui.widget("probe-card")
+    before, shift = card.pos(), QPoint(-20 if card.x() > 200 else 20, 0)
+    ui.drag(QPoint(60, 10), QPoint(60, 10) + shift, on=card, moves=1)
+    ui.step()
+    assert card.pos() == before + shift

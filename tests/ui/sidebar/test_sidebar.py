@@ -102,6 +102,7 @@ def test_class_weights_and_the_positive_class_show_only_where_they_matter(show):
 def test_the_left_column_does_not_scroll_with_the_penguins_under_one_vs_rest(show):
     ui = open_penguins(show)
     ui.choose("model", "One-vs-rest")
+    ui.choose("penalty", "L2")
     ui.settle()
     column = next(area for area in ui.window.findChildren(QScrollArea) if area.isAncestorOf(ui.widget("model")))
     assert column.verticalScrollBar().maximum() == 0
