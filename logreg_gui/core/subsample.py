@@ -52,5 +52,5 @@ def is_quick_to_fit(problem: Problem, degree: int) -> bool:
         problem.shape[0],
         problem.shape[1] if degree == problem.degree else count_terms(problem.terms.levels, degree),
     )
-    entries = rows * terms**2 * (1 if problem.model.name == "ovr" else rows)
+    entries = rows * terms**2 * (1 if problem.model.has_independent_rows else rows)
     return min(problem.count, SAMPLE_SIZE) * entries <= _MOST_HESSIAN_WORK and entries <= 250**2

@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.classifier import Classifier
+from logreg_gui.core.model.models import MODELS
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import CROSS_VALIDATED, Options, checked
 from logreg_gui.core.run.result import StepResult
@@ -188,7 +189,7 @@ def _problem(document: Document, points: Dataset, options: Options) -> tuple[Pro
     active = _active_count(points)
     if active < 2:
         return None, options
-    if options.model == "binary" and active > 2:
+    if options.model in MODELS and MODELS[options.model].is_binary and active > 2:
         options = replace(options, model="auto")
     known = document.run and document.run.last.problem
     return known.revised(points, options) if known else Problem(points, options), options

@@ -234,4 +234,3 @@ class ReferenceClass(Softmax):
 
 
 MODELS: dict[str, type[Model]] = {model.name: model for model in (Binary, OneVsRest, Softmax, ReferenceClass)}
-MODEL_TITLES = {name: model.title for name, model in MODELS.items()}

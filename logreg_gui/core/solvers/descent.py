@@ -10,6 +10,7 @@ from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.solvers.base import Memory, Settings, Solver, State
 from logreg_gui.core.solvers.schedules import SCHEDULES
+from logreg_gui.core.subsample import subsample
 
 
 class RateSolver(Solver):
@@ -46,8 +47,6 @@ class RateSolver(Solver):
         rate = 1 / objective.curvature_bound
         if not self.uses_batches:
             return rate
-        from logreg_gui.core.subsample import subsample  # it needs the options, which need the solvers
-
         # Only points that the best θ is unsure of still pull on it, so the noise there grows with J*.
         unsureness = 0.2 + subsample(self.problem, degree=1).optimum.cost
         return min(rate, 0.075 * self.batch_size / (unsureness * float(objective.gram.trace())))
