@@ -10,7 +10,7 @@ from logreg_gui.core.analysis.penalty_path import PenaltyPath, with_chosen_stren
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.model.term_choice import check_defined, check_levels
+from logreg_gui.core.model.term_choice import check_rows
 from logreg_gui.core.run.options import Options, checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
@@ -144,8 +144,7 @@ class Result(StepResult):
     def _rows(self, X: Any) -> Floats:
         terms = self.problem.terms
         rows = as_rows(X, terms.features, terms.features_in_use)
-        check_levels(terms, rows)
-        check_defined(terms, rows)
+        check_rows(terms, rows)
         return rows
 
     def __repr__(self) -> str:

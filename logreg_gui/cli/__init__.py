@@ -17,6 +17,7 @@ from logreg_gui.version import __version__
 
 COMMANDS = {
     "fit": N_("Fit a model and print its summary."),
+    "predict": N_("Fit one table, and predict the rows of another."),
     "render": N_("Draw a fit as a picture, or its run as an animation."),
     "check": N_("Find the mistake in your own gradient descent."),
     "datasets": N_("List the bundled datasets and generated shapes."),

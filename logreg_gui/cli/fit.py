@@ -58,13 +58,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _summary(result: Result, data: Data, with_diagnoses: bool = True) -> str:
-    from logreg_gui.text.summary import summarise
+    from logreg_gui.text.summary import summarise, wrapped
 
     heading = ngettext("{name}: {rows:,} row.", "{name}: {rows:,} rows.", data.rows)
     summary = summarise(result, result.diagnoses if with_diagnoses else [], result.path, as_flags)
-    return "\n".join(
-        [heading.format(name=printable(data.name), rows=data.rows), *data.notes, summary.text(terminal.spell)]
-    )
+    lines = [heading.format(name=printable(data.name), rows=data.rows), *(wrapped(note, "  ") for note in data.notes)]
+    return "\n".join([*lines, summary.text(terminal.spell)])
 
 
 def _json(result: Result, data: Data) -> str:

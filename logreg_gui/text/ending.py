@@ -28,6 +28,12 @@ def ending(result: StepResult) -> tuple[str, str]:
     return headline.format(steps=steps), sentence
 
 
+def ending_sentences(result: StepResult) -> str:
+    """The ending as running text."""
+    headline, explanation = ending(result)
+    return _("{headline}. {explanation}").format(headline=headline, explanation=explanation)
+
+
 def _separation(result: StepResult) -> str:
     if result.problem.optimum.cost == 0:
         return _("Every point is on its right side, so θ would grow for ever: no θ is best.")

@@ -15,7 +15,7 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.text.coefficients import CoefficientTable, coefficient_table, no_errors_sentence
 from logreg_gui.text.diagnoses import Diagnosis
-from logreg_gui.text.ending import ending
+from logreg_gui.text.ending import ending_sentences
 from logreg_gui.text.numbers import clipped, polynomial, printable
 from logreg_gui.text.scores import score_lines, setting_sentences, solver_sentence
 
@@ -67,9 +67,8 @@ def summarise(
     fix_as: Callable[[Mapping[str, Any]], str] = as_keywords,
 ) -> Summary:
     """`fix_as` writes the options that cure a diagnosis as the reader would type them."""
-    headline, sentence = ending(result)
     opening = [
-        _("{headline}. {explanation}").format(headline=headline, explanation=sentence),
+        ending_sentences(result),
         " ".join([*setting_sentences(result, path), solver_sentence(result)]),
     ]
     table, notes = coefficient_table(result, _MOST_ROWS), []

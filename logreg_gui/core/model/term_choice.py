@@ -59,8 +59,9 @@ def check_defined(terms: Terms, X: Floats) -> None:
             raise InputError(message.format(term=terms.names[term], values=where, row=row))
 
 
-def check_levels(terms: Terms, X: Floats) -> None:
-    """Refuse a new row with a level that the terms do not know."""
+def check_rows(terms: Terms, X: Floats) -> None:
+    """Refuse a new row that has a level which the terms do not know, or for which a term has no value."""
+    check_defined(terms, X)
     for place in terms.features_in_use:
         levels, feature = terms.levels[place], terms.features[place]
         if levels is not None and not (known := np.isin(X[:, place], levels)).all():
