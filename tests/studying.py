@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QCheckBox, QComboBox, QWidget
 
-from logreg_gui.core.model.basis import Basis, two
+from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.run.options import SPECS
 from logreg_gui.state.lessons.knobs import KNOBS
@@ -118,7 +118,7 @@ class Student:
     def place_line(self, theta):
         """Turn the line by a handle until it is parallel to this θ's, and then slide it there."""
         driver, now = self.driver, self.driver.result.classifier
-        goal, goal_handles = line_handles(driver.view.stage.scene, Classifier(now.model, Basis(two(1)), theta))
+        goal, goal_handles = line_handles(driver.view.stage.scene, Classifier(now.model, Basis(now.basis.terms), theta))
         pivot, handles = line_handles(driver.view.stage.scene, now)
         driver.drag(handles[0].toPoint(), (pivot + goal_handles[0] - goal).toPoint())
         driver.drag(pivot.toPoint(), goal.toPoint())

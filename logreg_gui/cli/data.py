@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from logreg_gui.cli.parser import PROGRAM, flag_of
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.run.options import closest
+from logreg_gui.core.spelling import closest
 from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS
 from logreg_gui.files.opening import Draft, Progress, Reading, is_project, open_project, reading_of
@@ -18,6 +18,7 @@ from logreg_gui.files.tables import Note
 from logreg_gui.files.tables.limits import MAX_BYTES
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.document import Document, Source
+from logreg_gui.text.shapes import shape_title
 
 if TYPE_CHECKING:
     from logreg_gui.files.project.file import Project
@@ -168,7 +169,7 @@ def _generated(name: str, columns: Mapping[str, str]) -> Data:
         raise InputError(message.format(name=name, guess=guess, program=PROGRAM))
     _refuse_flags(columns, _("{flag} is for tables, and this is a generated shape."))
     points = generate(name)
-    return Data(name, points, source=Source(_(SHAPES[name].title), shape=name, count=len(points)))
+    return Data(name, points, source=Source(shape_title(name), shape=name, count=len(points)))
 
 
 def _refuse_flags(names: Iterable[str], message: str) -> None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, fields, replace
 from math import sqrt
-from typing import Any
 
 import numpy as np
 
@@ -288,9 +287,6 @@ class Problem:
     def known_optimum(self) -> Optimum | None:
         """The optimum if it has been found already. It never blocks."""
         return self.optimum if is_known(self, "optimum") else None
-
-    def start(self, options: Any) -> Classifier:  # GOING
-        return self.initial(options.init, options.seed)
 
     def initial(self, init: str | tuple[tuple[float, ...], ...], seed: int = 0) -> Classifier:
         """The θ that the option `init` asks for."""

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.data.shapes import SHAPES, generate
+from logreg_gui.core.data.shapes import generate
 from logreg_gui.core.run.options import Options
 from logreg_gui.errors import InputError
-from logreg_gui.i18n import _
 from logreg_gui.state import changes, edits
 from logreg_gui.state.document import Document, Source
+from logreg_gui.text.shapes import shape_title
 
 WINDOW_OPTIONS = Options(solver="gd")
 # From θ = 0 the first step lands almost on the answer, and there would be nothing to watch.
@@ -91,7 +91,7 @@ def _replacing(
 
 def _generated(name: str, count: int | None = None, noise: float = 1.0, seed: int = 0) -> tuple[Dataset, Source]:
     points = generate(name, count, noise, seed)
-    return points, Source(_(SHAPES[name].title), shape=name, count=len(points), noise=noise, seed=seed)
+    return points, Source(shape_title(name), shape=name, count=len(points), noise=noise, seed=seed)
 
 
 def _with_two_classes(points: Dataset) -> Dataset:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import floor, isfinite, log10
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.dataset import subscript as subscript
 from logreg_gui.i18n import _
 
 _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -40,10 +39,6 @@ def amount(weight: float) -> str:
 def percent(share: float) -> str:
     """Never rounds to 100% while a point is wrong."""
     return "100%" if share == 1 else f"{min(100 * share, 99.9):.1f}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def polynomial(row: Floats, terms: Sequence[str], most_terms: int | None = None) -> str:

@@ -15,7 +15,7 @@ from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 
 MAX_NOISE = 1000.0
-STREAM = 58  # with seed 0, every shape shows what its description says, and the clouds overlap
+STREAM = 58  # with seed 0, every shape shows what text/shapes.py says of it, and the clouds overlap
 
 # From the generator, the count and the noise to the points (m, 2) and their classes.
 Draw: TypeAlias = Callable[["np.random.Generator", int, float], tuple[Floats, Ints]]
@@ -23,8 +23,6 @@ Draw: TypeAlias = Callable[["np.random.Generator", int, float], tuple[Floats, In
 
 @dataclass(frozen=True)
 class Shape:
-    title: str
-    about: str
     count: int
     draw: Draw
 
@@ -123,25 +121,16 @@ def _badly_scaled(rng: "np.random.Generator", count: int, noise: float) -> tuple
 
 
 SHAPES = {
-    "two-clouds": Shape("Two clouds", "Two classes that overlap a little, so one line is best.", 80, _two_clouds),
-    "separable": Shape("Separable", "A line gets every point right, so θ grows for ever.", 60, _separable),
-    "three-clouds": Shape(
-        "Three clouds", "Three classes, a region for each.", 120, _clouds(_around_a_circle(3, 1.7), 0.95)
-    ),
-    "five-clouds": Shape("Five clouds", "Five classes around a circle.", 200, _clouds(_around_a_circle(5, 2.2), 0.75)),
-    "three-in-a-row": Shape(
-        "Three in a row",
-        "No line parts the middle class from the rest, so one-vs-rest struggles.",
-        150,
-        _clouds(np.array([[-2.1, -1.2], [0.0, 0.0], [2.1, 1.2]]), 0.75),
-    ),
-    "rings": Shape("Rings", "One class surrounds the other: it takes degree 2.", 160, _rings),
-    "moons": Shape("Moons", "Two interlocking arcs: it takes degree 3.", 160, _moons),
-    "xor": Shape("XOR", "Opposite corners belong together: it takes the term x₁x₂.", 160, _xor),
-    "spiral": Shape("Spiral", "Two winding arms, hard even at a high degree.", 240, _spiral),
-    "imbalanced": Shape("Imbalanced", "One point in twenty is B, so always saying A scores 95%.", 200, _imbalanced),
-    "outlier": Shape("An outlier", "One point far on the wrong side pulls the line round.", 60, _outlier),
-    "badly-scaled": Shape(
-        "Badly scaled", "x₁ is in the thousands and x₂ is not, so no α works until you standardize.", 80, _badly_scaled
-    ),
+    "two-clouds": Shape(80, _two_clouds),
+    "separable": Shape(60, _separable),
+    "three-clouds": Shape(120, _clouds(_around_a_circle(3, 1.7), 0.95)),
+    "five-clouds": Shape(200, _clouds(_around_a_circle(5, 2.2), 0.75)),
+    "three-in-a-row": Shape(150, _clouds(np.array([[-2.1, -1.2], [0.0, 0.0], [2.1, 1.2]]), 0.75)),
+    "rings": Shape(160, _rings),
+    "moons": Shape(160, _moons),
+    "xor": Shape(160, _xor),
+    "spiral": Shape(240, _spiral),
+    "imbalanced": Shape(200, _imbalanced),
+    "outlier": Shape(60, _outlier),
+    "badly-scaled": Shape(80, _badly_scaled),
 }

@@ -6,24 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
-from logreg_gui.core.data.dataset import unnamed_features
 from logreg_gui.core.lazy import lazy
-from logreg_gui.core.model.terms import MAX_DEGREE as MAX_DEGREE  # GOING
-from logreg_gui.core.model.terms import Terms, polynomial_terms
-
-Pair = tuple[float, float]  # GOING
-
-
-def powers(degree: int) -> tuple[tuple[int, int], ...]:  # GOING
-    return tuple((total - second, second) for total in range(degree + 1) for second in range(total + 1))
-
-
-def term_names(degree: int) -> tuple[str, ...]:  # GOING
-    return two(degree).symbols
-
-
-def two(degree: int) -> Terms:  # GOING
-    return polynomial_terms(unnamed_features(2), degree)
+from logreg_gui.core.model.terms import Terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +28,6 @@ class Basis:
         if not self.centre:
             object.__setattr__(self, "centre", (0.0,) * len(self.terms.inputs))
             object.__setattr__(self, "scale", (1.0,) * len(self.terms.inputs))
-
-    @property
-    def degree(self) -> int:  # GOING
-        return self.terms.degree or 1
 
     @lazy
     def centres(self) -> Floats:

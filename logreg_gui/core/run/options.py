@@ -13,7 +13,6 @@ from logreg_gui.core.model.terms import MAX_DEGREE
 from logreg_gui.core.problem import ProblemOptions
 from logreg_gui.core.solvers import SOLVERS, Solver, UpdateRule, solver_type
 from logreg_gui.core.solvers.schedules import SCHEDULES
-from logreg_gui.core.spelling import closest as closest  # GOING
 from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
@@ -41,13 +40,6 @@ class Options(ProblemOptions):
     schedule: str = "constant"
     test_fraction: float = 0.0
     seed: int = 0
-
-    @classmethod
-    def for_fit(cls, **values: Any) -> "Options":
-        """`fit` uses the solver `auto` unless told otherwise."""
-        if values.get("solver") is None:
-            values.pop("solver", None)
-        return _DEFAULTS.changed(**values) if values else _DEFAULTS
 
     def changed(self, **values: Any) -> "Options":
         """A degree and a list of terms take each other's place."""
@@ -97,20 +89,6 @@ class Spec:
     choices: tuple[str, ...] = ()
     used_by: Callable[[type[Solver]], bool] = lambda solver: True
 
-    @property
-    def title(self) -> str:  # GOING
-        from importlib import import_module
-
-        return str(
-            import_module("logreg_gui.text.options").option_title(next(n for n, s in SPECS.items() if s is self))
-        )
-
-    @property
-    def help(self) -> str:  # GOING
-        from importlib import import_module
-
-        return str(import_module("logreg_gui.text.options").option_help(next(n for n, s in SPECS.items() if s is self)))
-
 
 def _has_lr(solver: type[Solver]) -> bool:
     return solver.has_lr
@@ -138,10 +116,6 @@ SPECS = {
     "seed": Spec(int),
 }
 _DEFAULTS = Options()
-
-
-def nearest(word: object, valid: Iterable[str]) -> str:  # GOING
-    return with_suggestion("", word, valid).strip()
 
 
 def checked(name: str, value: Any, called: str | None = None) -> Any:

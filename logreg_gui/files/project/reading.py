@@ -37,6 +37,7 @@ from logreg_gui.state.document import Document, Pin, Source
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.scenes import WINDOW_OPTIONS
 from logreg_gui.state.session import Session
+from logreg_gui.text.shapes import shape_title
 
 T = TypeVar("T")
 
@@ -167,7 +168,7 @@ def read_source(tree: dict[str, Any]) -> Source:
     source.dataset = source.dataset if source.dataset in DATASETS else None
     require(0 <= source.count <= MAX_POINTS and 0 <= source.noise <= MAX_NOISE and 0 <= source.seed < 1e308, "source")
     if source.shape is not None:
-        source.title = _(SHAPES[source.shape].title)
+        source.title = shape_title(source.shape)
     elif source.dataset is not None:
         source.title = _(DATASETS[source.dataset].title)
     return source

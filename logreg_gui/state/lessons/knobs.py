@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import subscript
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
 from logreg_gui.state import changes
 from logreg_gui.state.document import Document
-from logreg_gui.text.numbers import subscript
 
 
 @dataclass(frozen=True)

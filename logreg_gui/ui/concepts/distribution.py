@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.analysis.two_sided import Logistic, along_normal
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import subscript
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.i18n import _
 from logreg_gui.state.display import Display
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
-from logreg_gui.text.numbers import number, steady, subscript
+from logreg_gui.text.numbers import number, steady
 from logreg_gui.ui.charts.plot import HALVES, Axis, Curve, Label, Mark, Panel, Plot, Rule
 from logreg_gui.ui.concepts.view import ConceptCanvas, ConceptView, beyond, chance, score_reach
 from logreg_gui.ui.runtime.store import Store

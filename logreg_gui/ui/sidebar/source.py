@@ -14,6 +14,7 @@ from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state import scenes
 from logreg_gui.state.document import Source
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.shapes import shape_about, shape_title
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.runtime.store import Store
@@ -99,7 +100,7 @@ class SourceCard(Card):
             ("shape", source.shape) if source.shape else ("dataset", source.dataset) if source.dataset else ("own", "")
         )
         entries = {current: source.title} if current[0] == "own" else {}
-        entries |= {("heading", "shapes"): _("GENERATED")} | {("shape", name): _(s.title) for name, s in SHAPES.items()}
+        entries |= {("heading", "shapes"): _("GENERATED")} | {("shape", name): shape_title(name) for name in SHAPES}
         entries |= {("heading", "real"): _("REAL DATA")} | {
             ("dataset", name): _(d.title) for name, d in DATASETS.items()
         }
@@ -129,7 +130,5 @@ class SourceCard(Card):
                 item.setEnabled(False)
                 item.setFont(self.store.theme.font(10, bold=True))
             elif kind in ("shape", "dataset"):
-                tip = (
-                    _(SHAPES[name].about) if kind == "shape" else f"{_(DATASETS[name].about)}\n{DATASETS[name].credit}"
-                )
+                tip = shape_about(name) if kind == "shape" else f"{_(DATASETS[name].about)}\n{DATASETS[name].credit}"
                 item.setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
