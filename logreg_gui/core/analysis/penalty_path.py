@@ -18,6 +18,7 @@ from logreg_gui.i18n import _
 FOLDS = 5
 _LEADING_DIGITS = {"l2": (1, 2, 5), "l1": (1, 1.5, 2, 3, 5, 7)}  # L1 changes θ over fewer powers of ten
 _MOST_STRENGTHS = 60
+_PATH_GAP, _FOLD_GAP = 1e-12, 1e-7  # how near to J* the fits have to come; a fold gives only a held-out cost
 _SETTLED = 1e-5  # of the loss under the strongest penalty: a weaker one that gains less changes nothing
 _MEMORISED = 0.003  # of that loss: with less left, a weaker penalty only makes the fit surer of its own points
 
@@ -63,7 +64,7 @@ def penalty_path(problem: Problem, penalty: str, seed: int) -> PenaltyPath:
     folds = stratified_folds(problem.y, seed)
     if folds.max() < 0:
         raise InputError(_("Cross-validation needs a class with at least two training points."))
-    optima = _until_settled(problem, _optima(problem, penalty, _candidates(problem, penalty)))
+    optima = _until_settled(problem, _optima(problem, penalty, _candidates(problem, penalty), _PATH_GAP))
     strengths = [strength for strength, classifier in optima]
     training = Dataset(problem.X, problem.y, tuple(range(problem.model.classes)), weights=problem.row_weights)
     options = replace(problem.options, positive=None)
@@ -72,7 +73,9 @@ def penalty_path(problem: Problem, penalty: str, seed: int) -> PenaltyPath:
         part = Problem(replace(training, held_out=folds == fold), options, problem.terms)
         assert part.test is not None
         X, y, weights = *part.test, part.test_weights
-        costs.append([fitted.mean_cost(X, y, weights) for strength, fitted in _optima(part, penalty, strengths)])
+        costs.append(
+            [fitted.mean_cost(X, y, weights) for strength, fitted in _optima(part, penalty, strengths, _FOLD_GAP)]
+        )
         sizes.append(len(y) if weights is None else weights.sum())
     return PenaltyPath(
         penalty,
@@ -110,10 +113,15 @@ def _candidates(problem: Problem, penalty: str) -> list[float]:
     return strengths[:: ceil(len(strengths) / _MOST_STRENGTHS)]
 
 
-def _optima(problem: Problem, penalty: str, strengths: Sequence[float]) -> Iterator[tuple[float, Classifier]]:
+def _optima(
+    problem: Problem, penalty: str, strengths: Sequence[float], gap: float
+) -> Iterator[tuple[float, Classifier]]:
+    """Each search starts where the last one ended."""
+    fitted = None
     for strength in strengths:
-        options = replace(problem.options, l2=strength) if penalty == "l2" else replace(problem.options, l1=strength)
-        yield strength, Problem(problem.points, options, problem.terms).optimum.classifier
+        problem = problem.with_penalty(**{"l2": problem.l2, "l1": problem.l1, penalty: strength})
+        fitted = problem.optimum_from(fitted, gap).classifier
+        yield strength, fitted
 
 
 def _until_settled(problem: Problem, optima: Iterator[tuple[float, Classifier]]) -> list[tuple[float, Classifier]]:

@@ -4,7 +4,6 @@ An estimate starts as a matrix, and is then corrected by each step s and the cha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,9 +26,9 @@ class Direction:
 
 
 class Curvature(ABC):
-    """`matrix` is over the terms, or over the flattened θ. The methods take and give flat vectors."""
+    """An estimate H, over the flattened θ."""
 
-    matrix: Floats
+    diagonal: Floats
 
     def __init__(self, objective: Objective) -> None:
         penalty, (rows, terms) = objective.penalty, objective.shape
@@ -39,17 +38,23 @@ class Curvature(ABC):
         self.free_terms = 0 if objective.model.theta_is_unique else terms if penalty is None else 1
         self.history: list[tuple[Floats, Floats, float]] = []  # s, y and s·y
 
-    @lazy
-    def inverse(self) -> Inverse:
-        return Inverse(self.matrix)
+    @property
+    def inflation(self) -> float:
+        """About how much the estimate magnifies rounding."""
+        return 1.0
 
     @abstractmethod
     def solve(self, g: Floats) -> Floats:
         """H⁺g before any correction, for a vector or for each row of a matrix."""
 
     @abstractmethod
+    def times(self, v: Floats) -> Floats:
+        """Hv before any correction."""
+
     def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
         """The step to the minimum of the corrected bowl plus an L1 penalty, and its gain."""
+        U, signs = self.corrections()
+        return shrink_with_lasso(theta, g, lambda v: self.times(v) + (signs * U.dot(v)).dot(U), self.diagonal, lasso)
 
     def learn(self, s: Floats, y: Floats) -> None:
         s, y = s.ravel(), y.ravel()
@@ -81,24 +86,38 @@ class Curvature(ABC):
             step += (share - y.dot(step) / bend) * s
         return np.asarray(step)
 
-    def corrections(self, base: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
+    def corrections(self) -> tuple[Floats, Floats]:
         """U and signs such that the corrected matrix is the first one + Uᵀ diag(signs) U."""
         U = np.zeros((2 * len(self.history), self.shape[0] * self.shape[1]))
         signs = np.tile([1.0, -1.0], len(self.history))
         for place, (s, y, bend) in enumerate(self.history):
-            expected = base(s) + (signs * U.dot(s)).dot(U)
+            expected = self.times(s) + (signs * U.dot(s)).dot(U)
             if (expected_bend := s.dot(expected)) > 0:
                 U[2 * place : 2 * place + 2] = y / bend**0.5, expected / expected_bend**0.5
         return U, signs
 
 
-class Hessian(Curvature):
-    """The Hessian at some θ, of all the points or of a sample."""
+class _Factorised(Curvature):
+    """An estimate that is solved by way of a `matrix`."""
+
+    matrix: Floats
+
+    @lazy
+    def inverse(self) -> Inverse:
+        return Inverse(self.matrix)
+
+    @property
+    def inflation(self) -> float:
+        return self.inverse.inflation
+
+
+class Hessian(_Factorised):
+    """The Hessian at some θ, of all the points, or as a sample or a sketch has it."""
 
     def __init__(self, objective: Objective, hessian: Floats) -> None:
         super().__init__(objective)
         constant = list(objective.design.constant)
-        self.matrix = hessian
+        self.matrix, self.diagonal = hessian, hessian.diagonal()
         if self.free_terms or constant:
             # Directions that move no probability are pinned: a softmax's last row, and the constant terms.
             self.matrix = hessian.copy()
@@ -110,14 +129,17 @@ class Hessian(Curvature):
     def solve(self, g: Floats) -> Floats:
         return self.inverse.times(g)
 
+    def times(self, v: Floats) -> Floats:
+        return self.matrix @ v
+
     def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
         if not self.history:
             return minimise_with_lasso(theta, g, self.matrix, lasso)
-        U, signs = self.corrections(self.matrix.dot)
+        U, signs = self.corrections()
         return minimise_with_lasso(theta, g, self.matrix + (U.T * signs) @ U, lasso)
 
 
-class Kronecker(Curvature):
+class Kronecker(_Factorised):
     """A softmax's Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ at θ = 0, where the first factor is the same for all the points.
 
     That takes a matrix over the classes and one over the terms, in place of one over every pair of both.
@@ -132,16 +154,30 @@ class Kronecker(Curvature):
             self.matrix += objective.penalty.curvature
         constant = list(objective.design.constant)
         self.matrix[constant, constant] += self.matrix[constant, constant] == 0
+        self.diagonal = np.outer(self.classes.diagonal(), self.matrix.diagonal()).ravel()
         self._inverse_of_classes = np.linalg.inv(self.classes)
 
     def solve(self, g: Floats) -> Floats:
         by_terms = self.inverse.times(g.reshape(-1, self.shape[1]))
         return np.reshape(self._inverse_of_classes @ by_terms.reshape(-1, *self.shape), g.shape)
 
-    def _times(self, v: Floats) -> Floats:
+    def times(self, v: Floats) -> Floats:
         return np.ravel(self.classes @ v.reshape(self.shape) @ self.matrix)
 
-    def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
-        U, signs = self.corrections(self._times)
-        diagonal = np.outer(self.classes.diagonal(), self.matrix.diagonal()).ravel()
-        return shrink_with_lasso(theta, g, lambda v: self._times(v) + (signs * U.dot(v)).dot(U), diagonal, lasso)
+
+class Diagonal(Curvature):
+    """The Hessian's diagonal at θ = 0. With more terms than points, it does much that a whole matrix would."""
+
+    def __init__(self, objective: Objective) -> None:
+        super().__init__(objective)
+        squares = sum(np.square(A).sum(axis=1) if w is None else np.square(A) @ w for A, _, w in objective.by_block())
+        diagonal = squares / (objective.total_weight * max(objective.model.classes, 4))
+        if objective.penalty is not None and objective.penalty.ridge is not None:
+            diagonal += np.vecdot(objective.penalty.ridge, objective.penalty.ridge)
+        self.diagonal = np.tile(np.where(diagonal > 0, diagonal, 1), objective.shape[0])
+
+    def solve(self, g: Floats) -> Floats:
+        return g / self.diagonal
+
+    def times(self, v: Floats) -> Floats:
+        return v * self.diagonal

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.arrays import Bools, Floats, blocks
 
 _TINY = 1e-290
 _PANEL = 64  # rows factorised at a time, so that the work can be cancelled
@@ -17,17 +17,12 @@ _LEVEL = 1e-12  # a slope below this is rounding
 class Inverse:
     """H⁺. `inflation` is about how much H magnifies rounding once each term is scaled to 1; infinite if singular."""
 
+    inflation: float
+
     def __init__(self, hessian: Floats) -> None:
         self._whole = self._if_easy(hessian) if len(hessian) <= _PANEL // 2 else None
         if self._whole is None:
-            diagonal = hessian.diagonal()
-            self._scale = np.where(diagonal > _TINY, diagonal, 1) ** -0.5
-            self._floor = 1e-15 * len(diagonal)
-            self._flat: list[int] = []  # the rows of the root along which H has no curvature
-            scaled = hessian * self._scale
-            scaled *= self._scale[:, None]
-            self._root = self._factorise(scaled)
-            self.inflation = inf if self._flat else float(np.vdot(self._root, self._root))
+            self._factorise(hessian)
 
     def _if_easy(self, hessian: Floats) -> Floats | None:
         """The plain inverse of a small matrix, unless it needs care."""
@@ -40,35 +35,56 @@ class Inverse:
         self.inflation = sqrt(entries.dot(entries)) * max(hessian.diagonal().tolist())
         return inverse if 0 < self.inflation < 1e5 else None
 
-    def _factorise(self, W: Floats) -> Floats:
-        """Overwrite H with the inverse W of its Cholesky factor, so that H⁺ = WᵀW."""
-        for rows in blocks(len(W), _PANEL):
-            done = slice(rows.start)
-            factor = W[rows, done] @ W[done, done].T
-            W[rows, rows] = self._inverse_root(W[rows, rows] - factor @ factor.T, rows.start)
-            W[rows, done] = -(W[rows, rows] @ factor) @ W[done, done]
-            W[rows, rows.stop :] = 0
-        return W
+    def _factorise(self, hessian: Floats) -> None:
+        """Cholesky's H = LLᵀ, a panel of rows at a time. Each diagonal block of L is kept as its inverse."""
+        diagonal = hessian.diagonal()
+        self._scale = np.where(diagonal > _TINY, diagonal, 1) ** -0.5
+        self._floor = 1e-15 * len(diagonal)
+        L = self._L = hessian * self._scale
+        L *= self._scale[:, None]
+        self._panels: list[tuple[slice, Floats, Bools | None]] = []
+        for rows in blocks(len(L), _PANEL):
+            column = L[rows.start :, rows] - L[rows.start :, : rows.start] @ L[rows, : rows.start].T
+            root, flat = self._inverse_root(column[: column.shape[1]])
+            L[rows.stop :, rows] = column[len(root) :] @ root.T
+            self._panels.append((rows, root, flat))
+        if any(flat is not None for _, _, flat in self._panels):
+            self.inflation = inf
+        elif len(self._panels) == 1:
+            self.inflation = float(np.vdot(root, root))
+        else:  # the trace of the inverse, as a few scrambled vectors see it
+            probes = self._forward(np.sin(np.arange(6 * len(L)) ** 2.0).reshape(6, -1))
+            self.inflation = float(np.vdot(probes, probes)) / 3
 
-    def _inverse_root(self, block: Floats, first: int) -> Floats:
+    def _inverse_root(self, block: Floats) -> tuple[Floats, Bools | None]:
+        """W with WᵀW = block⁺, and any rows of it along which there is no curvature."""
         with suppress(np.linalg.LinAlgError):
             root = np.linalg.inv(np.linalg.cholesky(block))
             if np.vdot(root, root) < _SOUND:
-                return np.asarray(root)
+                return np.asarray(root), None
         curvatures, axes = np.linalg.eigh(np.nan_to_num(block))
-        self._flat += (first + np.flatnonzero(curvatures <= self._floor)).tolist()
-        return np.asarray(axes.T / np.sqrt(np.maximum(curvatures, self._floor))[:, None])
+        flat = curvatures <= self._floor
+        return np.asarray(axes.T / np.sqrt(np.maximum(curvatures, self._floor))[:, None]), flat if flat.any() else None
+
+    def _forward(self, g: Floats) -> Floats:
+        """Overwrite g with L⁻¹g."""
+        for rows, root, flat in self._panels:
+            slopes = (g[..., rows] - g[..., : rows.start] @ self._L[rows, : rows.start].T) @ root.T
+            if flat is not None:
+                # A flat direction is left alone only if it is also level; else J can still fall along it.
+                slopes[flat & (np.abs(slopes) * sqrt(self._floor) < _LEVEL)] = 0
+            g[..., rows] = slopes
+        return g
 
     def times(self, g: Floats) -> Floats:
         """H⁺g, for a vector or for each row of a matrix."""
         if self._whole is not None:
             return np.asarray(g.dot(self._whole))
-        slopes: Floats = (g * self._scale).dot(self._root.T)
-        if self._flat:
-            # A flat direction is left alone only if it is also level; else J can still fall along it.
-            flat = slopes[..., self._flat]
-            slopes[..., self._flat] = np.where(np.abs(flat) * sqrt(self._floor) < _LEVEL, 0, flat)
-        return np.asarray(slopes.dot(self._root) * self._scale)
+        step = self._forward(g * self._scale)
+        for rows, root, _ in reversed(self._panels):
+            step[..., rows] = step[..., rows] @ root
+            step[..., : rows.start] -= step[..., rows] @ self._L[rows, : rows.start]
+        return step * self._scale
 
 
 def _inverse_of_three(hessian: Floats) -> Floats:

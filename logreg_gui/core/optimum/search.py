@@ -85,10 +85,10 @@ def minimise(objective: Objective, goal: Goal, init: Floats | None = None, wary:
     search.visit(zero, cost_at_zero)
     exists = objective.penalty is not None or not goal.may_separate
     theta, curvature, proved = _head_start(objective, search, init, exists)
-    stepper = Stepper(objective, theta, curvature)
+    stepper = Stepper(objective, theta, curvature, goal.gap)
     if theta is not zero and not stepper.value.cost < cost_at_zero:  # the start misled
         del search.path[1:]
-        stepper = Stepper(objective, zero)
+        stepper = Stepper(objective, zero, gap=goal.gap)
     if wary and (init is not None or stepper.theta is zero) and _is_ill_posed(stepper):
         return search.end("unknown", cost_at_zero)
     return _finish(stepper, search, goal, exists or proved)
@@ -188,13 +188,13 @@ def _stalled(stepper: Stepper, search: Search, exists: bool) -> Search:
 def _is_ill_posed(stepper: Stepper) -> bool:
     """At θ = 0 the curvature shows the design itself: whether its terms nearly depend on each other, or are vast."""
     objective, curvature = stepper.objective, stepper.curvature
-    if not 10 * objective.count * max(curvature.matrix.diagonal().tolist()) < FAR**2:
+    if not 10 * objective.count * max(curvature.diagonal.tolist()) < FAR**2:
         return True
-    return objective.penalty is None and objective.count > objective.shape[1] and curvature.inverse.inflation > 1e9
+    return objective.penalty is None and objective.count > objective.shape[1] and curvature.inflation > 1e9
 
 
 def _proves_existence(stepper: Stepper) -> bool:
-    is_sound = stepper.is_exact and stepper.curvature.inverse.inflation < 1e10
+    is_sound = stepper.is_exact and stepper.curvature.inflation < 1e10
     limit = 0.9 if stepper.objective.shape[0] == 1 else 0.45  # a softmax's margin is the difference of two scores
     return is_sound and stepper.objective.largest_score(stepper.direction.step) < limit
 

@@ -7,32 +7,30 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.objective import Objective, Value
-from logreg_gui.core.optimum.curvature import Curvature, Direction, Hessian, Kronecker
+from logreg_gui.core.optimum.curvature import Curvature, Diagonal, Direction, Hessian, Kronecker
 from logreg_gui.core.optimum.newton_step import ROUNDING, backtrack, take_step
+from logreg_gui.core.optimum.sketch import PARTS_KEPT, sketched_hessian
 
 _LARGEST_HESSIAN = 3000  # rows
 _LARGEST_WITH_LASSO = 1000  # each change of the active set takes a factorisation
 _CHEAP = 0.6  # passes; a Hessian of this price is worked out at every step
 _MOST_TRIES = 70
-_DEAR = 12  # passes; in place of one of this price, a softmax starts with its Kronecker estimate
+_DEAR = 12  # passes; in place of one of this price, the search starts with a cheaper estimate
 
 
-def hessian_price(objective: Objective) -> float:
-    """About how many passes over the points take as long as a Hessian and its inverse; infinite if it is too large."""
-    (rows, terms), penalty = objective.shape, objective.penalty
+def _prices(objective: Objective) -> tuple[float, float]:
+    """About how many passes over the points take as long as a Hessian, and as a sketch of one, with their inverses.
+
+    The price of one that is too large is infinite. The times are in nanoseconds, as measured.
+    """
+    (rows, terms), penalty, count = objective.shape, objective.penalty, objective.count
     size = rows * terms
     if size > (_LARGEST_HESSIAN if penalty is None or penalty.lasso is None else _LARGEST_WITH_LASSO):
-        return inf
-    pass_time = 40_000 + objective.count * (3 * rows + 0.3 * terms + 0.1 * size)  # in nanoseconds, as measured
-    return (objective.count * (size + size**2 / 45) + size**3 / 30) / pass_time
-
-
-def curvature_at(objective: Objective, theta: Floats) -> tuple[Value, Curvature]:
-    """The value at θ, and the best estimate of the curvature there that is worth its price at a start."""
-    if objective.shape[0] > 1 and hessian_price(objective) > _DEAR:
-        return objective.evaluate_unguarded(theta), Kronecker(objective)
-    value = objective.evaluate_unguarded(theta, 2)
-    return value, Hessian(objective, value.hessian)
+        return inf, inf
+    one_pass, inverse = 40_000 + count * (3 * rows + 0.3 * terms + 0.1 * size), size**3 / 100
+    sketch = rows**2 * (15_000 + count) + PARTS_KEPT / 2 * size * (3 * terms + terms**2 / 45)
+    exact = count * (size + size**2 / 45)
+    return (exact + inverse) / one_pass, inf if rows == 1 else 2 + (sketch + inverse) / one_pass
 
 
 class Stepper:
@@ -41,10 +39,17 @@ class Stepper:
     `rate` is that direction's gain as a share of the last one's. The caller silences numpy's warnings.
     """
 
-    def __init__(self, objective: Objective, theta: Floats, curvature: Curvature | None = None) -> None:
-        self.objective, self.theta, self.price = objective, theta, hessian_price(objective)
+    def __init__(self, objective: Objective, theta: Floats, curvature: Curvature | None = None, gap: float = 0) -> None:
+        self.objective, self.theta, self._gap = objective, theta, gap
+        self.price, self._sketch_price = _prices(objective)
+        if curvature is None and self.price > _DEAR:
+            if objective.count <= objective.shape[1]:
+                curvature = Diagonal(objective)
+            elif objective.shape[0] > 1:
+                curvature = Kronecker(objective)
         if curvature is None or self.price < _CHEAP:
-            self.value, curvature = curvature_at(objective, theta)
+            self.value = objective.evaluate_unguarded(theta, 2)
+            curvature = Hessian(objective, self.value.hessian)
         else:
             self.value = objective.evaluate_unguarded(theta)
         self._gains: list[float] = []  # since the curvature was renewed
@@ -66,8 +71,9 @@ class Stepper:
 
     def advance(self, exact: bool = False) -> bool:
         """Take a step, and with `exact` find Newton's own direction after it. False if no step lowers J."""
-        gain, order = self.direction.gain, 2 if exact or self._needs_hessian() else 1
-        moved = None if self._has_moved else self._first_step(order)
+        gain, renews = self.direction.gain, exact or self._needs_hessian()
+        order = 2 if exact or (renews and self.price < 1.5 * self._sketch_price) else 1
+        moved = self._first_step(order) if self.is_exact and not self._has_moved else None
         if moved is None and (moved := self._step(order)):
             moved = self._lengthened(*moved, order)
         if moved is None:
@@ -76,6 +82,9 @@ class Stepper:
         self._gains.append(gain)
         if order == 2:
             self._renew(Hessian(self.objective, value.hessian))
+        elif renews:
+            self._renew(Hessian(self.objective, sketched_hessian(self.objective, theta)))
+            self._sketch_price *= 1.5  # if sketches keep falling short, a Hessian is worth its price
         else:
             self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
         self.theta, self.value, self.direction = theta, value, self.curvature.direction(theta, value.gradient)
@@ -136,8 +145,8 @@ class Stepper:
         except np.linalg.LinAlgError:
             return None
         direction = Direction(np.asarray(stretched), self.direction.gain)
-        # A step that gains less than Newton's own promises is not worth keeping.
-        return backtrack(self.objective, self.theta, self.value.cost - direction.gain, direction, order, shortest=1 / 2)
+        worth_keeping = self.value.cost - min(direction.gain, self.value.cost) / 2
+        return backtrack(self.objective, self.theta, worth_keeping, direction, order, shortest=1 / 2)
 
     def _renew(self, curvature: Curvature) -> None:
         self.curvature, self._gains = curvature, []
@@ -156,18 +165,19 @@ class Stepper:
         """Once steps have cost a fair part of a new Hessian's price, and those still to come would cost more."""
         if self.price < _CHEAP or (self.price < _DEAR and self.direction.gain > 0.1 * self.value.cost):
             return True
-        gain, taken = self.direction.gain, len(self._gains)
-        if taken < self.price / 4 or not min(gain, *self._gains) > 0:
+        gain, taken, price = self.direction.gain, len(self._gains), min(self.price, self._sketch_price)
+        if taken < price / 4 or not min(gain, *self._gains) > 0:
             return False
+        if self.objective.penalty is None and gain > 0.03 * self.value.cost and self.price > _DEAR:
+            return False  # J is falling fast, and may fall to 0 with no help
         recent = (taken + 1) // 2
         fall_per_step = log(self._gains[-recent] / gain) / recent
-        return fall_per_step * (self.price + 4) < log(gain / (1e-18 * self.value.cost + 1e-300))
+        return fall_per_step * (price + 4) < log(gain / max(self._gap, 1e-18 * self.value.cost, 1e-300))
 
     def _lengthened(self, theta: Floats, value: Value, order: int) -> tuple[Floats, Value]:
         """Go further where J falls a quarter more than promised, as it does on an exponential tail."""
         gain, cost = self.direction.gain, self.value.cost
-        is_trusted = self.is_exact or gain > 0.1 * cost
-        is_tail = is_trusted and cost - value.cost > 1.22 * gain > 100 * ROUNDING * cost
+        is_tail = self.is_exact and cost - value.cost > 1.22 * gain > 100 * ROUNDING * cost
         if not is_tail or self.curvature.lasso is not None:
             return theta, value
         best, lowest = theta, value.cost

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from samples import clouds, plain_cost, terms_of
 
 import logreg_gui as lg
+from logreg_gui.core.model import design
 from logreg_gui.core.model.models import Model
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.linear import Inverse
@@ -99,3 +100,27 @@ def test_a_weight_is_a_number_of_copies(model, classes, size):
     assert_allclose(weighted.gram, repeated.gram)
     batches = [weighted.batch_gradient(theta, batch) for batch in np.arange(50).reshape(10, 5)]
     assert_allclose(np.mean(batches, axis=0), expected.gradient, atol=1e-13)
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("width", "offset"), [(1, 0), (20, 3), (20, 1e6)], ids=["narrow", "in place", "streamed"])
+def test_the_kernels_give_the_plain_models_answers(monkeypatch, model, classes, weighted, width, offset):
+    monkeypatch.setattr(design, "_SMALL", 0)
+    rng = np.random.default_rng(width)
+    X, y = offset + rng.normal(size=(12_000, width + 1)), rng.integers(classes, size=12_000)
+    X[:, -1] = 7
+    weights = rng.exponential(size=len(y)) if weighted else None
+    problem = Problem(as_points(X, y, weights), Options(model=model))
+    objective, plain, A = problem.objective, problem.model, problem.basis.design(problem.X)
+    assert (objective.design.shortcut is None) == (offset > 1000)
+    theta, batch = rng.normal(size=problem.shape), rng.choice(len(y), 50)
+    for order in (1, 2):
+        value = objective.evaluate(theta, order)
+        assert value.cost == pytest.approx(plain.cost(theta, A, y, weights), rel=1e-12)
+        assert_allclose(value.gradient, plain.gradient(theta, A, y, weights), atol=1e-12)
+    assert_allclose(value.hessian, plain.hessian(theta, A, y, weights), atol=1e-12)
+    if not weighted:
+        assert_allclose(
+            objective.batch_gradient(theta, batch), plain.gradient(theta, A[:, batch], y[batch]), atol=1e-12
+        )

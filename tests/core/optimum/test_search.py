@@ -83,7 +83,7 @@ def test_an_outlier_at_a_high_degree_is_not_separation(model, classes, degree, s
 
 @pytest.mark.parametrize(("model", "classes"), MODELS)
 @pytest.mark.parametrize("size", [30, 1e6, 1e100])
-def test_newton_returns_from_far_and_never_raises_the_cost(model, classes, size):
+def test_the_search_returns_from_far_and_never_raises_the_cost(model, classes, size):
     X, y = clouds(1, 120, classes)
     best = lg.fit(X, y, model=model)
     result = lg.fit(X, y, model=model, init=size * np.random.default_rng(0).normal(size=best.theta.shape))
@@ -91,7 +91,7 @@ def test_newton_returns_from_far_and_never_raises_the_cost(model, classes, size)
     assert (np.diff(result.history.cost) <= 1e-13).all()
 
 
-def test_newton_shortens_steps_that_would_overshoot():
+def test_the_search_shortens_steps_that_would_overshoot():
     for seed in range(15):
         X, y = clouds(seed, 40, radius=0.7)
         X *= np.exp(2 * np.random.default_rng(seed).normal(size=X.shape))

@@ -187,7 +187,7 @@ def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
 def products_of_rows(B: Floats, A: Floats) -> Floats:
     """B Aᵀ. Over a few long rows, dot products are quicker than a matrix product."""
     if A.size < SMALL:
-        return B.dot(A.T)
+        return np.asarray(B.dot(A.T))
     return np.vecdot(B[:, None], A) if len(A) <= _FEW_TERMS else (A @ B.T).T
 
 

@@ -39,3 +39,12 @@ def is_separable(model, X, y):
     margins = margin_matrix(X, y)
     found = linprog(-margins.sum(axis=0), sparse.csr_array(-margins), np.zeros(len(margins)), bounds=(-1, 1))
     return -found.fun > 1e-5
+
+
+def wide_table(count, width, classes=2, seed=0):
+    """Correlated normal features, with classes that overlap."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(count, width))
+    X[:, 1:] += 0.8 * X[:, :-1]
+    scores = X @ rng.normal(size=(width, classes)) / width**0.5
+    return X, (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)

@@ -1,0 +1,154 @@
+"""The search on tables of any width: its verdicts, its digits, its warm starts and its memory."""
+
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+from awkward import awkward_table, is_separable, margin_matrix, wide_table
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import datasets
+
+import logreg_gui as lg
+from logreg_gui.core.interrupt import Cancelled, cancellable
+from logreg_gui.core.model.objective import rows_read
+from logreg_gui.core.optimum import stepper
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+@pytest.fixture(params=["with a Hessian", "without"])
+def any_size(request, monkeypatch):
+    """Small tables also take the way of those that have no room for a Hessian."""
+    if request.param == "without":
+        monkeypatch.setattr(stepper, "_LARGEST_HESSIAN", 0)
+        monkeypatch.setattr(stepper, "_LARGEST_WITH_LASSO", 0)
+
+
+def polished(result):
+    """θ in the data's units after more of Newton's steps, on the plain model and the terms that are not 0."""
+    problem, model = result.problem, result.problem.model
+    A, theta = problem.basis.design(problem.X), result.classifier.theta_in(problem.basis).copy()
+    penalised = np.ones(theta.shape) * (np.arange(theta.shape[1]) > 0) / problem.count
+    free = (theta != 0).ravel()
+    for _ in range(2):
+        g = model.gradient(theta, A, problem.y) + penalised * (problem.l2 * theta + problem.l1 * np.sign(theta))
+        H = model.hessian(theta, A, problem.y) + np.diag(problem.l2 * penalised.ravel())
+        theta.ravel()[free] -= np.linalg.lstsq(H[free][:, free], g.ravel()[free], rcond=1e-11)[0]
+        assert (np.abs(g.ravel()[~free]) <= problem.l1 / problem.count + 1e-12).all()
+    return theta
+
+
+@pytest.mark.parametrize("model", ["softmax", "reference", "ovr"])
+def test_the_verdict_is_a_linear_programs_at_any_scale_and_weights(model):
+    verdicts = set()
+    for seed in range(60):
+        X, y = awkward_table(seed)
+        rng, separable = np.random.default_rng(seed), is_separable(model, X, y)
+        moved = (X + rng.choice([0, 1e4], X.shape[1])) * 2.0 ** rng.integers(-40, 40, X.shape[1])
+        weights = 10 ** (rng.uniform(-9, 0, len(y)) + rng.choice([-200, 14])) if seed % 2 else None
+        result = lg.fit(moved, y, weights=weights, model=model if y.max() > 1 else "binary", steps=1000)
+        assert result.status == ("separable" if separable else "converged"), seed
+        verdicts.add(separable)
+    assert verdicts == {False, True}
+
+
+def test_the_direction_of_a_separation_lowers_no_margin(any_size):
+    for seed in range(60):
+        X, y = awkward_table(seed)
+        problem = lg.fit(X, y, model="softmax", steps=0).problem
+        assert problem.optimum.separable == is_separable("softmax", X, y) != problem.optimum.exists, seed
+        if problem.optimum.separable:
+            direction = problem.optimum.classifier.with_theta(problem.optimum.direction).data_theta
+            margins = margin_matrix(X, y) @ direction.ravel()
+            assert margins.min() > -1e-6 * margins.max() < 0
+
+
+@pytest.mark.parametrize(("count", "width", "classes"), [(30_000, 20, 2), (4000, 25, 8)])
+def test_one_rare_level_decides(count, width, classes):
+    X, y = wide_table(count, width, classes)
+    X[:, 3] = (np.arange(count) % 499 == 0) & (y == 1)
+    assert lg.fit(X, y).status == "separable"
+    X[np.unique(y, return_index=True)[1], 3] = 1
+    assert lg.fit(X, y).status == "converged"
+
+
+def test_under_quasi_separation_the_finite_coefficients_have_their_digits():
+    X, y = wide_table(300, 3)
+    apart = (np.arange(300) < 30) & (y == 1)
+    result = lg.fit(np.c_[X, apart], y)
+    assert result.status == "separable"
+    assert_allclose(result.theta[:, :4], lg.fit(X[~apart], y[~apart]).theta, atol=1e-7)
+
+
+@pytest.mark.parametrize("name", ["breast_cancer", "wine", "digits"])
+def test_the_classic_tables_are_separable_until_penalised(name):
+    X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    result = lg.fit(X, y)
+    assert (result.status, result.accuracy, result.problem.optimum.complete) == ("separable", 1, True)
+    assert lg.fit(X, y, l2=1).status == "converged"
+
+
+@pytest.mark.parametrize(
+    ("count", "width", "classes", "options"),
+    [
+        (200, 2, 2, {}),
+        (60_000, 2, 2, {}),
+        (40_000, 25, 2, {}),
+        (20_000, 20, 2, {"l1": 100}),
+        (20_000, 3, 4, {"model": "reference"}),
+        (3000, 20, 8, {"l2": 1}),
+        (3000, 20, 7, {"l1": 5, "model": "reference"}),
+        (80, 300, 2, {"l2": 1}),
+        (80, 300, 2, {"l1": 2}),
+    ],
+    ids=str,
+)
+def test_theta_has_all_its_digits(count, width, classes, options):
+    result = lg.fit(*wide_table(count, width, classes), **options)
+    assert result.status == "converged"
+    assert_allclose(result.classifier.theta_in(result.problem.basis), polished(result), atol=3e-8, rtol=0)
+
+
+@pytest.mark.parametrize("penalty", [{"l2": 3}, {"l1": 3}, {"l1": 1, "l2": 1}], ids=str)
+def test_a_penalised_softmax_ends_where_the_slopes_balance(any_size, penalty):
+    result = lg.fit(*wide_table(400, 12, 5), **penalty)
+    assert result.status == "converged"
+    assert_allclose(result.classifier.theta_in(result.problem.basis), polished(result), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["l2", "l1"])
+def test_a_warm_start_finds_the_same_optimum_in_fewer_passes(name):
+    first = lg.fit(*wide_table(2000, 10, 3), **{name: 10}).problem
+    cold, warm = (first.with_penalty(**{"l2": 0, "l1": 0, name: 9}) for _ in range(2))
+    before = rows_read()
+    rough = warm.optimum_from(first.optimum.classifier, gap=1e-7)
+    between = rows_read()
+    assert rough.cost == pytest.approx(cold.optimum.cost, abs=1e-7)
+    assert between - before < rows_read() - between
+    assert cold.optimum.cost == lg.fit(*wide_table(2000, 10, 3), **{name: 9}).cost
+
+
+def test_a_search_can_be_cancelled():
+    asked = []
+    with pytest.raises(Cancelled), cancellable(lambda: asked.append(1) or len(asked) > 30):
+        lg.fit(*wide_table(3000, 60, 10))
+
+
+@pytest.mark.parametrize("options", [{}, {"l1": 50}, {"solver": "gd", "steps": 2}], ids=str)
+def test_a_fit_takes_little_more_memory_than_its_terms_and_keeps_its_own_points(options):
+    X, y = wide_table(100_000, 30)
+    tracemalloc.start()
+    result = lg.fit(X, y, **options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * 8 * 100_000 * 31
+    predicted = result.predict(X)
+    X[:] = 0
+    assert_array_equal(result.predictions, predicted)
+
+
+def test_a_fit_imports_no_scipy():
+    code = "import sys, logreg_gui as lg; lg.fit([0, 1, 1, 2], [0, 0, 1, 1]).status; sys.exit('scipy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
