@@ -27,6 +27,7 @@ class Profile:
     current: float
     values: Floats
     costs: Floats
+    step: int = 0  # of the run that θ is from
 
 
 @np.errstate(all="ignore")

@@ -1,5 +1,7 @@
 """The likelihood L as a product over the points, and L, ℓ and J side by side: all three are best at the same θ."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logreg_gui.core.analysis.likelihood import Profile, profile
@@ -22,13 +24,16 @@ class LikelihoodView(ConceptView):
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Profile:
         optimum, sides = snapshot.optimum, Subject(snapshot, result, Sample(result.problem)).sides
-        return profile(result.problem, sides, optimum.classifier if optimum and optimum.exists else None, MOST_POINTS)
+        best = optimum.classifier if optimum and optimum.exists else None
+        return replace(profile(result.problem, sides, best, MOST_POINTS), step=result.steps)
 
     def about_classes(self, subject: Subject) -> str:
         return super().about_classes(subject) if subject.model.has_independent_rows else ""
 
     def remarks(self, subject: Subject) -> list[str]:
         remarks = []
+        if self.measured is not None and self.measured.step != subject.result.steps:
+            remarks.append(_("L, ℓ and J are those of step {step:,}.").format(step=self.measured.step))
         if subject.sample.is_partial:
             remarks.append(_("L counts every training point."))
         if subject.problem.weights is not None:
