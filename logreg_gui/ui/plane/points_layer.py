@@ -92,11 +92,12 @@ def _places(frame: Frame, x: Floats, y: Floats, parts: int) -> Ints:
 def _draw_sized(painter: QPainter, scene: Scene, points: Ints, kinds: Ints, sizes: Floats) -> int:
     """The largest first, so that none hides a smaller one. Sizes come in steps, as each needs its own sprites."""
     steps = 8 if len(points) <= SMOOTH_UP_TO else 2
-    levels, looks = np.round(steps * np.log2(np.maximum(sizes, 0.2))), _looks(scene)
-    for level in np.unique(levels)[::-1].tolist():
-        own, factor = levels == level, 2 ** (level / steps)
+    levels, looks = np.round(steps * np.log2(np.maximum(sizes, 0.2, dtype=np.float32))).astype(np.int8), _looks(scene)
+    order = np.argsort(-levels, kind="stable")
+    for own in np.split(order, 1 + np.flatnonzero(np.diff(levels[order]))) if len(order) else ():
+        factor, chosen = 2 ** (int(levels[own[0]]) / steps), points[own]
         resized = [look.resized(factor) if factor < 1 else replace(look, size=look.size * factor) for look in looks]
-        x, y = scene.placement.x[points[own]], scene.placement.y[points[own]]
+        x, y = scene.placement.x[chosen], scene.placement.y[chosen]
         draw_markers(painter, scene.frame, x, y, kinds[own].astype(np.uint8), resized, len(points))
     return len(points)
 

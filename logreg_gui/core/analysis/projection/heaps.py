@@ -51,7 +51,8 @@ def stack_heights(x: Floats, kinds: Ints) -> Ints:
 def observed_shares(x: Floats, y: Ints, weights: Floats | None) -> tuple[Floats, Floats]:
     """The values of x, and the share of the class 1 at each. Both are empty unless the points come in a few groups."""
     if len(np.unique(x[:: len(x) // 2000 + 1])) <= _MOST_GROUPS:
-        values, groups = np.unique(x, return_inverse=True)
+        values = np.unique(x)
+        groups = np.searchsorted(values, x)
         totals = np.bincount(groups, weights)
         if len(values) <= _MOST_GROUPS and np.median(totals) >= _LEAST_IN_GROUP:
             return values, np.bincount(groups, y if weights is None else y * weights) / totals

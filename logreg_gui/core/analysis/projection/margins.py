@@ -25,5 +25,6 @@ def median_margins(scorer: Scorer, classifier: Classifier) -> Floats:
 
 def scatter(count: int) -> Floats:
     """Offsets from 0 to 1 that spread points evenly across a lane, and are the same every time."""
-    offsets: Floats = np.modf(np.arange(count) * 0.6180339887498949 + 0.5)[0]
+    turns = np.arange(1, count + 1, dtype=np.uint32) * np.uint32(2654435769)  # the golden ratio, wrapping at 2³²
+    offsets: Floats = turns * 2.0**-32
     return offsets
