@@ -20,6 +20,7 @@ _TYPESET_SIGNS = dict.fromkeys("−–‒‐‑﹣－", "-") | {"＋": "+", "．
 _MAYBE_GAP = re.compile(r"\.{1,3}|\.[a-z_]|[-−–—]{1,2}|null|missing|\\n|\$sysmis", re.IGNORECASE)
 _UNIT = re.compile(r"%|R\$|[$€£¥￥₹₩₽]")
 _NUMBER_START = re.compile(r"\W*(?:R\$\W*)?(?:\d|inf)", re.IGNORECASE)
+_ACCOUNTANTS_MINUS = re.compile(r"(?<![^\0]) ?(?:\((\d[\d., ]{0,40})\)|(\d[\d., ]{0,40})-) ?(?![^\0])")
 _GROUP_MARKS = " \xa0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -44,8 +45,15 @@ def without_unit(text: str, unit: str) -> str:
     """A cell or a chunk with the sign taken off either end of each number."""
     if not unit:
         return text
-    text = re.sub(rf"(?<=[\d.])\s?{re.escape(unit)}(?=\s*(?:\0|$))", "", text)
+    text = re.sub(rf"(?<=[\d.])\s?{re.escape(unit)}(?=[\s)]*(?:\0|$))", "", text)
     return text if unit == "%" else re.sub(rf"(?<![\w.,]){re.escape(unit)}\s{{0,20}}", "", text)
+
+
+def with_leading_minus(text: str) -> str:
+    """A cell or a chunk in which an accountant's (12.5) and 12.5- have become -12.5."""
+    if ")" not in text and "-\0" not in text and not text.endswith("-"):
+        return text
+    return _ACCOUNTANTS_MINUS.sub(r"-\1\2", text)
 
 
 def spell_number(value: float) -> str:
@@ -103,6 +111,8 @@ def is_number(cell: str) -> bool:
         return False
     if sign := _UNIT.search(cell):
         cell = without_unit(cell, sign[0])
+    if "." in cell or "," in cell:  # a bare (1) is as likely to name a column
+        cell = with_leading_minus(cell)
     return number(cell, ".") is not None or ("," in cell and number(cell, ",") is not None)
 
 

@@ -35,6 +35,7 @@ class Column:
     codes: Ints | None = field(default=None, repr=False)
     mark: str = "."  # its decimal mark
     unit: str = ""  # the sign, such as % or $, that its numbers carry
+    has_odd_minus: bool = False  # whether it writes a negative number as (12.5) or 12.5-
     doubtful: str | None = None  # a number or date that can be read in two ways, when nothing says which is meant
     gap_marks: tuple[str, ...] = ()  # what was taken for a gap here, but is not one everywhere
     titles: tuple[tuple[float, str], ...] = ()  # the names that SPSS or Stata has for its values

@@ -22,6 +22,7 @@ from logreg_gui.files.tables.cells import (
     plain,
     spell_number,
     unit_of,
+    with_leading_minus,
     without_unit,
 )
 from logreg_gui.files.tables.columns import Column, ColumnKind
@@ -63,9 +64,11 @@ def build_column(
         column = _as_dates(blank, chunks, size, missing)
     if column is None:
         unit = unit_of(sample)
-        blank = replace(blank, mark=decimal.mark, unit=unit, doubtful=decimal.doubtful)
+        texts = (without_unit(chunk, unit) for chunk in chunks if isinstance(chunk, str))
+        has_odd_minus = any(with_leading_minus(text) != text for text in texts)
+        blank = replace(blank, mark=decimal.mark, unit=unit, has_odd_minus=has_odd_minus, doubtful=decimal.doubtful)
         column = _filled(blank, "number", chunks, size, partial(_numbers, mark=decimal.mark, unit=unit), missing)
-    return column if column.kind != "text" else replace(column, unit="", doubtful=None)
+    return column if column.kind != "text" else replace(column, unit="", doubtful=None, has_odd_minus=False)
 
 
 def _filled_cells(chunks: Sequence[Chunk]) -> Iterator[str]:
@@ -199,7 +202,7 @@ def _parse(
 
 def _numbers(text: str, mark: str, unit: str) -> Floats:
     """The conversion resumes after a cell that is no number, so that gaps do not slow the rest."""
-    cells = plain(without_unit(text, unit), mark).split(JOINER)
+    cells = plain(with_leading_minus(without_unit(text, unit)), mark).split(JOINER)
     values, remaining = array("d"), iter(cells)
     while len(values) < len(cells):
         try:

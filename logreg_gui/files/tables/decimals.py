@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.files.tables.cells import JOINER, Chunk, number, unit_of, without_unit
+from logreg_gui.files.tables.cells import JOINER, Chunk, number, unit_of, with_leading_minus, without_unit
 
 _MOST_CELLS = 1000
 _ENOUGH_VOTES = 25
@@ -53,7 +53,7 @@ def _weigh(chunks: Sequence[Chunk]) -> _Evidence:
     votes: Counter[str] = Counter()
     doubtful = None
     for cell in islice(_cells_with_a_mark(chunks), _MOST_CELLS):
-        bare = without_unit(cell, unit_of([cell]))
+        bare = with_leading_minus(without_unit(cell, unit_of([cell])))
         with_point, with_comma = number(bare, "."), number(bare, ",")
         if with_point is not None and with_comma is not None:
             doubtful = doubtful or cell

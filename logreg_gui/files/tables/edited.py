@@ -105,7 +105,10 @@ def _with_feature(column: Column, rows: Ints, values: Floats, feature: Feature) 
 def _with_names(column: Column, rows: Ints, places: Ints, names: Sequence[object]) -> Column:
     """Each of the `rows` gets the level or class that `places` says, in the column's own spelling if it has one."""
     levels = column.levels()
-    known = {str(levels.names[level]): code for code, level in enumerate(levels.of_spelling.tolist()) if level >= 0}
+    known: dict[str, int] = {}
+    for code, level in enumerate(levels.of_spelling.tolist()):
+        if level >= 0 and ((called := str(levels.names[level])) not in known or column.spellings[code] == called):
+            known[called] = code
     cells, values = [], []
     for name in names:
         if (code := known.get(str(name))) is not None:

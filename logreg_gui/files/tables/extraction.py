@@ -17,7 +17,7 @@ from logreg_gui.core.data.dataset import (
     feature_symbol,
 )
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.files.tables.cells import number, unmarked, without_unit
+from logreg_gui.files.tables.cells import number, unmarked, with_leading_minus, without_unit
 from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column, Levels
 from logreg_gui.files.tables.labels import Label
@@ -227,7 +227,7 @@ def _doubt(column: Column, text: str) -> str:
             "Save the dates as in 2024-01-31, or leave the column out."
         )
         return message.format(text=quoted(text), column=column.called)
-    first, second = (number(without_unit(text, column.unit), mark) for mark in ".,")
+    first, second = (number(with_leading_minus(without_unit(text, column.unit)), mark) for mark in ".,")
     message = _(
         "{text} in {column} could be {first:g} or {second:g}. "
         "Save the numbers without thousands separators, or with another number of decimals."

@@ -101,7 +101,7 @@ def _guess_labels(
     if len(columns) == 2 or len(free) < 2:
         last = free[-1:]
         is_reversed = len(free) == 2 and not columns[free[1]].can_be_label and columns[free[0]].can_be_label
-        return tuple(free[:1] if is_reversed else last), not is_reversed and bool(free)
+        return tuple(free[:1] if is_reversed else last), bool(free) and columns[free[-1]].can_be_label
     possible = [place for place in free if columns[place].can_be_label and unusable.get(place) != "id"]
     likely = [place for place in possible if _looks_like_classes(columns[place], rows)]
     words = [place for place in possible if columns[place].kind == "text"]
@@ -111,14 +111,16 @@ def _guess_labels(
     useful = [place for place in range(len(columns)) if place not in unusable or place in likely]
     if (named := _named_label(columns, possible, likely, len(useful))) is not None:
         return (named,), True
-    if one_hot := _one_column_a_class(columns, likely, rows):
+    one_hot = _one_column_a_class(columns, likely, rows)
+    if one_hot and not any(_is_event(columns[place]) for place in likely if place not in one_hot):
         return one_hot, False
     if not possible:
         return (free[-1],), False
     best = max(likely or possible, key=lambda place: _claim_to_label(columns[place], place, useful))
     rivals = [columns[place] for place in likely if place != best]
     if not rivals:
-        return (best,), bool(likely) or (len(useful) <= 3 and best == free[-1])
+        is_expected = len(useful) <= 3 or best in (useful[0], useful[-1]) or best in words or _is_event(columns[best])
+        return (best,), (bool(likely) and is_expected) or (len(useful) <= 3 and best == free[-1])
     return (best,), len(useful) <= 3 and _stands_out(columns[best], rivals, is_last=best == useful[-1])
 
 

@@ -263,7 +263,7 @@ class _Body:
 
     def is_annotation(self, row: TextRow, header: TextRow) -> bool:
         """Whether a row under the header gives units, types, roles or questions, or is a rule or a comment."""
-        if is_blank(row) or is_comment(row, self.width, self.numeric):
+        if not "".join(row).strip("-–— \t") or is_comment(row, self.width, self.numeric):
             return True
         if self._numbers(row) or self._has_a_known_label(row):
             return False

@@ -13,6 +13,9 @@ MAX_BYTES = 500_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE = 1_000_000  # characters
 
+_CELLS_ALWAYS_ALLOWED = 3_000_000  # about 100 MB in a workbook
+_CELLS_PER_VALUE = 20
+
 
 class Unreadable(InputError):
     """A file cannot be read. Where it is raised, its message does not yet name the file."""
@@ -41,6 +44,11 @@ def check_shape(rows: int, columns: int) -> None:
         raise Unreadable(message.format(count=columns, limit=MAX_COLUMNS))
     if rows * (columns - 1) > MAX_NUMBERS:
         raise Unreadable(_("it has more cells than the limit of {limit:,}.").format(limit=MAX_NUMBERS))
+
+
+def is_too_sparse(cells: int, values: int) -> bool:
+    """Whether a few values would make a table that takes far more memory than their file."""
+    return cells > max(_CELLS_ALWAYS_ALLOWED, _CELLS_PER_VALUE * values)
 
 
 def damaged(kind: str) -> Unreadable:

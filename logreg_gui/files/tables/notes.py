@@ -50,6 +50,7 @@ _SENTENCES: dict[str, Callable[[int], str]] = {
         n,
     ),
     "percent": lambda n: _("Percentages in {names} are read as written, so 19% is 19."),
+    "negatives": lambda n: _("In {names}, a number in brackets or with a minus after it is read as negative."),
     "dates": lambda n: _("Dates in {names} count as days since 1970-01-01."),
     "weights": lambda n: _("Each row counts as many times as {names} says."),
     "counts": lambda n: _("Each row stands for as many points as {names} count."),

@@ -29,6 +29,7 @@ class _StoredColumn(msgspec.Struct, omit_defaults=True):
     codes: Any = None  # uint8, or int64 if there are more than 256 spellings
     mark: str = "."
     unit: str = ""
+    has_odd_minus: bool = False
     doubtful: str | None = None
     gap_marks: tuple[str, ...] = ()
     titles: tuple[tuple[float, str], ...] = ()

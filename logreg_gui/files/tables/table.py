@@ -172,6 +172,7 @@ class Table:
         names = {
             "gap_marks": [*dict.fromkeys(mark for place in choice.used for mark in self.columns[place].gap_marks)],
             "percent": [column.name for column in numbers if column.unit == "%"],
+            "negatives": [column.name for column in numbers if column.has_odd_minus],
             "dates": [column.name for column in numbers if column.kind == "date"],
             "titled": [column.name for column in numbers if 2 < len(column.classes) <= len(column.titles)],
             "weights": [] if choice.weights is None else [self.columns[choice.weights].name],
@@ -235,7 +236,10 @@ class Table:
             )
             return message.format(names=listed([self.columns[place].name for place in counts.used]))
         if not any(column.can_be_label for column in self.columns):
-            return _("no column can be the label: each would give more than {limit} classes.").format(limit=MAX_CLASSES)
+            return _(
+                "no column can be the label: each would give more than {limit} classes. "
+                "If the labels are in another file, give it with --labels."
+            ).format(limit=MAX_CLASSES)
         return _("it is not obvious which columns to use.")
 
     def _asking(self, cause: str, example: ColumnChoice) -> str:

@@ -55,6 +55,8 @@ def truth(i):
         ("a,b,c,d", (word, measured, measured, word), (0, 1, 2), 3, False),
         ("a,share,b,c", (measured, lambda i: f"{i * 7 % 50}%", measured, word), (0, 1, 2), 3, True),
         ("a,b,c", (measured, measured, measured), (0, 1), 2, False),
+        ("a,b,c,d", (measured, flag, measured, measured), (0, 2, 3), 1, False),
+        ("a,b", (measured, measured), (0,), 1, False),
         ("a,b,class", (kind, truth, word), (0, 1), 2, True),
     ],
 )
@@ -69,6 +71,7 @@ def test_the_guess(header, makers, features, label, sure):
         ("PassengerId,Survived,Pclass,Sex,Age,Embarked", (str, flag, grade, word, measured, kind), "Survived"),
         ("survived,sex,age,class,adult_male,alive,alone", (flag, word, measured, kind, truth, word, truth), "survived"),
         (",default,student,balance,income", (str, word, word, measured, measured), "default"),
+        ("Survived,Age,female,male", (lambda i: i % 3 // 2, measured, flag, lambda i: 1 - i % 2), "Survived"),
         ("admit,gre,gpa,rank", (flag, measured, measured, grade), "admit"),
         ("species,island,bill,sex,year", (kind, kind, measured, word, grade), "species"),
         ("sbp,famhist,age,chd", (measured, word, measured, flag), "chd"),

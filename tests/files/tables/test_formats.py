@@ -158,8 +158,9 @@ def test_a_workbook_with_merged_labels_and_decimal_commas_as_text():
         (lambda: pickle.dumps(X), "pickle"),
         (lambda: written(np.save, np.array([{}, {}])), "Python objects"),
         (lambda: gzip.compress(gzip.compress(gzip.compress(CSV))), "too many archives"),
-        (lambda: b"1 1:1 99999999999:2\n0 1:2\n", "columns are more"),
+        (lambda: b"1 1:1 99999999:2\n0 1:2\n", "columns are more"),
         (lambda: b"1 1:1 2:2\n" * 30 + b"0 1:2 x\n", "row 31: “x”"),
+        (lambda: json.dumps([{i: 1} for i in range(3000)]), "holds no table"),
         (lambda: b"[" * 100_000, "nested too deeply"),
     ],
 )

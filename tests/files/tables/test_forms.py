@@ -72,6 +72,7 @@ NAMED = {
     "commented header with commas": under("#a,b,result"),
     "commented header in another separator": under("# a b result"),
     "units": under("a,b,result", "cm,kg,"),
+    "dashes for no units": under("a,b,result", "-,-,"),
     "units in brackets": under("a,b,result", "[m/s],(1/min),[-]"),
     "unheard-of units": under("a,b,result", "furlongs,firkins,"),
     "units and a key to the labels": under("a,b,result", "dollars,years,verdict"),

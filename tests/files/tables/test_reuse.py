@@ -35,6 +35,12 @@ def test_edits_outlast_a_change_of_features_and_back():
     assert back.labels[back.y].tolist() == points.labels[points.y].tolist()
 
 
+def test_a_class_with_two_spellings_keeps_its_name():
+    table = read_table("a,b,c\n1,2,high\n2,1,low\n3,3,high\n4,1,high.\n5,5,low")
+    points = edits.remove(table.points(table.guess).points, np.array([1]))
+    assert rechosen(table, table.guess, points, features="b")[2].classes == ("high", "low")
+
+
 def test_a_changed_weight_gets_a_column():
     table = read_table(TEXT)
     old = table.choose(features="age")

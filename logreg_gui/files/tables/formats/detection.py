@@ -40,9 +40,9 @@ _NOT_READ = {
     ),
 }
 _STATISTICS = {rb"\$FL[23]": "SPSS", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01.[^\0]?\0": "Stata"}
-_ARFF = re.compile(r"^\s*@attribute\s", re.IGNORECASE | re.MULTILINE)
+_ARFF = re.compile(r"^[ \t]*@attribute\s", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{])')
-_LIBSVM = re.compile(r"(?:(?:#.*)?\n)*[ \t]*[^\s,;:]+(?:[ \t]+(?:qid|\d+):[-+.\deE]+)+[ \t]*(?:#.*)?(?:\n|$)")
+_LIBSVM = re.compile(r"[ \t]*[^\s,;:]+(?:[ \t]+(?:qid|\d+):[-+.\deE]+)+[ \t]*(?:#.*)?(?:\n|$)")
 _TABLE_SUFFIXES = ".csv .tsv .tab .xlsx .xls .ods .arff .data .dat .sav .dta .mat .npz .npy .json .gz"
 _HEAD = 1 << 16  # bytes
 _DEEPEST = 2  # archives, one inside another

@@ -11,17 +11,17 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.files.tables.limits import Unreadable
+from logreg_gui.files.tables.limits import Unreadable, is_too_sparse
 from logreg_gui.i18n import _
 
 Corner = tuple[int, int]  # a row and a column, from 0
 
 _MOST_CELLS = 50_000_000
-_ALWAYS_ALLOWED = 3_000_000  # about 100 MB
-_ROOM_PER_VALUE = 20
 _BLOCK = 1 << 18
-_FILLED_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>(?!</)""")
-_XLSX_ROW = re.compile(rb"""<(?:\w+:)?row\s[^<>]*?\br=["'](\d+)["'][^<>]*>\s*<(?:\w+:)?c(?![^<>]*\br=)""")
+_FILLED_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br=["']([A-Za-z]+)(\d+)["'][^<>]{0,200}(?<!/)>(?!</)""")
+_XLSX_ROW = re.compile(
+    rb"""<(?:\w+:)?row\s[^<>]{0,200}?\br=["'](\d+)["'][^<>]{0,400}>\s*<(?:\w+:)?c(?![^<>]{0,200}\br=)"""
+)
 
 
 @dataclass
@@ -35,7 +35,8 @@ class Extent:
 
     @property
     def is_too_large(self) -> bool:
-        return self.rows * self.columns > min(max(_ALWAYS_ALLOWED, _ROOM_PER_VALUE * self.values), _MOST_CELLS)
+        cells = self.rows * self.columns
+        return cells > _MOST_CELLS or is_too_sparse(cells, self.values)
 
     def check(self) -> None:
         if self.is_too_large:

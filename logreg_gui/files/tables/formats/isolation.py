@@ -34,9 +34,11 @@ def load_apart(data: bytes, program: str) -> Variables:
     command = [sys.executable, "-P", str(Path(__file__).with_name("loader.py")), program, str(MAX_BYTES)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     deadline = monotonic() + _SECONDS + _SECONDS_PER_BYTE * len(data)
-    pipe = subprocess.PIPE
+    pipe, flags = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with (
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as process,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment, creationflags=flags
+        ) as process,
         ThreadPoolExecutor(1) as pool,
     ):
         talk = pool.submit(process.communicate, data)

@@ -30,6 +30,9 @@ def read_numpy(data: bytes, wanted: str | None) -> RawTable:
             with loaded.zip.open(f"{name}.npy") as member:
                 if not _OBJECTS.search(member.read(4096).partition(b"\n")[0]):
                     arrays[name] = np.asarray(loaded[name])
+        for array in arrays.values():
+            if array.dtype.kind == "U":  # numpy would make broken strings of what are no letters
+                array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     return _table_of(arrays, wanted)
 
 

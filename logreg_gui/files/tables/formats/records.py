@@ -4,6 +4,9 @@ import html
 import io
 import json
 import re
+from array import array
+from collections.abc import Iterable, Sized
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +15,10 @@ import numpy as np
 from logreg_gui.core.arrays import blocks
 from logreg_gui.files.tables.cells import spell_cell
 from logreg_gui.files.tables.grid import table_of_rows
-from logreg_gui.files.tables.limits import Unreadable, check_shape, quoted, refusing_damage
+from logreg_gui.files.tables.limits import Unreadable, check_shape, is_too_sparse, quoted
 from logreg_gui.files.tables.raw import RawTable, raw_table
 from logreg_gui.i18n import _
+from logreg_gui.text.numbers import clipped, printable
 
 
 def read_json(text: str) -> RawTable:
@@ -37,6 +41,12 @@ def _no_table() -> Unreadable:
     return Unreadable(_("its JSON holds no table. Save a list of records, each with a value for every column."))
 
 
+def _check_size(rows: int, columns: int, parts: Iterable[Sized]) -> None:
+    check_shape(rows, columns)
+    if is_too_sparse(rows * columns, sum(map(len, parts))):
+        raise _no_table()
+
+
 def _all_are(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(value, kind) for value in values)
 
@@ -46,7 +56,7 @@ def _of_json(content: Any) -> RawTable:
         return _of_records([_flat(record) for record in content])
     if _all_are(content, list):
         width = max(map(len, content))
-        check_shape(len(content), width)
+        _check_size(len(content), width, content)
         return table_of_rows(([*map(spell_cell, row), *[""] * (width - len(row))] for row in content), width)
     if not isinstance(content, dict):
         raise _no_table()
@@ -59,7 +69,7 @@ def _of_json(content: Any) -> RawTable:
         keys = dict.fromkeys(key for part in parts for key in part)
         if not all(key.isdecimal() for key in keys) and all(name.isdecimal() for name in content):
             return _of_json(parts)
-        check_shape(len(keys), len(parts))
+        _check_size(len(keys), len(parts), parts)
         return raw_table([*content], [[*map(part.get, keys)] for part in parts])
     if _all_are(parts, list) and len({*map(len, parts)}) == 1:
         return _of_json([dict(zip(content, row, strict=True)) for row in zip(*parts, strict=True)])
@@ -81,7 +91,7 @@ def _flat(record: dict[str, Any]) -> dict[str, Any]:
 
 def _of_records(records: list[dict[str, Any]]) -> RawTable:
     names = [*dict.fromkeys(name for record in records for name in record)]
-    check_shape(len(records), len(names))
+    _check_size(len(records), len(names), records)
     return raw_table(names, [[record.get(name) for record in records] for name in names])
 
 
@@ -89,15 +99,19 @@ def read_arff(text: str) -> RawTable:
     """The label is the attribute called class, or else the last one if it is nominal, as in Weka."""
     from scipy.io.arff import loadarff
 
-    if re.search(r"(?im)^\s*(?:@attribute\s.*\s(?:string|relational)\s*$|\{\s*\d+\s)", text):
+    if re.search(r"(?im)^[ \t]*(?:@attribute[ \t].*[ \t](?:string|relational)[ \t\r]*$|\{[ \t]*\d+[ \t])", text):
         raise Unreadable(
             _("it is an ARFF file with strings or sparse rows, which are not read here. Save it from Weka as CSV.")
         )
     # scipy takes only ASCII, and no space beside a comma.
-    lines = (re.sub(r"\s*,\s*", ",", line.strip()) for line in text.splitlines())
+    lines = (",".join(map(str.strip, line.split(","))) for line in text.splitlines())
     plain = "\n".join(lines).replace("&", "&amp;").encode("ascii", "xmlcharrefreplace").decode()
-    with refusing_damage("ARFF"):
+    try:
         rows, about = loadarff(io.StringIO(plain + "\n"))
+    except Exception as error:  # of many types, each with the line or value at fault
+        raise Unreadable(
+            _("it cannot be read as ARFF: {reason}").format(reason=printable(clipped(str(error), 200)))
+        ) from None
     names = [html.unescape(name).strip("'\"") for name in about.names()]
     nominal = frozenset(place for place, kind in enumerate(about.types()) if kind == "nominal")
     columns = [rows[name] for name in about.names()]
@@ -112,28 +126,26 @@ def read_libsvm(text: str) -> RawTable:
     lines = [(number, line.partition("#")[0]) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip()]
     check_shape(len(lines), 1)
-    labels, entries = [], []
+    labels, rows, indices, values = [], array("i"), array("i"), array("d")
     for block in blocks(len(lines), 500):
-        for number, line in lines[block]:
+        for row, (number, line) in enumerate(lines[block], block.start):
             label, *pairs = line.split()
             labels.append(label)
-            entries.append([_entry(pair, number) for pair in pairs if not pair.startswith("qid:")])
-    indices = {index for row in entries for index, value in row}
-    first, last = min({1, *indices}), max({1, *indices})
+            for index, value in (_entry(pair, number) for pair in pairs if not pair.startswith("qid:")):
+                rows.append(row)
+                indices.append(index)
+                values.append(value)
+    first, last = 0 if 0 in indices else 1, max(indices, default=1)
     check_shape(len(lines), last - first + 2)
     X = np.zeros((len(lines), last - first + 1), order="F")
-    for row, pairs_of_row in enumerate(entries):
-        for index, value in pairs_of_row:
-            X[row, index - first] = value
+    X[np.asarray(rows), np.asarray(indices) - first] = values
     table = raw_table([""] * (X.shape[1] + 1), [*X.T, labels])
     return replace(table, label=X.shape[1], row_numbers=np.array([number for number, line in lines]))
 
 
 def _entry(pair: str, row: int) -> tuple[int, float]:
     index, _colon, value = pair.partition(":")
-    try:
-        if index.isdecimal():
+    with suppress(ValueError):
+        if index.isdecimal() and len(index) < 10:
             return int(index), float(value)
-    except ValueError:
-        pass
     raise Unreadable(_("row {row:,}: {text} is not index:value, as LIBSVM has it.").format(row=row, text=quoted(pair)))
