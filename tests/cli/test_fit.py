@@ -178,7 +178,7 @@ def test_version(capsys):
 def test_the_window_gets_only_the_flags_that_were_given(monkeypatch):
     calls = []
     monkeypatch.setitem(
-        sys.modules, "logreg_gui.ui.files.launch", SimpleNamespace(run_window=lambda first, *_: not calls.append(first))
+        sys.modules, "logreg_gui.ui.launch", SimpleNamespace(run_window=lambda first, *_: not calls.append(first))
     )
     assert main([]) == main(["iris", "--no-standardize", "--lr", "0.5", "--x1", "3"]) == 0
     plain, iris = (first.document for first in calls)

@@ -130,5 +130,6 @@ class SourceCard(Card):
                 item.setEnabled(False)
                 item.setFont(self.store.theme.font(10, bold=True))
             elif kind in ("shape", "dataset"):
-                tip = shape_about(name) if kind == "shape" else f"{_(DATASETS[name].about)}\n{DATASETS[name].credit}"
+                dataset = DATASETS.get(name)
+                tip = f"{_(dataset.about)}\n{_(dataset.credit)}" if dataset else shape_about(name)
                 item.setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)

@@ -53,7 +53,7 @@ class LandscapeTab(QWidget):
         for row in range(rows):
             if rows > 1 and rows * terms > 15:
                 own = menu.addMenu(menu_text(row_name(problem, row)))
-                own.aboutToShow.connect(own.clear)
+                own.aboutToShow.connect(partial(QMenu.clear, own))
                 own.aboutToShow.connect(partial(self._list_row, own, axis, problem, row))
             else:
                 self._list_row(menu, axis, problem, row)
