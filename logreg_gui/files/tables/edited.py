@@ -111,8 +111,8 @@ def _with_names(column: Column, rows: Ints, places: Ints, names: Sequence[object
             known[called] = code
     cells, values = [], []
     for name in names:
-        if (code := known.get(str(name))) is not None:
-            cell, value = column.spellings[code], float(column.values[code])
+        if str(name) in known:
+            cell, value = column.spellings[known[str(name)]], float(column.values[known[str(name)]])
         else:
             cell, value = (str(name), float(name)) if type(name) is int else (marked(str(name)), np.inf)
         cells.append(cell)

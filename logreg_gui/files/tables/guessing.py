@@ -119,7 +119,13 @@ def _guess_labels(
     best = max(likely or possible, key=lambda place: _claim_to_label(columns[place], place, useful))
     rivals = [columns[place] for place in likely if place != best]
     if not rivals:
-        is_expected = len(useful) <= 3 or best in (useful[0], useful[-1]) or best in words or _is_event(columns[best])
+        is_expected = (
+            bool(given.features)
+            or len(useful) <= 3
+            or best in (useful[0], useful[-1])
+            or best in words
+            or _is_event(columns[best])
+        )
         return (best,), (bool(likely) and is_expected) or (len(useful) <= 3 and best == free[-1])
     return (best,), len(useful) <= 3 and _stands_out(columns[best], rivals, is_last=best == useful[-1])
 

@@ -6,23 +6,22 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.data.dataset import MAX_CLASSES, Dataset
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
 from logreg_gui.errors import InputError
+from logreg_gui.files.tables.asking import question, with_columns_listed
 from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column
 from logreg_gui.files.tables.extraction import Extract, extract
 from logreg_gui.files.tables.guessing import Guess, guess, seeming_counts
 from logreg_gui.files.tables.labels import loosely
 from logreg_gui.files.tables.limits import Unreadable, in_file, naming, quoted
-from logreg_gui.files.tables.notes import Note, listed
+from logreg_gui.files.tables.notes import Note
+from logreg_gui.files.tables.remarks import left_out_notes, reading_notes
 from logreg_gui.files.tables.usable import named_axes, unusable_columns, usable_features
 from logreg_gui.i18n import _
-from logreg_gui.text.numbers import clipped, printable
 
 Wanted = str | int  # a column's name, or its number from 1
-
-_MOST_LISTED = 40
 
 
 class Loaded(NamedTuple):
@@ -116,7 +115,7 @@ class Table:
         with_text = (place for place in levels if place in choice.features and self.columns[place].faults)
         choice = replace(choice, categories=tuple(with_text))
         if doubt is not None:
-            raise UnclearColumns(self._asking(self._question(Guess(choice, doubt)), choice), choice)
+            raise UnclearColumns(self._asking(question(self.columns, Guess(choice, doubt)), choice), choice)
         return choice
 
     def _complete(self, given: ColumnChoice, unusable: Mapping[int, str]) -> Guess:
@@ -145,40 +144,10 @@ class Table:
         """The points, with a note on everything that was decided on the way."""
         with naming(self.name):
             found = extract(self.columns, self.row_numbers, self.summary_rows, choice)
-        return found._replace(notes=(*self.notes, *self._left_out(choice), *self._remarks(choice), *found.notes))
-
-    def _left_out(self, choice: ColumnChoice) -> Iterator[Note]:
-        """Whoever picks a few of the features needs no word on the rest."""
-        usable = self.usable_features(choice)
-        if not set(usable) <= set(choice.features):
-            if choice.features == named_axes(self.columns, usable):
-                yield Note("named_axes", tuple(self.columns[place].name for place in choice.features))
-            return
-        left_out = {self.columns[at]: reason for at, reason in self.unusable.items() if at not in choice.used}
-        for reason in dict.fromkeys(left_out.values()):
-            columns = [column for column in left_out if left_out[column] == reason]
-            if reason == "not_numbers":
-                yield from (Note(reason, (next(iter(each.faults.values())),), each.name) for each in columns)
-            else:
-                yield Note(reason, tuple(column.name for column in columns))
-
-    def _remarks(self, choice: ColumnChoice) -> list[Note]:
-        numbers = [self.columns[place] for place in choice.features if place not in choice.categories]
-        counts = (
-            None
-            if self.usual or self.label is not None
-            else seeming_counts(self.columns, self.rows, self.unusable, choice)
-        )
-        names = {
-            "gap_marks": [*dict.fromkeys(mark for place in choice.used for mark in self.columns[place].gap_marks)],
-            "percent": [column.name for column in numbers if column.unit == "%"],
-            "negatives": [column.name for column in numbers if column.has_odd_minus],
-            "dates": [column.name for column in numbers if column.kind == "date"],
-            "titled": [column.name for column in numbers if 2 < len(column.classes) <= len(column.titles)],
-            "weights": [] if choice.weights is None else [self.columns[choice.weights].name],
-            "like_counts": [self.columns[place].name for place in counts.used] if counts else [],
-        }
-        return [Note(code, tuple(names[code])) for code in names if names[code]]
+        is_declared = self.usual is not None or self.label is not None
+        counts = None if is_declared else seeming_counts(self.columns, self.rows, self.unusable, choice)
+        remarks = (*left_out_notes(self.columns, self.unusable, choice), *reading_notes(self.columns, choice, counts))
+        return found._replace(notes=(*self.notes, *remarks, *found.notes))
 
     def called(self, name: str) -> list[int]:
         """The places of the columns of that name, in any letter case if none has it exactly."""
@@ -225,53 +194,5 @@ class Table:
                 yield name
             del parts[:size]
 
-    def _question(self, found: Guess) -> str:
-        if found.doubt == "counts":
-            counts = replace(
-                found.choice, features=(), labels=found.choice.labels if found.choice.counts_successes else ()
-            )
-            message = _(
-                "it seems to hold counts in {names}. Say so with --weights, --trials or --failures, "
-                "or give both --label and --features to take each row as one point."
-            )
-            return message.format(names=listed([self.columns[place].name for place in counts.used]))
-        if not any(column.can_be_label for column in self.columns):
-            return _(
-                "no column can be the label: each would give more than {limit} classes. "
-                "If the labels are in another file, give it with --labels."
-            ).format(limit=MAX_CLASSES)
-        return _("it is not obvious which columns to use.")
-
     def _asking(self, cause: str, example: ColumnChoice) -> str:
-        lines = [
-            f"{number:>4}  {printable(clipped(column.name, 80))} ({_kind(column, self.rows)})"
-            for number, column in enumerate(self.columns[:_MOST_LISTED], 1)
-        ]
-        if len(self.columns) > _MOST_LISTED:
-            lines.append("      " + _("and {count:,} more").format(count=len(self.columns) - _MOST_LISTED))
-        message = _("{cause} Its columns are:\n{columns}\nChoose by name or number, as in {flags}")
-        return in_file(self.name, message.format(cause=cause, columns="\n".join(lines), flags=_as_flags(example)))
-
-
-def _as_flags(choice: ColumnChoice) -> str:
-    flags = {"label": choice.labels, "weights": (choice.weights,), "trials": (choice.trials,)}
-    flags |= {"failures": (choice.failures,), "features": choice.features}
-    numbers = {flag: [place + 1 for place in places if place is not None] for flag, places in flags.items()}
-    return " ".join(f"--{flag} {_as_ranges(numbers[flag])}" for flag in numbers if numbers[flag])
-
-
-def _as_ranges(numbers: Sequence[int]) -> str:
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and number == runs[-1][-1] + 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs)
-
-
-def _kind(column: Column, rows: int) -> str:
-    kinds = {"empty": _("empty"), "number": _("numbers"), "date": _("dates"), "text": _("text")}
-    if column.can_be_label and len(column.classes) < rows:
-        return _("{kind}, {count} different").format(kind=kinds[column.kind], count=len(column.classes))
-    return kinds[column.kind]
+        return in_file(self.name, with_columns_listed(self.columns, self.rows, cause, example))

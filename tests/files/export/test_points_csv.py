@@ -101,3 +101,21 @@ def test_rows_of_numbers_are_exact(tmp_path):
 def test_columns_must_match_the_header(tmp_path):
     with pytest.raises(ValueError, match="same length"):
         write_rows(tmp_path / "history.csv", ["a", "b"], [[1, 2], [3]])
+
+
+def test_categories_dates_and_weights_come_back(tmp_path):
+    features = (
+        Feature("town", "category", ("=Oslo", "NULL", "Rome, IT")),
+        Feature("rank", "category", ("2", "10")),
+        Feature("day", "date"),
+        Feature("moment", "date"),
+        Feature("size"),
+    )
+    rows = np.arange(12)
+    X = np.column_stack([rows % 3, rows % 2, 19_000 + 3 * rows, 19_000 + rows / 8, rows / 7])
+    points = Dataset(X, rows // 6, ("no", "yes"), features, weights=rows / 2)
+    check_round_trip(tmp_path / "points.csv", points)
+    table = read_table(tmp_path / "points.csv")
+    back = table.points(table.choose()).points
+    assert back.features == features
+    assert_array_equal(back.weights, points.weights)

@@ -96,6 +96,10 @@ def test_columns_are_chosen_by_name_number_or_range():
     assert table_of("a,b,c", measured, measured, flag).choose(x2="a").features == (1, 0)
 
 
+def test_with_the_features_named_the_only_column_of_classes_is_the_label():
+    assert table_of("a,b,c,d", measured, flag, measured, measured).choose("a", "c").label == 1
+
+
 def test_all_overrides_the_names_x_and_y():
     assert table_of("x,y,w,class", measured, measured, measured, word).choose(features="all").features == (0, 1, 2)
 

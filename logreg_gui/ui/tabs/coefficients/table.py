@@ -14,7 +14,7 @@ from logreg_gui.text.numbers import clipped, printable
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellTable, Column, Throttle
+from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellColumn, CellTable, Throttle
 from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.widgets.basic import STRETCH, Live, column, label
 
@@ -72,15 +72,15 @@ class CoefficientGrid(CellTable):
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), self.maximumHeight())
 
-    def _column(self, place: int, rows: list[list[str]]) -> Column:
+    def _column(self, place: int, rows: list[list[str]]) -> CellColumn:
         title, tip = map(_, _HEADINGS[place])
         if place == 0:
-            return Column(title, tip, 42, 4, left=True)
+            return CellColumn(title, tip, 42, 4, left=True)
         longest = max((row[place] for row in rows), key=len)
         font = LIGHT.font(12, tabular=place > 1)
         least = max(text_width(longest, font), text_width(title, LIGHT.font(12))) + 2 * PADDING
         # While only θ is listed it changes with every step, and its column should not.
-        return Column(title, tip, 100 if place == self._shown[-1] == 2 else least, left=place == 1)
+        return CellColumn(title, tip, 100 if place == self._shown[-1] == 2 else least, left=place == 1)
 
     def cell(self, row: int, column: int) -> Cell:
         assert self._listing is not None

@@ -22,7 +22,7 @@ _NOWHERE = QModelIndex()
 
 
 @dataclass(frozen=True)
-class Column:
+class CellColumn:
     """It is at least `least` wide, and shares the room that is left by its `stretch`."""
 
     title: str
@@ -69,7 +69,7 @@ class CellModel(QAbstractTableModel):
     def __init__(self, table: "CellTable") -> None:
         super().__init__(table)
         self._table = table
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[CellColumn] = ()
         self.rows = 0
 
     def rowCount(self, parent: Index = _NOWHERE) -> int:
@@ -165,7 +165,7 @@ class CellTable(QTableView):
     def row_fill(self, row: int) -> str:
         return self.store.theme.well if row % 2 else ""
 
-    def set_shape(self, rows: int, columns: Sequence[Column]) -> None:
+    def set_shape(self, rows: int, columns: Sequence[CellColumn]) -> None:
         """The scroll position and the current cell stay, as far as they can."""
         cells = self.cells
         if (rows, len(columns)) != (cells.rows, len(cells.columns)):

@@ -19,7 +19,7 @@ from logreg_gui.i18n import _
 from logreg_gui.state.edits import weights_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, printable
-from logreg_gui.ui.tabs.data.cells import Column
+from logreg_gui.ui.tabs.data.cells import CellColumn
 
 ColumnKey = int | Literal["row", "class", "weight", "probability", "cost", "held-out"]  # a number stands for a feature
 
@@ -30,31 +30,31 @@ _MOST_DECIMALS = 9
 _SAMPLE = 400  # rows that tell how a column is best written
 
 
-def columns_of(snapshot: Snapshot, *, with_weights: bool = False) -> dict[ColumnKey, Column]:
+def columns_of(snapshot: Snapshot, *, with_weights: bool = False) -> dict[ColumnKey, CellColumn]:
     points, result = snapshot.points, snapshot.result
-    first: dict[ColumnKey, Column] = {
-        "row": Column("#", _("The point's number"), max(24, 9 + 8 * len(str(len(points)))), 0.1)
+    first: dict[ColumnKey, CellColumn] = {
+        "row": CellColumn("#", _("The point's number"), max(24, 9 + 8 * len(str(len(points)))), 0.1)
     }
-    rest: dict[ColumnKey, Column] = {
-        "class": Column(
+    rest: dict[ColumnKey, CellColumn] = {
+        "class": CellColumn(
             _("Class"), _("Double-click to give a point another class"), _class_width(points), 1.5, left=True
         )
     }
     if with_weights or points.weights is not None:
         about = _("How many times the point counts. Double-click to change it")
-        rest["weight"] = Column(_("Weight"), about, 54, 0.3, editable=True)
+        rest["weight"] = CellColumn(_("Weight"), about, 54, 0.3, editable=True)
     if result is not None:
         if result.problem.model.is_binary:
             about = _("The probability of {name}").format(name=printable(result.class_names[1]))
-            rest["probability"] = Column("h", about, 46, 0.4)
+            rest["probability"] = CellColumn("h", about, 46, 0.4)
         else:
-            rest["probability"] = Column("P", _("The probability of the point's own class"), 46, 0.4)
+            rest["probability"] = CellColumn("P", _("The probability of the point's own class"), 46, 0.4)
         about = _(
             "The point's cost, in red if it is misclassified. J is the mean over the training points, plus any penalty"
         )
-        rest["cost"] = Column(_("Cost"), about, 46, 0.4)
+        rest["cost"] = CellColumn(_("Cost"), about, 46, 0.4)
     if points.held_out is not None:
-        rest["held-out"] = Column(_("Test"), _("Whether the point is held out of training"), 34, 0.2)
+        rest["held-out"] = CellColumn(_("Test"), _("Whether the point is held out of training"), 34, 0.2)
     features = _feature_columns(points)
     return first | (features | rest if len(features) <= _MOST_FEATURES_FIRST else rest | features)
 
@@ -65,8 +65,8 @@ def _class_width(points: Dataset) -> int:
 
 
 @remembered
-def _feature_columns(points: Dataset) -> dict[ColumnKey, Column]:
-    columns: dict[ColumnKey, Column] = {}
+def _feature_columns(points: Dataset) -> dict[ColumnKey, CellColumn]:
+    columns: dict[ColumnKey, CellColumn] = {}
     sample = _sample(points)
     largest = np.abs(sample).max(axis=0, initial=0).tolist()
     for place, (feature, decimals) in enumerate(zip(points.features, decimals_of(points), strict=True)):
@@ -82,11 +82,11 @@ def _feature_columns(points: Dataset) -> dict[ColumnKey, Column]:
         least = min(max(7 * letters + 10, 52), 104 if len(points.features) <= 2 and feature.kind != "date" else 130)
         about = _("{name}. Double-click a value to change it").format(name=name)
         is_category = feature.kind == "category"
-        columns[place] = Column(name, about, least, 0.5 if len(name) <= 4 else 1.5, is_category, not is_category)
+        columns[place] = CellColumn(name, about, least, 0.5 if len(name) <= 4 else 1.5, is_category, not is_category)
     return columns
 
 
-def with_arrow(column: Column, descending: bool) -> Column:
+def with_arrow(column: CellColumn, descending: bool) -> CellColumn:
     return replace(column, title=f"{column.title} {'↓' if descending else '↑'}", least=column.least + 8)
 
 
