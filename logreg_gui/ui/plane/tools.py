@@ -147,18 +147,19 @@ class MovePoints(Gesture):
     def __init__(self, stage: Stage, start: QPointF, index: int) -> None:
         super().__init__(stage, start)
         selection, points = self.store.session.selection, self.store.document.points
-        self.index, self.count = index, len(points)
+        self.index, self.points = index, points
         self.chosen = selection if index in selection else np.array([index])
         self.origins = points.X[self.chosen]
 
     def drag(self, previous: QPointF) -> None:
         plane = self.scene.slice
-        if plane and len(self.store.document.points) == self.count:  # unless a key has changed the points in mid-drag
+        if plane and self.store.document.points is self.points:  # unless a key or a file has changed them in mid-drag
             X = plane.moved(self.origins, self.shift)
             self.store.edit_points(_("move"), lambda points: edits.move(points, self.chosen, X), self)
+            self.points = self.store.document.points
 
     def release(self) -> None:
-        if not self.dragged and len(self.store.document.points) == self.count:
+        if not self.dragged and self.store.document.points is self.points:
             _select_alone(self.store, self.index)
 
 
