@@ -17,7 +17,7 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.models import Binary
 from logreg_gui.core.model.objective import Objective, rows_read
 from logreg_gui.core.optimum import separation
-from logreg_gui.core.optimum.curvature import Curvature, Hessian
+from logreg_gui.core.optimum.curvature import Curvature
 from logreg_gui.core.optimum.newton_step import backtrack
 from logreg_gui.core.optimum.stepper import Stepper
 
@@ -150,7 +150,7 @@ def _finish(stepper: Stepper, search: Search, goal: Goal, exists: bool) -> Searc
         if not exists and cost < min(goal.slack, objective.least_share / 2):  # less than one wrong point costs
             return search.end("complete", 0.0, theta)
         is_testing = not exists and stepper.direction.gain < 1e-6
-        needs_hessian = is_testing and (stepper.price < 100 or isinstance(stepper.curvature, Hessian))
+        needs_hessian = is_testing and stepper.can_afford_hessian
         if needs_hessian:
             stepper.make_exact()
             exists = _proves_existence(stepper)

@@ -36,7 +36,6 @@ def sketched_hessian(objective: Objective, theta: Floats) -> Floats:
         hessian[k, :, k] += block
         hessian[i, :, i] += block
     flat = np.ascontiguousarray(hessian[: len(theta), :, : len(theta)]).reshape(theta.size, theta.size)
-    flat.ravel()[:: len(flat) + 1] += 1e-4 * total / len(flat)  # for directions whose parts were all left out
     if objective.penalty is not None and objective.penalty.ridge is not None:
         diagonal_blocks(flat, len(theta))[...] += objective.penalty.curvature
     return flat

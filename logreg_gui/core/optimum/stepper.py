@@ -1,6 +1,8 @@
 """Takes the steps of the search: Newton's where a Hessian is cheap, and quasi-Newton ones where it is not."""
 
+from dataclasses import replace
 from math import inf, log
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from logreg_gui.core.optimum.sketch import PARTS_KEPT, sketched_hessian
 _LARGEST_HESSIAN = 3000  # rows
 _LARGEST_WITH_LASSO = 1000  # each change of the active set takes a factorisation
 _CHEAP = 0.6  # passes; a Hessian of this price is worked out at every step
+_NO_HESSIAN: Any = None
 _MOST_TRIES = 70
 _DEAR = 12  # passes; in place of one of this price, the search starts with a cheaper estimate
 
@@ -62,6 +65,11 @@ class Stepper:
         """Whether the direction is Newton's own."""
         return self.value.hessian is not None
 
+    @property
+    def can_afford_hessian(self) -> bool:
+        """Whether one takes few passes, or sketches have fallen short so often that it is the next thing to try."""
+        return self.price < 100 or self.price < 1.5 * self._sketch_price
+
     def make_exact(self) -> None:
         """Turn to Newton's own direction, if there is room for a Hessian."""
         if not self.is_exact and self.price < inf:
@@ -80,10 +88,13 @@ class Stepper:
             return self._try_afresh()
         (theta, value), self._has_moved = moved, True
         self._gains.append(gain)
-        if order == 2:
+        if order == 2 and not exact and self.price > _DEAR and gain > 1e-6:
+            self._renew(self._damped(value.hessian, theta, value))
+            value = replace(value, hessian=_NO_HESSIAN)
+        elif order == 2:
             self._renew(Hessian(self.objective, value.hessian))
         elif renews:
-            self._renew(Hessian(self.objective, sketched_hessian(self.objective, theta)))
+            self._renew(self._damped(sketched_hessian(self.objective, theta), theta, value))
             self._sketch_price *= 1.5  # if sketches keep falling short, a Hessian is worth its price
         else:
             self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
@@ -93,18 +104,25 @@ class Stepper:
 
     def _step(self, order: int) -> tuple[Floats, Value] | None:
         objective, theta, value, direction = self.objective, self.theta, self.value, self.direction
-        if moved := backtrack(objective, theta, value.cost, direction, order, shortest=1 / 16):
+        is_wild = direction.gain > 1e6 * value.cost
+        if not is_wild and (moved := backtrack(objective, theta, value.cost, direction, order, shortest=1 / 16)):
             return moved
         if not self.is_exact:
             return take_step(objective, theta, value.cost, direction, order) if self.price > _DEAR else None
-        # Where curvature has faded, Newton's step is wild. This much damping keeps it about as long as θ at most.
-        damping = np.linalg.norm(value.gradient) / (10 + np.linalg.norm(theta)) * np.eye(theta.size)
-        damped = Hessian(objective, value.hessian + damping).direction(theta, value.gradient)
+        damped = self._damped(value.hessian.copy(), theta, value).direction(theta, value.gradient)
         moved = take_step(objective, theta, value.cost, damped, order)
-        lowest = self._lowest_along(direction.step)
+        lowest = None if is_wild else self._lowest_along(direction.step)
         if lowest is None or (moved and moved[1].cost < lowest[1] - ROUNDING * value.cost):
             return moved
         return lowest[0], objective.evaluate_unguarded(lowest[0], order)
+
+    def _damped(self, hessian: Floats, theta: Floats, value: Value) -> Hessian:
+        """Where curvature has faded, Newton's step is wild. This much more keeps it within ten times θ."""
+        slope = (
+            float(np.linalg.norm(value.gradient)) if self.curvature.lasso is None else 1e-3 * abs(self.direction.gain)
+        )
+        hessian.ravel()[:: len(hessian) + 1] += slope / (100 + 10 * np.linalg.norm(theta))
+        return Hessian(self.objective, hessian)
 
     def _lowest_along(self, step: Floats) -> tuple[Floats, float] | None:
         """Near where J stops falling along a step, found by its slope, with J there.

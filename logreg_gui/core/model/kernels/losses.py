@@ -154,7 +154,8 @@ class SoftmaxKernel(Kernel):
         h.ravel()[labels] = factor
         size = len(h) * len(A)
         moments: Any = 0
-        for block in blocks(len(total), max(128, 16 * BLOCK // size)):
+        # A block fills the cache, or for a large Hessian is as long as can still be cancelled soon.
+        for block in blocks(len(total), max(16 * BLOCK // size, min(512, 1_500_000_000 // size**2), 64)):
             part = A[:, block]
             products = np.multiply(h[:, None, block], part, out=scratch("weighted", (len(h), *part.shape)))
             products = products.reshape(size, -1)
