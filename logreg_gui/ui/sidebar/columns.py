@@ -77,13 +77,13 @@ class _FeaturesChoice(Choice):
 
 @guarded
 class FeatureList(Checklist):
-    """The ticks take effect when it closes, so that the points are read again only once. Esc drops them."""
+    """The ticks take effect, in their order, when it closes, so that the points are read only once. Esc drops them."""
 
     def __init__(self, under: _FeaturesChoice) -> None:
         super().__init__(under, _("The features"), self._toggle)
         self.setObjectName("feature-list")
         self._store, self._files, self._possible = under.store, under.files, under.possible
-        self._places, self._ticked = list[int](), set[int]()
+        self._places, self._ticked = list[int](), list[int]()
         self._apply = button(_("Apply"), _("Fit the ticked columns"), self.close, "primary")
         every = button(_("All"), _("Tick every column"), lambda: self._tick(range(len(self._places))), "quiet")
         none = button(_("None"), _("Tick no column"), lambda: self._tick(()), "quiet")
@@ -92,31 +92,31 @@ class FeatureList(Checklist):
 
     def open(self) -> None:
         self._places, features = self._possible(), self._store.document.source.choice.features
-        self._tick(entry for entry, place in enumerate(self._places) if place in features)
+        self._tick(map(self._places.index, features))
         self.drop_down()
 
     def _tick(self, entries: Iterable[int]) -> None:
-        self._ticked, columns = set(entries), self._store.document.source.table.columns
-        self.show_entries([clipped(columns[place].name, 120) for place in self._places], self._ticked)
+        self._ticked, columns = list(entries), self._store.document.source.table.columns
+        self.show_entries([clipped(columns[place].name, 120) for place in self._places], set(self._ticked))
         self._apply.setEnabled(bool(self._ticked))
 
     def _toggle(self, entry: int) -> None:
-        self._tick(self._ticked ^ {entry})
+        kept = [other for other in self._ticked if other != entry]
+        self._tick(kept if entry in self._ticked else [*kept, entry])
 
     def _show_roles(self) -> None:
-        self._ticked = set()
+        self._ticked = []
         self.close()
         self._files.opener.change_columns()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cancel):
-            self._ticked = set()
+            self._ticked = []
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.close()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        choice, ticked = self._store.document.source.choice, {self._places[entry] for entry in self._ticked}
-        self._ticked = set()
-        if ticked and choice is not None and ticked != set(choice.features):
-            kept = [place for place in choice.features if place in ticked]
-            self._files.switch_columns(choice.with_features([*kept, *sorted(ticked - set(kept))]))
+        choice, ticked = self._store.document.source.choice, tuple(self._places[entry] for entry in self._ticked)
+        self._ticked = []
+        if ticked and choice is not None and ticked != choice.features:
+            self._files.switch_columns(choice.with_features(ticked))

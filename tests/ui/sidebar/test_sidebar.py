@@ -139,3 +139,14 @@ def test_another_column_is_predicted_and_a_deleted_point_stays_deleted(show):
     assert (set(ui.y), len(ui.X)) == ({"Biscoe", "Dream", "Torgersen"}, count - 1)
     assert ui.widget("label").currentText() == "island"
     assert ui.widget("notes").text() == "2 rows left out"
+
+
+def test_ticking_the_first_feature_anew_swaps_the_axes(show):
+    ui = open_penguins(show)
+    first, second = ui.store.document.points.feature_names
+    ui.widget("features").showPopup()
+    tick(ui, "feature-list", first)
+    tick(ui, "feature-list", first)
+    ui.press("Apply")
+    ui.settle()
+    assert ui.store.document.points.feature_names == (second, first)
