@@ -108,7 +108,16 @@ class Truth:
         if code == "lr_too_low":
             steady = {"batch_size": len(self.case.y), "schedule": "constant"}
             return self.stopped_short and (self.gap(lr=3 * lr) < gap or self.gap(**steady, lr=None) < gap / 2)
-        return self.stopped_short and not is_broken and self.gap(steps=longer, schedule="constant") < gap
+        longer_gaps = (self.gap(steps=longer, **change) for change in ({}, {"schedule": "constant"}))
+        return self.stopped_short and not is_broken and any(after < gap for after in longer_gaps)
+
+    @cached_property
+    def robust_design(self) -> Floats:
+        """For the linear program: standardizing would squeeze all but an outlier into the last digits."""
+        numbers = self.case.frame.select_dtypes("number")
+        spreads = (numbers.quantile(0.9) - numbers.quantile(0.1)).where(lambda spread: spread > 0, 1)
+        frame = self.case.frame.assign(**(numbers - numbers.median()) / spreads)
+        return design(frame, self.options["degree"], False, self.weights)
 
     def _separates(self, A: Floats) -> bool:
         y = self.case.y[self.training]
@@ -116,7 +125,7 @@ class Truth:
         return any(is_separable(A[self.training], labels) for labels in labelings)
 
     def separable(self) -> bool:
-        return not (self.regression.l2 or self.regression.l1) and self._separates(self.design())
+        return not (self.regression.l2 or self.regression.l1) and self._separates(self.robust_design)
 
     def collinear(self) -> bool:
         A = self.design()[self.training]

@@ -151,7 +151,8 @@ class _Examination:
         """More steps, where they alone will do."""
         if self.solver.uses_hessian:
             return with_more_steps(self.segment, 0) or second_order_solver(self.segment)
-        is_steady = not (self.batches or self.solver.jitters) and self.options.schedule == "constant"
+        is_high = isinstance(self.solver, RateSolver) and self._relative_lr(self.solver) > _HIGH
+        is_steady = not (is_high or self.batches or self.solver.jitters) and self.options.schedule == "constant"
         return (with_more_steps(self.segment, self.steps_needed) if is_steady and self.index else {}) or self._fix()
 
     @lazy
@@ -271,7 +272,8 @@ class _Examination:
         if is_default and (self.batches or (solver.is_adaptive and self.steps_needed < 10 * _PATIENCE)):
             return False
         present = effective_lr(self.segment, self.options, solver.lr) * _mean_share(solver, self.options.steps)
-        return self._best_effective_lr() >= 3 * present
+        is_quicker = 2 * best_plan(self.segment, self.problem.standardize).steps < self.steps_needed
+        return self._best_effective_lr() >= 3 * present and (is_quicker or not solver.is_adaptive)
 
     def _ill_conditioned(self, needed: float | None = None) -> Finding | None:
         """Blames the terms if no α arrives in time. Given the steps `needed` at a sound α, it takes less."""

@@ -79,6 +79,9 @@ def fault(segment: Segment, last: int) -> str | None:
         return "uphill"
     if not any(step.move.any() for step in _some_steps(segment, 0, min(last, 4)) + late):
         return "still"
+    ends = np.array([step.theta + step.move for step in _some_steps(segment, 0, min(last, 4))])
+    if rule is None and np.abs(ends).max(initial=0) < 1e9 and np.allclose(ends, ends.round(), rtol=0, atol=1e-9):
+        return "whole_numbers"
     first = _some_steps(segment, 0, 1)  # it has no velocity yet that could excuse it
     if any((step.move * step.expected < -0.01 * np.abs(step.move * step.expected).max()).any() for step in first):
         return "strays"

@@ -52,7 +52,9 @@ def default_lr(problem: Problem, options: Options) -> float:
     """The α that the solver would choose for itself."""
     solver = options.solver_type(problem, options)
     assert isinstance(solver, RateSolver)
-    return solver.natural_lr(_subsample_for(problem, options).objective)
+    is_same = all(getattr(options, name) == value for name, value in asdict(problem.options).items())
+    # A sample may lack the one far point that decides how sharply J can curve.
+    return solver.natural_lr((problem if is_same else _subsample_for(problem, options)).objective)
 
 
 def _subsample_for(problem: Problem, options: Options) -> Problem:

@@ -131,6 +131,11 @@ def _wrong_update(finding: Finding, result: StepResult) -> Wording:
                 "shrunk at each step, the run comes to rest where the gradient makes up for that, not where it is 0."
             ),
         ),
+        "whole_numbers": (
+            _("Your function keeps θ in whole numbers"),
+            _("Every θ that it returns is whole, so it cannot take the small steps that end a descent."),
+            _("An array of integers drops every fraction that is stored in it. Keep θ as floats, and do not round it."),
+        ),
         "strays": (
             _("Your function moves some θⱼ uphill"),
             _("Its first step moved some θⱼ along the gradient, and others against it."),

@@ -164,3 +164,15 @@ def test_a_level_that_only_a_held_out_row_has():
     options = {"test_fraction": 0.3, "solver": "gd", "steps": 50}
     frame.loc[lg.fit(frame, y, **options).problem.points.held_out.argmax(), "town"] = "south"
     assert found(lg.fit(frame, y, **options), "collinear").features == ("town=south",)
+
+
+def test_a_function_that_drops_the_fractions_is_told_so():
+    result = lg.fit(*clouds(), solver=lambda theta, g, lr: (theta - lr * g).astype(int), lr=9, steps=5)
+    assert "whole numbers" in found(result, "wrong_update").title
+
+
+def test_one_far_point_outside_the_sample_bounds_the_suggested_rate():
+    X, y = clouds(count=9000)
+    X[np.setdiff1d(np.arange(9000), lg.fit(X, y).problem.sample(2000))[0]] = 3000
+    options = {"solver": "gd", "standardize": False, "lr": 1e-5, "steps": 50}
+    assert lg.fit(X, y, **options).diagnoses[0].fix.get("lr", 0) < 0.01
