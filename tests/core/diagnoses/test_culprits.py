@@ -175,4 +175,5 @@ def test_one_far_point_outside_the_sample_bounds_the_suggested_rate():
     X, y = clouds(count=9000)
     X[np.setdiff1d(np.arange(9000), lg.fit(X, y).problem.sample(2000))[0]] = 3000
     options = {"solver": "gd", "standardize": False, "lr": 1e-5, "steps": 50}
-    assert lg.fit(X, y, **options).diagnoses[0].fix.get("lr", 0) < 0.01
+    after = lg.fit(X, y, **options | lg.fit(X, y, **options).diagnoses[0].fix)
+    assert after.cost < after.best_cost + 0.001
