@@ -73,6 +73,8 @@ class DiagnosisCard(Card):
             self.store.set_display(tab=pointer.view, concept=None)
         else:
             self.store.set_display(concept=pointer.view)
+        if pointer.view == "metrics":
+            self.store.terms_asked.emit()
 
     def _refresh(self) -> None:
         self.show_snapshot(self.store.snapshot)
@@ -162,8 +164,8 @@ def _pointer(snapshot: Snapshot) -> Pointer | None:
         if diagnosis.code in _SLOW:
             return Pointer(_("See why it is slow"), "decay")
         return Pointer(_("See the map of α and β"), "momentum") if snapshot.options.uses("momentum") else None
-    if diagnosis.features and len(snapshot.points.features) > 2 and "coefficients" in TABS:
-        return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "coefficients")
+    if diagnosis.features and len(snapshot.points.features) > 2:
+        return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "metrics")
     return None
 
 

@@ -9,7 +9,7 @@ from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.diagnoses.bounds import unstable_lr
 from logreg_gui.core.diagnoses.conditioning import condition_number, ill_conditioned
 from logreg_gui.core.diagnoses.finding import Finding, Fix
-from logreg_gui.core.diagnoses.forecast import GOAL, early_symptoms, flow, trial_length, trial_steps
+from logreg_gui.core.diagnoses.forecast import GOAL, early_symptoms, flow, is_forecast_sound, trial_length, trial_steps
 from logreg_gui.core.diagnoses.own_rule import fault, is_own_rule, linear_rule, lr_scale
 from logreg_gui.core.diagnoses.remedies import (
     DEFAULTS,
@@ -152,8 +152,9 @@ class _Examination:
         if self.solver.uses_hessian:
             return with_more_steps(self.segment, 0) or second_order_solver(self.segment)
         is_high = isinstance(self.solver, RateSolver) and self._relative_lr(self.solver) > _HIGH
+        is_known = self.index > 0 and is_forecast_sound(self.problem)
         is_steady = not (is_high or self.batches or self.solver.jitters) and self.options.schedule == "constant"
-        return (with_more_steps(self.segment, self.steps_needed) if is_steady and self.index else {}) or self._fix()
+        return (with_more_steps(self.segment, self.steps_needed) if is_steady and is_known else {}) or self._fix()
 
     @lazy
     def observations(self) -> list[Symptoms]:
@@ -298,6 +299,8 @@ class _Examination:
 def _gentlest_fix(segment: Segment, standardize: bool = False, keep_lr: float = inf) -> Fix:
     """The least change that gets there: the solver's own settings, then standardizing, then another solver."""
     problem, plans = segment.problem, []
+    if not is_forecast_sound(problem):
+        return second_order_solver(segment)
     for scaled in dict.fromkeys([standardize or problem.standardize, True]):
         plans.append(best_plan(segment, scaled))
         if 1.5 * plans[-1].steps <= max(segment.options.steps, DEFAULTS.steps):

@@ -85,6 +85,16 @@ def _implicit_step(objective: Objective, theta: Floats, value: Value, length: fl
     return minimise_with_lasso(theta.ravel(), value.gradient.ravel(), damped, np.tile(lasso, len(theta)))[0]
 
 
+@remembered
+def is_forecast_sound(problem: Problem) -> bool:
+    """Whether the subsample spreads as all the points do. A far point that it lacks, or overrates, changes the path."""
+    if not is_sampled(problem):
+        return True
+    spreads = np.array([[column.std() for column in X.T] for X in (problem.X, subsample(problem).X)])
+    is_quantity = [levels is None for levels in problem.terms.levels]
+    return bool((spreads.max(axis=0) <= 1.5 * spreads.min(axis=0))[is_quantity].all())
+
+
 def trial_length(problem: Problem) -> int:
     return int(np.clip(6e7 / subsample(problem).work, 32, 512))
 

@@ -32,6 +32,7 @@ class Store(Hub):
     changed = Signal(object)  # a Snapshot
     themed = Signal()
     export_asked = Signal(str)  # by a view, with its name
+    terms_asked = Signal()  # to bring the terms that the diagnosis blames into view
 
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(session, parent)

@@ -171,7 +171,7 @@ def test_a_function_that_drops_the_fractions_is_told_so():
     assert "whole numbers" in found(result, "wrong_update").title
 
 
-def test_one_far_point_outside_the_sample_bounds_the_suggested_rate():
+def test_a_far_point_that_the_sample_lacks_does_not_spoil_the_fix():
     X, y = clouds(count=9000)
     X[np.setdiff1d(np.arange(9000), lg.fit(X, y).problem.sample(2000))[0]] = 3000
     options = {"solver": "gd", "standardize": False, "lr": 1e-5, "steps": 50}

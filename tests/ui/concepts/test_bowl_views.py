@@ -30,6 +30,17 @@ def test_one_click_selects_the_outliers_and_deleting_them_mends_the_fit(show):
     driver.until(lambda: driver.store.snapshot.findings and driver.store.snapshot.diagnosis is None)
 
 
+def test_the_blamed_terms_are_marked_and_brought_into_view(show):
+    X = np.random.default_rng(2).normal(size=(400, 30))
+    X[:, 27] = X[:, 22] + X[:, 25]
+    driver = show(X, np.arange(400) % 2)
+    press_on_the_card(driver, "Show the terms")
+    grid = opened(driver, "coefficients")
+    driver.until(lambda: grid.cells.rows == 31)
+    assert [row for row in range(31) if grid.is_blamed(row)] == [23, 26, 28]
+    assert 0 <= grid.rowViewportPosition(23) < grid.viewport().height()
+
+
 def test_a_narrow_valley_leads_to_its_slowest_direction(show):
     X, y = clouds()
     driver = show(np.column_stack([X[:, 0], RANDOM[:, 0], X[:, 0] + 0.02 * X[:, 1]]), y, solver="gd", steps=300)

@@ -61,6 +61,21 @@ class CoefficientGrid(CellTable):
         self.setObjectName("coefficients")
         self._listing: Listing | None = None
         self._shown: list[int] = []
+        self._wants_blamed = False
+
+    def is_blamed(self, row: int) -> bool:
+        """Whether the diagnosis on the card names this row's term."""
+        diagnosis, names = self.store.snapshot.diagnosis, self._listing.result.names if self._listing else ()
+        return bool(diagnosis and names and names[row % len(names)] in diagnosis.features)
+
+    def reveal_blamed(self) -> None:
+        """Scroll to the first such row, as soon as there is a listing."""
+        self._wants_blamed = self._listing is None
+        if (row := next(filter(self.is_blamed, range(self.cells.rows)), None)) is not None:
+            self.scrollTo(self.cells.index(row, 0), self.ScrollHint.PositionAtTop)
+
+    def row_fill(self, row: int) -> str:
+        return self.store.theme.wash if self.is_blamed(row) else super().row_fill(row)
 
     def show_listing(self, listing: Listing | None) -> None:
         self._listing, rows = listing, listing.rows if listing else []
@@ -68,6 +83,8 @@ class CoefficientGrid(CellTable):
         self._shown = [place for place in range(first, len(_HEADINGS)) if any(row[place] for row in rows)]
         self.set_shape(len(rows), [self._column(place, rows) for place in self._shown])
         self.viewport().update()
+        if self._wants_blamed:
+            self.reveal_blamed()
 
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), self.maximumHeight())
@@ -90,7 +107,7 @@ class CoefficientGrid(CellTable):
         if place == 0:
             style = problem.points.styles[problem.active[problem.model.row_classes[owner]]]
             return Cell([text], text, look=class_look(self.store.theme, style, size=10))
-        return Cell([text], text)
+        return Cell([f"▸ {text}", text] if place == 1 and self.is_blamed(row) else [text], text)
 
 
 class CoefficientsView(Live):
@@ -114,7 +131,7 @@ class CoefficientsView(Live):
         table.setMaximumHeight(height + round(36 * self.store.theme.scale))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        if self.is_new(snapshot.result, snapshot.status):
+        if self.is_new(snapshot.result, snapshot.status, snapshot.diagnosis and snapshot.diagnosis.features):
             self._throttle.ask(snapshot)
 
     def _list(self) -> None:

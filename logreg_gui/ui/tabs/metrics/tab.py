@@ -72,6 +72,11 @@ class MetricsTab(Live):
         for place, stretch in ((1, 1), (4, 1)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
+        store.terms_asked.connect(self._show_blamed_terms)
+
+    def _show_blamed_terms(self) -> None:
+        self._buttons.buttons()[list(_PAGES).index("coefficients")].click()
+        self.coefficients.table.reveal_blamed()
 
     def hasHeightForWidth(self) -> bool:
         """Wrapped text would otherwise make the whole card grow."""
