@@ -78,7 +78,7 @@ def freest_corner(
         (left, frame.top + 30 * scale),
     ]
     if placement.kind == "all":  # whose points leave a corner free less often
-        corners.insert(1, (right, frame.top + 12 * scale))
+        corners.insert(1, (right, frame.top + 100 * scale))  # below the readout
     if placement.kind == "curve":  # there the points lie along the top and the bottom
         corners = [
             (x, y) for y in (frame.py(0.0) - height - 24 * scale, frame.py(1.0) + 24 * scale) for x in (left, right)
