@@ -91,6 +91,7 @@ def _by_heading(headings: Sequence[str], values: Floats, points: Dataset) -> lis
     return groups
 
 
+@np.errstate(all="ignore")
 def _trace_of(groups: list[LoggedColumns], widths: list[int]) -> Trace:
     """`widths` are the lengths that θ may have, the usual one first."""
     steps, costs = (
@@ -155,6 +156,7 @@ def _is_interleaved(values: Floats) -> bool:
     return bool(np.abs(values[2:] - values[:-2]).sum() < np.abs(np.diff(values)).sum())
 
 
+@np.errstate(all="ignore")
 def as_trace(thetas: Any, points: Dataset, costs: Any = None, steps: Any = None) -> Trace:
     """From arrays or lists. Each θ may be flat, a row or a column, and there may be one cost more or less than θs."""
     values = _numbers(thetas, _("thetas must be a table of numbers, with one θ in each row."))

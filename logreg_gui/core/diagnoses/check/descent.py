@@ -34,6 +34,7 @@ def check_descent(points: Dataset, trace: Trace, lr: float | None = None, l2: fl
     exercise = Exercise(points, trace.thetas.shape[1])
     search = _search_of(exercise, trace, lr, l2)
     found, bad = _explanation(search, trace)
+    found, cost_finding = _with_costs(search, found, trace)
     evidence, update, coordinates = found.evidence, found.update, found.evidence.coordinates
     gaps = np.append(evidence.gaps, np.full(len(trace.gaps) - len(evidence), evidence.gaps[-1]))
     steps, thetas = np.append(0, np.maximum(gaps, 1).cumsum()), coordinates.from_log(trace.thetas)
@@ -54,8 +55,8 @@ def check_descent(points: Dataset, trace: Trace, lr: float | None = None, l2: fl
         causes, hints = causes or ("lr_too_high",), (*hints, replace(blow_up, code="rises") if causes else blow_up)
     if not causes and evidence.is_coarse(update):
         hints += (Hint("coarse"),)
-    if trace.costs is not None and not update.slips & ERROR_SLIPS and not {"unknown", "never_moves"} & set(causes):
-        is_wrong, hint = _judge_costs(found, trace, thetas)
+    if cost_finding is not None:
+        is_wrong, hint = cost_finding
         causes, hints = (*causes, "wrong_cost") if is_wrong else causes, (*hints, hint)
     verdict = replace(
         exercise.verdict(coordinates.convention),
@@ -162,11 +163,36 @@ def _blow_up(found: Explanation, thetas: Floats) -> Hint | None:
     return Hint("blows_up", values=(float(costs[:-1].min()), float(costs[-late:].max())))
 
 
-def _judge_costs(found: Explanation, trace: Trace, thetas: Floats) -> tuple[bool, Hint]:
+def _with_costs(search: Search, found: Explanation, trace: Trace) -> tuple[Explanation, tuple[bool, Hint] | None]:
+    """Whether the costs are wrong, and what to say of them; or None where they cannot be judged.
+
+    They may have more digits than θ, and so tell apart two readings that the steps alone could not.
+    """
+    if trace.costs is None or found.update.slips & ERROR_SLIPS or {"unknown", "never_moves"} & set(found.causes):
+        return found, None
+    finding = is_wrong, hint = _judge_costs(found, trace)
+    if not is_wrong:
+        return found, finding
+    update, unknowns = found.update, tuple(name for name in found.unknowns if name != "l2")
+    rivals = [(reading, update, found.unknowns) for reading in search.all_readings()]
+    if search.l2 is None and hint.code == "cost_other_l2" and hint.values[0] > 0:
+        rivals.insert(0, (found.evidence, replace(update, l2=hint.values[0]), unknowns))
+    for reading, guess, free in search.affordable(rivals, EFFORT / 5):
+        evidence = replace(reading, gaps=found.evidence.gaps, drifts=found.evidence.drifts)
+        if (fitted := evidence.explained(guess, free)) and fitted.l2 >= 0:
+            rival = replace(
+                found, evidence=evidence, update=fitted, unknowns=(*free, "l2") if guess.l2 != update.l2 else free
+            )
+            if not (second := _judge_costs(rival, trace))[0]:
+                return rival, second
+    return found, finding
+
+
+def _judge_costs(found: Explanation, trace: Trace) -> tuple[bool, Hint]:
     """A cost may be logged for the θ in its row, or for the one a step before or after."""
     assert trace.costs is not None
     evidence, update, coordinates = found.evidence, found.update, found.evidence.coordinates
-    thetas, costs = thetas[: len(evidence) + 1], trace.costs[: len(evidence) + 1]
+    thetas, costs = coordinates.from_log(trace.thetas[: len(evidence) + 1]), trace.costs[: len(evidence) + 1]
     rounding, blur, nowhere = rounding_of(costs[None])[0], evidence.blur, np.full_like(thetas[:1], np.nan)
     if evidence.is_strided:
         earlier = update.advanced(coordinates, evidence.before, np.maximum(evidence.gaps - 1, 0))

@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.diagnoses.check.exercise import Coordinates
 from logreg_gui.core.diagnoses.check.trace import HUGE
-from logreg_gui.core.diagnoses.check.update import CUTS, ERROR_SLIPS, TURNS, Update, error_gradient
+from logreg_gui.core.diagnoses.check.update import CUTS, ERROR_SLIPS, SCALE_SLIPS, TURNS, Update, error_gradient
 
 _FIRST_LOOK = 3  # steps, which rule out most updates
 _MOST_ROUNDS = 12
@@ -27,6 +27,7 @@ class Evidence:
     gaps: Ints  # the steps in each move; a move of 0 steps is not judged
     drifts: bool = False
     _gradients: dict[frozenset[str], Floats] = field(default_factory=dict, init=False)
+    _shapes: dict[frozenset[str], bool] = field(default_factory=dict, init=False)
     _openings: dict[int, "Evidence"] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -71,8 +72,10 @@ class Evidence:
         stable = 2.5 * np.linalg.norm(blur, axis=1, keepdims=True)
         leeway = np.minimum(leeway, stable + longest * (0.25 if gaps.max() == 1 else 0.002))
         leeway += np.minimum(2e-7 * gain * gaps * sizes, stable + 1e-3 * longest) + 2e-6 * moved + 1e-12 * longest
-        if self.is_strided:
-            leeway += np.minimum(6e-8 * gaps * np.abs(self.before + self.changes), 1e-4 * longest + 100 * stable)
+        # In single precision θ itself is rounded at every step, and that does add up.
+        leeway += gaps * np.minimum(
+            6e-8 * np.maximum(np.abs(self.before), np.abs(self.before + self.changes)), self.blur[1:]
+        )
         leeway[1:] += abs(update.carry(count)) * (blur[1:] + blur[:-1])
         if "threshold" in update.slips:
             leeway += gain * self._undecided()
@@ -113,6 +116,29 @@ class Evidence:
     def agreeing(self, update: Update, unknowns: tuple[str, ...] = ()) -> int:
         """How many moves there are before the first that the update does not explain."""
         return int(np.flatnonzero((self.misses(update, unknowns) > 1).any(axis=1)).min(initial=len(self)))
+
+    def has_shape_of(self, slips: frozenset[str]) -> bool:
+        """Whether any α and λ at all, of either sign, might explain the first moves. It spares most fits."""
+        shape = slips - SCALE_SLIPS
+        if self.is_strided or slips & CUTS:
+            return True
+        if shape not in self._shapes:
+            self._shapes[shape] = self.part(0, 2 * _FIRST_LOOK)._lies_in_span(shape)
+        return self._shapes[shape]
+
+    def _lies_in_span(self, slips: frozenset[str]) -> bool:
+        # Of terms that take turns, only the first to move are linear in α.
+        terms = Update(1, slips=slips).turns(self.coordinates)[0] if slips & TURNS else slice(None)
+        count, at_once = self.coordinates.exercise.count, slips - TURNS
+        still, pulled, penalised = (
+            self.predicted(Update(lr, l2, slips=at_once))[:, terms].ravel() for lr, l2 in ((0, 0), (1, 0), (1, count))
+        )
+        span, rest = np.column_stack([pulled - still, penalised - pulled]), self.changes[:, terms].ravel() - still
+        if not (np.isfinite(span).all() and np.isfinite(rest).all()):
+            return True
+        gain, decay = factors = np.linalg.lstsq(span, rest)[0]
+        allowed = self.allowed(Update(2 * gain, count * decay / (gain or 1), slips=at_once))[0][:, terms]
+        return bool(np.linalg.norm(rest - span @ factors) <= 3 * np.linalg.norm(allowed) + 1e-6 * np.linalg.norm(rest))
 
     def explained(self, update: Update, unknowns: tuple[str, ...] = ()) -> Update | None:
         """The update with its `unknowns` fitted, if it explains every move. A wrong one is given up early."""
@@ -163,10 +189,14 @@ class Evidence:
         # Many steps at once say little about α, and a fit only finds its way from a stable one.
         return min(float(ratios.max()), 4 / float(self.coordinates.sizes @ self.coordinates.sizes))
 
-    def is_coarse(self, update: Update) -> bool:
-        """Whether the rounding could hide an error of a twentieth in the steps."""
+    def misfit(self, update: Update) -> float:
+        """The size of what the update leaves unexplained, in units of the rounding."""
+        return float(np.linalg.norm(self.residuals(self.predicted(update)) / (self.blur[:-1] + self.blur[1:])))
+
+    def is_coarse(self, update: Update, share: float = 0.05) -> bool:
+        """Whether the rounding could hide an error of this share in the steps."""
         movement = np.abs(np.nan_to_num(self.changes)).cumsum(axis=0)
-        return not (self.allowed(update)[1] < movement / 20).any()
+        return not (self.allowed(update)[1] < share * movement).any()
 
 
 def _shifted(update: Update, shifts: dict[str, float]) -> Update:

@@ -37,6 +37,11 @@ class Explanation:
     def right(self) -> Update:
         return replace(self.update, slips=frozenset())
 
+    def misfit(self, length: int) -> float:
+        # With a carry, each step is predicted from the last, which would flatter it.
+        handicap = 3 if self.update.carry(self.evidence.coordinates.exercise.count) else 1
+        return handicap * self.evidence.part(0, length).misfit(self.update)
+
 
 class Search:
     """`before`, `changes` and `blur` are as in `Evidence`, but as logged. `lr` and `l2` are None where not stated."""
@@ -142,8 +147,21 @@ class Search:
     def mistaken(self, count: int, readings: Iterable[Evidence], length: int) -> Explanation | None:
         """So many mistakes at once, made from the start."""
         forms = [mistake for mistake in mistakes(count) if self.l2 != 0 or not _needs_penalty(mistake)]
-        guesses = ((evidence, mistake) for evidence in readings for mistake in forms)
-        return first(self.attempt(*guess, length) for guess in self.affordable(guesses))
+        guesses = (
+            (evidence, mistake)
+            for evidence in readings
+            for mistake in forms
+            if evidence.part(0, length).has_shape_of(mistake[1])
+        )
+        fitting = filter(None, (self.attempt(*guess, length) for guess in self.affordable(guesses)))
+        best = next(fitting, None)
+        if best is None or not best.evidence.part(0, length).is_coarse(best.update, 0.002):
+            return best
+        # Few digits leave room for several mistakes, so a later one wins if it fits clearly better.
+        for other in fitting:
+            if other.misfit(length) < 0.7 * best.misfit(length):
+                best = other
+        return best
 
     def longest_right(self) -> tuple[Explanation, int]:
         """The right descent that the trace follows for longest, and for how many moves."""

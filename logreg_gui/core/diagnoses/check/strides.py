@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.core.diagnoses.check.costs import costs_at
+from logreg_gui.core.diagnoses.check.costs import cost_blur, costs_at
 from logreg_gui.core.diagnoses.check.evidence import Evidence
 from logreg_gui.core.diagnoses.check.search import EFFORT, Explanation, Search, first, is_possible
 from logreg_gui.core.diagnoses.check.update import NO_MISTAKE, Mistake, Update, error_gradient, mistakes
 from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.model.models import Binary
 
 _USUAL = (2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000, 2000, 5000, 10_000)
 
@@ -42,12 +43,18 @@ def _promising(search: Search) -> list[Evidence]:
 
 
 def _signs_of_descent(evidence: Evidence) -> tuple[bool, float, float]:
-    """Whether J falls, the J that it ends at, and the cosine between the first move and the way down."""
+    """Whether J falls in ever shorter moves, the J that it ends at, and how nearly downhill the first move is."""
     ends = np.array([evidence.before[0], evidence.before[-1] + evidence.changes[-1]])
     step, coordinates = evidence.changes[0], evidence.coordinates
     pull = -error_gradient(coordinates, evidence.before[0] + np.outer([0, 1], step)).sum(axis=0)
     start, end = costs_at(coordinates, ends)
-    return end < start, end, float(np.nan_to_num(pull @ step / np.linalg.norm(pull) / np.linalg.norm(step)))
+    lengths = np.linalg.norm(evidence.changes[1:-1], axis=1)
+    slows = (lengths[1:] <= 1.5 * lengths[:-1] + 4 * np.linalg.norm(evidence.blur, axis=1).max()).all()
+    return (
+        bool(end < start and slows),
+        end,
+        float(np.nan_to_num(pull @ step / np.linalg.norm(pull) / np.linalg.norm(step))),
+    )
 
 
 def _spaced(evidence: Evidence, stride: int) -> Evidence:
@@ -83,29 +90,43 @@ def _by_fitting(search: Search, evidence: Evidence) -> Explanation | None:
     if search.lr and search.l2 is not None:
         return None
     lengths = np.linalg.norm(evidence.changes[:2], axis=1)
-    start = int(len(evidence) >= 4 and lengths[1] > lengths[0] / 20)  # the first move may be of another length
+    start = int(len(evidence) >= 3 and lengths[1] > lengths[0] / 20)  # the first move may be of another length
     part, unknowns = evidence.part(start, start + 3), ("lr",) if search.l2 is not None else ("lr", "l2")
-    update = replace(search.start(part), lr=_spaced(part, 2).rough_lr(search.start(part)))
-    misfit, before, tried = np.inf, _USUAL[0], {1}
-    steepest = evidence.coordinates.sizes @ evidence.coordinates.sizes / 4
-    for rung in search.affordable(_USUAL, EFFORT / 2):
+    update, (reach, curvature) = search.start(part), _reach_and_curvature(part)
+    rungs = [rung for rung in _USUAL if reach / rung * curvature < 2.2]  # fewer steps would be unstable
+    misfit, tried = np.inf, {1}
+    for rung in search.affordable(rungs, EFFORT / 2):
         spaced = _spaced(part, rung)
-        update = spaced.fitted(replace(update, lr=update.lr * before / rung), unknowns)
+        update = spaced.fitted(replace(update, lr=reach / rung), unknowns)
         residuals = spaced.residuals(spaced.predicted(update))[0]
-        earlier, misfit, before = misfit, float(np.linalg.norm(residuals) / np.linalg.norm(part.changes)), rung
+        earlier, misfit, reach = (
+            misfit,
+            float(np.linalg.norm(residuals) / np.linalg.norm(part.changes)),
+            rung * update.lr,
+        )
         if not (update.lr > 0 and np.isfinite(misfit)):
             return None
         if search.lr:
-            strides = _near(round(min(rung * update.lr / search.lr, _USUAL[-1]))) if misfit < 0.05 else []
+            strides = _near(round(min(reach / search.lr, _USUAL[-1]))) if misfit < 0.05 else []
         else:
             strides = [rung] if spaced.agreeing(update, unknowns) == len(spaced) else []
         for stride in strides:
             if stride not in tried and (found := _attempt(search, _spaced(evidence, stride), lr=update.lr)):
                 return found
             tried.add(stride)
-        if misfit > 0.96 * earlier and not strides and update.lr * steepest < 1:
+        if misfit > 0.96 * earlier and not strides and update.lr * curvature < 1:
             return None
     return None
+
+
+def _reach_and_curvature(evidence: Evidence) -> tuple[float, float]:
+    """Roughly α times the steps in the first move, which is ‖Δθ‖² over the fall in J; and J's curvature after it."""
+    coordinates, exercise = evidence.coordinates, evidence.coordinates.exercise
+    ends = evidence.before[0] + np.outer([0, 1], evidence.changes[0])
+    fall = abs(np.diff(costs_at(coordinates, ends)).item()) + cost_blur(coordinates, ends, evidence.blur[:2], 0).sum()
+    hessian = Binary(2).hessian(ends[1:] @ coordinates.to_data, exercise.x, exercise.y, exercise.weights)
+    curvature = np.linalg.norm(np.nan_to_num(coordinates.to_data @ hessian @ coordinates.to_data.T), 2)
+    return float(evidence.changes[0] @ evidence.changes[0] / fall) or np.inf, float(curvature)
 
 
 def _attempt(
@@ -114,7 +135,7 @@ def _attempt(
     """A log often has the start, or the last step, besides every kth. So those two moves may be of any length."""
     if found := search.attempt(evidence, mistake, lr=lr):
         return found
-    if len(evidence) < 4:
+    if len(evidence) < 3:
         return None
     found = search.attempt(evidence.part(1, len(evidence) - 1), mistake, lr=lr)
     if found is None:

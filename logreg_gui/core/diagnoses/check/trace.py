@@ -82,16 +82,16 @@ def rounding_of(values: Floats) -> Floats:
     by_digits = 5.01 * 10 ** (leading - _in_each_row(digits)) * (sizes > 0)
     decimals = _in_each_row(np.maximum(digits - 1 - leading, 0))
     rounding: Floats = np.maximum(by_digits, 0.501 / 10**decimals)
-    if (np.abs(sizes.astype(np.float32) - sizes) <= rounding)[sizes < HUGE].all():  # they may be single precision
+    # Single precision prints as few digits as tell its values apart, so each is held to its own last digit.
+    if (np.abs(sizes.astype(np.float32) - sizes) <= 5.01 * 10 ** (leading - digits))[sizes < HUGE].all():
         rounding += 1.2e-7 * sizes
-    # A start such as 0.5 is short because it is exact.
-    rounding[0] = np.minimum(rounding[0], rounding[:4][-min(len(rounding) - 1, 3) :].max())
     return rounding
 
 
 def _in_each_row(counts: Floats | Ints) -> Floats:
-    most = counts.max(axis=1, keepdims=True)
-    return np.asarray(np.maximum(most, min(most.max(), _FEWEST_DIGITS)), dtype=float)
+    most = counts.max(axis=1, keepdims=True).astype(float)
+    most[0] = np.maximum(most[0], most[1:4].min(initial=most.max()))  # a start such as 0.5 is short because it is exact
+    return np.asarray(np.maximum(most, min(most.max(), _FEWEST_DIGITS)))
 
 
 def _is_whole(values: Floats) -> Bools:

@@ -30,6 +30,7 @@ MISTAKES = {
 }
 # The slips in h and y, which take a pass over the points of their own.
 ERROR_SLIPS = frozenset({"linear", "mirrored", "threshold", "pm1", "mean_y", "mean_h", "squared"})
+SCALE_SLIPS = frozenset({"sign", "penalty_sign", "sum", "penalty_sum", "doubled"})  # as if α or λ were another
 TURNS = frozenset({"each_in_turn", "intercept_first", "intercept_last"})
 CUTS = frozenset({"trunc", "round", "floor"})
 
@@ -92,7 +93,7 @@ class Update:
         """What one step adds to each θ, leaving out the carry. `gradient` is their `error_gradient`, if known."""
         if self.slips & TURNS:
             moved = thetas.copy()
-            for terms in self._turns(coordinates):
+            for terms in self.turns(coordinates):
                 moved[:, terms] += self._at_once(coordinates, moved, None)[:, terms]
             change = moved - thetas
         else:
@@ -111,7 +112,7 @@ class Update:
             change += penalised * (self.decay(count) if "penalty_sign" in slips else -self.decay(count))
         return change * coordinates.penalised if "frozen_intercept" in slips else change
 
-    def _turns(self, coordinates: Coordinates) -> Sequence[Ints]:
+    def turns(self, coordinates: Coordinates) -> Sequence[Ints]:
         if "each_in_turn" in self.slips:
             return list(np.argsort(coordinates.columns)[:, None])
         turns = [np.flatnonzero(~coordinates.penalised), np.flatnonzero(coordinates.penalised)]

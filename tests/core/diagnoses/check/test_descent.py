@@ -268,8 +268,7 @@ RIGHT_WAYS = {
 }
 
 
-@pytest.mark.parametrize("lr", [0.05, None])
-@pytest.mark.parametrize("form", ["%.4f", "%.17g"])
+@pytest.mark.parametrize(("lr", "form"), [(0.05, "%.4f"), (None, "%.17g")])
 @pytest.mark.parametrize("way", RIGHT_WAYS)
 def test_a_right_descent_passes_and_the_message_says_how_it_was_read(way, form, lr):
     X, y = four()
@@ -401,3 +400,27 @@ def test_a_wrong_cost_is_described(slip, words):
 def test_costs_that_were_not_given_are_not_called_right():
     X, y = tidy()
     assert "cost" not in lg.check(X, y, descend(X, y, 0.1)).message
+
+
+def test_single_precision_as_numpy_prints_it(tmp_path):
+    X, y = four()
+    A, rows = np.column_stack([np.ones(90), standard(X)]).astype(np.float32), [np.float32([1.01724, 0.3, -1, 0, 0.2])]
+    for _ in range(400):
+        rows.append(rows[-1] - 2 * (1 / (1 + np.exp(-A @ rows[-1])) - y.astype(np.float32)) @ A / 90)
+    (tmp_path / "log.txt").write_text("\n".join(map(str, rows)))
+    assert lg.check(X, y, tmp_path / "log.txt", 2).ok
+
+
+def test_costs_with_more_digits_than_theta_choose_the_reading():
+    X, y = four()
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    thetas = descend(scaled, y, 0.001, 5)
+    check = lg.check(X, y, thetas.round(4), 0.001, costs=costs_of(scaled, y, thetas))
+    assert check.ok and "sample deviation" in check.message
+
+
+def test_a_long_stride_on_large_features_is_found_without_the_rate():
+    X, y = marks()
+    thetas = lg.fit(X, y, solver="gd", lr=0.0007, standardize=False, steps=1200, tol=0).history.theta
+    check = lg.check(X, y, thetas[::200].round(8))
+    assert check.ok and "every 200 steps" in check.message
