@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,48 +12,63 @@ from typing import Any
 
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.errors import InputError
-from logreg_gui.files.lessons.parse import parse_lesson
+from logreg_gui.files.lessons.parse import page_keys, parse_lesson
+from logreg_gui.files.lessons.wording import reworded
 from logreg_gui.i18n import _
 from logreg_gui.state.lessons.errors import blaming
 from logreg_gui.state.lessons.lesson import Lesson
 from logreg_gui.state.lessons.staging import rehearse
 
-MAX_BYTES = 256 * 1024
+MAX_BYTES = 2048 * 1024
 # tomllib's time and memory grow with the square of a key's parts. A lesson's keys have at most five.
 _LONG_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 
 
 @cache
+def bundled_paths() -> list[Path]:
+    return sorted((Path(str(files("logreg_gui.resources"))) / "lessons").glob("*.toml"))
+
+
+@cache
 def _bundled_documents() -> list[dict[str, Any]]:
-    folder = Path(str(files("logreg_gui.resources"))) / "lessons"
-    return [_document(path.read_bytes()) for path in sorted(folder.glob("*.toml"))]
+    return [lesson_document(lesson_source(path)) for path in bundled_paths()]
 
 
 def bundled_titles() -> list[str]:
-    return [document["title"] for document in _bundled_documents()]
+    return [_(document["title"]) for document in _bundled_documents()]
+
+
+def bundled_keys(number: int) -> tuple[str, list[str]]:
+    """The lesson's key, which is its file's name without the number, and its pages' keys."""
+    return bundled_paths()[number - 1].stem.partition("-")[2], page_keys(_bundled_documents()[number - 1])
 
 
 @cache
 def bundled_lesson(number: int) -> Lesson:
-    """`number` counts from 1."""
-    return parse_lesson(_bundled_documents()[number - 1], number)
+    """In the user's language. `number` counts from 1."""
+    lesson = parse_lesson(reworded(_bundled_documents()[number - 1], _))
+    return _keyed(replace(lesson, number=number), *bundled_keys(number))
+
+
+def _keyed(lesson: Lesson, key: str, keys: list[str]) -> Lesson:
+    pages = tuple(replace(page, key=its_key) for page, its_key in zip(lesson.pages, keys, strict=True))
+    return replace(lesson, key=key, pages=pages)
 
 
 def read_lesson(
     path: str | os.PathLike[str],
     progress: Callable[[float], object] = lambda share: None,
-    typeset: Callable[[str], object] = str,
+    typeset: Callable[[str, bool], object] = lambda latex, inline: None,
 ) -> Lesson:
     """Read a lesson, typeset it and play it through. Raises OSError, or an InputError that names the page and key."""
-    with Path(path).open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
     try:
-        lesson = parse_lesson(_document(data))
+        document = lesson_document(lesson_source(Path(path)))
+        lesson = _keyed(parse_lesson(document), str(Path(path).resolve()), page_keys(document))
         for index, page in enumerate(lesson.pages):
-            for key, latex in page.formulas:
+            for key, latex, inline in page.formulas:
                 checkpoint()
                 with blaming(index, key):
-                    typeset(latex)
+                    typeset(latex, inline)
         rehearse(lesson, progress)
     except InputError as error:
         refusal = _("{name} cannot be opened as a lesson.").format(name=Path(path).name)
@@ -60,13 +76,18 @@ def read_lesson(
     return lesson
 
 
-def _document(data: bytes) -> dict[str, Any]:
+def lesson_source(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(_("It is larger than the limit of {size} KiB.").format(size=MAX_BYTES // 1024))
     try:
-        text = data.decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(_("It is not text in UTF-8. Save it with that encoding.")) from None
+
+
+def lesson_document(text: str) -> dict[str, Any]:
     try:
         if not _LONG_DOTTED_KEY.search(text):
             return tomllib.loads(text)

@@ -1,46 +1,89 @@
 """From a TOML document to a lesson. Every value is checked, and none is ever run."""
 
-from dataclasses import replace
+from collections import Counter
+from typing import Any
 
-import numpy as np
-
-from logreg_gui.core.data.dataset import MAX_CLASSES, Dataset
-from logreg_gui.files.lessons.rules import one_of, read_section, require, whole
+from logreg_gui.core.analysis.probe import typical_row
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.errors import InputError
+from logreg_gui.files.lessons.points import coded_row, coded_value, feature_index, scene_points
+from logreg_gui.files.lessons.rules import read_section, require, typed, whole
 from logreg_gui.files.lessons.schema import LESSON, PAGE
-from logreg_gui.files.opening import Draft
-from logreg_gui.i18n import _
-from logreg_gui.state import edits, scenes
-from logreg_gui.state.document import Document, Source
+from logreg_gui.i18n import N_, _
 from logreg_gui.state.lessons.errors import blaming, mistake
 from logreg_gui.state.lessons.lesson import Answer, KeyValues, Lesson, LessonPage, LessonScene, Moves, Question, Task
 from logreg_gui.state.lessons.text import parse_text
-
-# Each way to give the points, with the keys that belong to it.
-_SOURCES = {"shape": ("count", "noise", "seed", "stretch"), "dataset": ("columns",), "points": ()}
+from logreg_gui.state.plane import fitted_view
 
 
-def parse_lesson(document: KeyValues, number: int | None = None) -> Lesson:
+def parse_lesson(document: KeyValues) -> Lesson:
     """Raises an InputError that names the page and the key."""
     lesson, pages = read_section(LESSON, document), list[LessonPage]()
     scene: LessonScene | None = None
     for index, table in enumerate(lesson["page"]):
         page = read_section(PAGE, table, index)
+        if "threshold" in (options := page.get("scene", {}).get("options", {})):
+            page["view"] = {"threshold": options.pop("threshold")} | page.get("view", {})
         if "scene" in page or scene is None:
             scene = page["scene"] = _scene(page.get("scene", {}), index, scene)
         if "question" in page:
             page["question"] = _question(page["question"], index)
+        if "show" in page:
+            if "task" in page:
+                raise mistake(index, "show", _("A page with a task has its moves in task.show."))
+            page["show"] = _moves(page["show"], scene.points, index, "show")
         if task := page.get("task"):
-            moves = _with_view(task["show"])
-            moves["select"] = _selected(moves, scene.points, index, "task.show")
-            page["task"] = Task(**task | {"show": Moves(**moves)})
-        pages.append(LessonPage(**_with_view(page)))
-    return Lesson(lesson["title"], tuple(pages), number)
+            page["task"] = Task(**task | {"show": _moves(task["show"], scene.points, index, "task.show")})
+        page["view"] = _view(page.get("view", {}), scene.points, index, "view")
+        pages.append(LessonPage(**page))
+    return Lesson(lesson["title"], tuple(pages))
 
 
-def _with_view(values: KeyValues) -> KeyValues:
-    """A tab takes the place of any concept view."""
-    view = values.get("view", {})
-    return values | {"view": {"concept": None} | view} if "tab" in view else values
+def page_keys(document: KeyValues) -> list[str]:
+    """Each page's title as it is written, numbered if it comes again."""
+    seen, keys = Counter[str](), []
+    for page in document["page"]:
+        seen[page["title"]] += 1
+        keys.append(f"{page['title']}#{seen[page['title']]}")
+    return keys
+
+
+def _moves(values: KeyValues, points: Dataset, page: int, path: str) -> Moves:
+    if "threshold" in values.get("options", {}):
+        values["view"] = {"threshold": values["options"].pop("threshold")} | values.get("view", {})
+    values["view"] = _view(values.get("view", {}), points, page, f"{path}.view")
+    values["select"] = _selected(values, points, page, path)
+    if "move" in values:
+        with blaming(page, f"{path}.move"):
+            values["move"] = coded_row(values["move"], points.features)
+    return Moves(**values)
+
+
+def _view(view: KeyValues, points: Dataset, page: int, path: str) -> KeyValues:
+    """A tab takes the place of any concept view, and other axes come with limits that suit them."""
+    if "axes" in view:
+        with blaming(page, f"{path}.axes"):
+            across, up = (feature_index(wanted, points) for wanted in view.pop("axes"))
+            if across == up:
+                raise InputError(_("It needs two different features."))
+        view = {"plane": "columns"} | fitted_view(points.X, (across, up)) | view
+    if "probe" in view:
+        with blaming(page, f"{path}.probe"):
+            view["probe"] = _probe(view["probe"], points)
+    return {"concept": None} | view if "tab" in view else view
+
+
+def _probe(given: Any, points: Dataset) -> tuple[float, ...]:
+    """A whole row, or a table of the values that differ from the typical row."""
+    given = typed(list | dict, N_("It must be a list or a table of values, not {value}."))(given)
+    if isinstance(given, list):
+        return coded_row(given, points.features)
+    levels = tuple(tuple(map(float, range(len(feature.levels)))) or None for feature in points.features)
+    row = list(typical_row(points, levels))
+    for name, cell in given.items():
+        index = feature_index(name, points)
+        row[index] = coded_value(cell, points.features[index])
+    return tuple(row)
 
 
 def _selected(values: KeyValues, points: Dataset, page: int, path: str) -> int | None:
@@ -49,47 +92,10 @@ def _selected(values: KeyValues, points: Dataset, page: int, path: str) -> int |
 
 
 def _scene(values: KeyValues, page: int, before: LessonScene | None) -> LessonScene:
-    points, source = _points(values, page, before)
-    with blaming(page, "scene.add"):
-        for x, label in values.get("add", ()):
-            points = edits.add(points, np.array([x]), points.names.index(one_of(points.names)(str(label))))
+    points, source = scene_points(values, page, before)
     options = values.get("options", {}) | ({"init": values["start"]} if "start" in values else {})
     select = _selected(values, points, page, "scene")
     return LessonScene(points, source, options, values.get("steps", 0), select, values.get("pins", ()))
-
-
-def _points(values: KeyValues, page: int, before: LessonScene | None) -> tuple[Dataset, Source]:
-    named = [kind for kind in _SOURCES if kind in values]
-    if len(named) > 1:
-        cause = _("The scene already has {key}. Give only one of them.").format(key=named[0])
-        raise mistake(page, f"scene.{named[1]}", cause)
-    for kind, keys in _SOURCES.items():
-        for key in keys:
-            if key in values and kind not in values:
-                raise mistake(page, f"scene.{key}", _("It needs {key} beside it.").format(key=kind))
-    if "shape" in values:
-        settings = {key: values[key] for key in ("count", "noise", "seed") if key in values}
-        document = scenes.of_shape(Document(edits.empty_plane(), scenes.WINDOW_OPTIONS), values["shape"], **settings)
-        if "stretch" not in values:
-            return document.points, document.source
-        title = _("{shape}, stretched").format(shape=document.source.title)
-        return replace(document.points, X=document.points.X * values["stretch"]), Source(title)
-    if "dataset" in values:
-        draft = Draft.of_dataset(values["dataset"])
-        assert draft.table is not None
-        with blaming(page, "scene.columns"):
-            return draft.points(draft.table.choose(*values.get("columns", ())))
-    if "points" in values:
-        X, labels = zip(*values["points"], strict=True)
-        classes = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
-        if not 2 <= len(classes) <= MAX_CLASSES:
-            cause = _("The points need 2 to {most} classes, not {count:,}.")
-            raise mistake(page, "scene.points", cause.format(most=MAX_CLASSES, count=len(classes)))
-        y = np.array([classes.index(label) for label in labels])
-        return Dataset(np.array(X), y, tuple(classes)), Source(_("The lesson's points"))
-    if before is None:
-        raise mistake(page, "scene.shape", _("The first scene needs a shape, a dataset or points."))
-    return before.points, before.source
 
 
 def _question(values: KeyValues, page: int) -> Question:

@@ -90,8 +90,8 @@ def whole(low: int, high: int, then: KeyRule = unchanged) -> KeyRule:
     return typed(int, N_("It must be a whole number from {ge:,} to {le:,}, not {value}."), then, ge=low, le=high)
 
 
-def one_of(valid: Collection[str]) -> KeyRule:
-    return typed(Literal[tuple(valid)], N_("It cannot be {value}."), choices=valid)
+def one_of(valid: Collection[Any]) -> KeyRule:
+    return typed(Literal[tuple(valid)], N_("It cannot be {value}."), choices=[*map(str, valid)])
 
 
 def list_of(rule: KeyRule, fewest: int, most: int, then: KeyRule = unchanged) -> KeyRule:

@@ -1,10 +1,12 @@
 """Every key of a lesson file, with the rule for its value."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, cast
 
-from logreg_gui.core.data.dataset import MAX_CLASSES
+from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_LEVELS, Feature
 from logreg_gui.core.data.shapes import MAX_NOISE, SHAPES
 from logreg_gui.core.run.options import SPECS, checked
 from logreg_gui.errors import InputError
@@ -15,6 +17,7 @@ from logreg_gui.files.lessons.rules import (
     flag,
     list_of,
     one_of,
+    read_section,
     real,
     string,
     typed,
@@ -22,16 +25,20 @@ from logreg_gui.files.lessons.rules import (
     whole,
 )
 from logreg_gui.i18n import N_, _
-from logreg_gui.state.display import CHARTS, CONCEPTS, COST_SCALES, LAYERS, TABS, TOOLS
+from logreg_gui.state.display import CHOICES, LAYERS
 from logreg_gui.state.lessons.conditions import Condition
 from logreg_gui.state.lessons.knobs import KNOBS
-from logreg_gui.state.lessons.lesson import CONTROLS
+from logreg_gui.state.lessons.lesson import CONTROLS, PARTS
 from logreg_gui.state.lessons.text import parse_paragraph, parse_text
 from logreg_gui.state.limits import Limits
+from logreg_gui.state.views import VIEWS
 from logreg_gui.text.numbers import printable
 
 MAX_POINTS = 5000
 MAX_STEPS = 50_000
+MAX_FEATURES = 1000
+MAX_PAGES = 40
+MAX_PINS = 4
 
 
 def _limits(edges: tuple[float, ...]) -> Limits:
@@ -50,15 +57,38 @@ def _steps(value: Any) -> Any:
     return inf if isinstance(value, str) and one_of(["end"])(value) else whole(0, MAX_STEPS)(value)
 
 
+def _point(value: Any) -> tuple[list[Any], int | str]:
+    """Its values are checked once the features are known."""
+    is_row = isinstance(value, list) and 2 <= len(value) <= MAX_FEATURES + 1
+    if not is_row:
+        raise InputError(_('Each point must be like [1.5, -2, "A"]: its values, and then its class.'))
+    return value[:-1], _label(value[-1])
+
+
+def _feature(value: Any) -> Feature:
+    if not isinstance(value, dict):
+        return Feature(_words(value))
+    keys = {"name": _words, "levels": list_of(_words, 1, MAX_LEVELS), "date": flag}
+    try:
+        given = read_section(Section(keys, ("name",)), value)
+    except InputError as error:  # it is blamed on the page by the caller
+        raise InputError(str(error)) from None
+    if "levels" in given:
+        return Feature(given["name"], "category", tuple(dict.fromkeys(given["levels"])))
+    return Feature(given["name"], "date" if given.get("date") else "number")
+
+
 _name = string(80, lambda text: printable(" ".join(text.split())))
+_words = string(1000, unchanged)
 _text = string(2000, parse_text)
 _paragraph = string(200, parse_paragraph)
 _pair = list_of(real(), 2, 2)
-_point = typed(
-    tuple[Any, Any, int | str],
-    N_('Each point must be like [1.5, -2, "A"], not {value}.'),
-    lambda row: (_pair(row[:2]), row[2] if isinstance(row[2], int) else _name(row[2])),
+_label = typed(
+    int | str,
+    N_("A class must be text or a whole number, not {value}."),
+    lambda label: label if isinstance(label, int) else _name(label),
 )
+_threshold = partial(checked, "threshold")
 _OPTION_KEYS = {key: partial(checked, key) for key in SPECS if key != "init"} | {
     "steps": lambda value: whole(0, MAX_STEPS)(checked("steps", value))
 }
@@ -66,16 +96,17 @@ _OPTION_KEYS = {key: partial(checked, key) for key in SPECS if key != "init"} | 
 VIEW = Section(
     {
         "layers": list_of(one_of(LAYERS), 0, len(LAYERS), frozenset),
-        "tool": one_of(TOOLS),
+        **{name: one_of(cast(Collection[str], choices)) for name, choices in CHOICES.items()},
+        "concept": one_of([name for name in VIEWS if name not in ("plane", "cost")]),
         "limits": list_of(real(), 4, 4, _limits),
-        "chart": one_of(CHARTS),
-        "cost_scale": one_of(COST_SCALES),
+        "zoom": list_of(real(), 4, 4, lambda edges: replace(_limits(edges), equal=False)),
+        "axes": list_of(unchanged, 2, 2),  # checked, like the probe, once the points are known
+        "probe": unchanged,
+        "chosen_class": whole(1, MAX_CLASSES, lambda place: place - 1),
         "log_steps": flag,
-        "tab": one_of(TABS),
-        "concept": one_of(CONCEPTS),
         "enlarged": flag,
         "solo": whole(1, MAX_CLASSES, lambda place: place - 1),
-        "threshold": real(0.01, 0.99),
+        "threshold": _threshold,
         "location": real(-1e6, 1e6),
         "spread": real(1e-6, 1e6),
     }
@@ -89,22 +120,28 @@ SCENE = Section(
         "stretch": list_of(real(1e-9, 1e9), 2, 2),
         "dataset": one_of(DATASETS),
         "columns": list_of(_name, 3, 3),
+        "features": lambda value: value if value == "all" else list_of(_feature, 1, MAX_FEATURES)(value),
+        "label": _words,
+        "classes": list_of(_label, 2, MAX_CLASSES),
+        "colours": unchanged,
+        "weights": unchanged,
+        "held_out": unchanged,
         "points": list_of(_point, 2, MAX_POINTS),
         "add": list_of(_point, 1, 20),
-        "options": Section(_OPTION_KEYS),
+        "options": Section(_OPTION_KEYS | {"threshold": _threshold}),
         "start": partial(checked, "init"),
         "steps": _steps,
         "select": unchanged,  # checked once the points are known
-        "pins": Section(_OPTION_KEYS, most=4),
+        "pins": Section(_OPTION_KEYS, most=MAX_PINS),
     }
 )
 MOVES = Section(
     {
         "select": unchanged,
-        "options": Section(_OPTION_KEYS),
+        "options": Section(_OPTION_KEYS | {"threshold": _threshold}),
         "view": VIEW,
         "pin": flag,
-        "move": _pair,
+        "move": list_of(unchanged, 1, MAX_FEATURES),
         "theta": list_of(unchanged, 1, MAX_CLASSES, partial(checked, "init")),
         "slide": Section({name: real(knob.low, knob.high) for name, knob in KNOBS.items()}),
         "steps": _steps,
@@ -140,7 +177,9 @@ PAGE = Section(
         "show_controls": flag,
         "question": QUESTION,
         "task": TASK,
+        "show": MOVES,
+        "present": list_of(one_of(PARTS), 1, len(PARTS)),
     },
-    required=("title", "text"),
+    required=("title",),
 )
-LESSON = Section({"title": _name, "page": list_of(unchanged, 1, 40)}, required=("title", "page"))
+LESSON = Section({"title": _name, "page": list_of(unchanged, 1, MAX_PAGES)}, required=("title", "page"))

@@ -8,12 +8,12 @@ from logreg_gui.core.run.options import Theta
 from logreg_gui.state.document import Source
 from logreg_gui.state.lessons.conditions import Condition
 from logreg_gui.state.lessons.knobs import KNOBS
-from logreg_gui.state.lessons.text import Latex, Text, live_names
-from logreg_gui.state.limits import Pair
+from logreg_gui.state.lessons.text import Text, formulas_in, live_names
 from logreg_gui.state.snapshot import Snapshot
 
 OPTION_CONTROLS = ("solver", "lr", "momentum", "batch_size", "schedule", "model", "degree", "l2", "l1", "standardize")
-CONTROLS = (*OPTION_CONTROLS, "solo", *KNOBS)
+CONTROLS = (*OPTION_CONTROLS, "class_weight", "threshold", "solo", *KNOBS)
+PARTS = ("plane", "chart", "tab", "diagnosis")  # of the window, which a page may present
 KeyValues = dict[str, Any]
 
 
@@ -37,7 +37,7 @@ class Moves:
     options: KeyValues = field(default_factory=dict)
     view: KeyValues = field(default_factory=dict)
     pin: bool = False
-    move: Pair | None = None
+    move: tuple[float, ...] | None = None
     theta: Theta | None = None
     slide: dict[str, float] = field(default_factory=dict)
     steps: float = 0
@@ -93,10 +93,14 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class LessonPage:
-    """Without a `scene` it carries on from the page before. `view` holds fields of the Display."""
+    """Without a `scene` it carries on from the page before. `view` holds fields of the Display.
+
+    `key` names the page in the learner's progress, in any language and wherever it stands.
+    """
 
     title: str
-    text: Text
+    text: Text = ()
+    key: str = ""
     scene: LessonScene | None = None
     view: KeyValues = field(default_factory=dict)
     live: Text = ()
@@ -105,6 +109,12 @@ class LessonPage:
     controls: tuple[str, ...] = ()
     on_change: str = "continue"  # or "reset", or "finish": what a change of an option does to the run
     show_controls: bool = False
+    show: Moves | None = None  # the action of a page that has no task
+    present: tuple[str, ...] = ()
+
+    @property
+    def moves(self) -> Moves | None:
+        return self.task.show if self.task else self.show
 
     @property
     def follows_a_point(self) -> bool:
@@ -112,21 +122,23 @@ class LessonPage:
         return any(name.startswith("point.") for name in names)
 
     @property
-    def formulas(self) -> list[tuple[str, str]]:
-        """Each with the key that holds it."""
-        texts = [("text", self.text)]
+    def formulas(self) -> list[tuple[str, str, bool]]:
+        """The key that holds each, its LaTeX, and whether it stands within a sentence."""
+        texts = [("text", self.text), ("live", self.live)]
         if question := self.question:
             texts += [("question.ask", question.ask), ("question.hint", question.hint)]
             texts += [("question.why", answer.why) for answer in question.answers]
+            texts += [("question.choices", answer.text) for answer in question.answers]
         if self.task:
             texts += [("task.do", self.task.do), ("task.done", self.task.done)]
-        return [(key, block.latex) for key, text in texts for block in text if isinstance(block, Latex)]
+        return [(key, *formula) for key, text in texts for formula in formulas_in(text)]
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """`number` is its place among the lessons that ship with the program."""
+    """`number` is its place among the lessons that ship with the program. `key` names it in the learner's progress."""
 
     title: str
     pages: tuple[LessonPage, ...]
     number: int | None = None
+    key: str = ""

@@ -8,6 +8,8 @@ from typing import Any, get_args
 
 import numpy as np
 
+from logreg_gui.core.analysis import inference
+from logreg_gui.core.analysis.metrics import Confusion, roc_curves
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.options import SPECS
 from logreg_gui.core.run.result import StepResult
@@ -16,6 +18,7 @@ from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 from logreg_gui.state.pace import is_small
+from logreg_gui.state.plane import probe_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, percent, steady
 
@@ -73,6 +76,61 @@ def _of_point(read: Callable[[_Point], Any], word: Callable[[float], str] = stea
     return Quantity(of_snapshot, word)
 
 
+def _of_decisions(read: Callable[[Confusion], Any], word: Callable[[float], str] = _whole) -> Quantity:
+    """Of a binary model's predictions on the training points, at the threshold on screen."""
+
+    def of_snapshot(snapshot: Snapshot) -> Any:
+        result = snapshot.measured
+        if result is None or not result.problem.model.is_binary or not is_small(result.problem):
+            return None
+        problem = result.problem
+        predicted = snapshot.deciding(result.classifier).predict(problem.X)
+        return read(Confusion.of(problem.y, predicted, 2, problem.row_weights))
+
+    return Quantity(of_snapshot, word)
+
+
+def _of_probe(read: Callable[[StepResult, Floats], Any], word: Callable[[float], str] = steady) -> Quantity:
+    def of_snapshot(snapshot: Snapshot) -> Any:
+        result = snapshot.result
+        if result is None or not result.problem.model.is_binary or not is_small(result.problem):
+            return None
+        return read(result, np.array([probe_of(snapshot)]))
+
+    return Quantity(of_snapshot, word)
+
+
+def _interval(result: StepResult, X: Floats) -> Floats | None:
+    if not _has_errors(result):
+        return None
+    interval = inference.probability_interval(result.problem, result.classifier, X)
+    return None if interval is None else interval[0]
+
+
+def _has_errors(result: StepResult) -> bool:
+    problem = result.problem
+    return is_small(problem) and problem.known_optimum is not None and inference.why_no_errors(result) is None
+
+
+def _inferred(compute: Callable[[StepResult], Any], index: int, result: StepResult) -> float | None:
+    return _entry(np.ravel(compute(result)), index) if _has_errors(result) else None
+
+
+def _mean_h(result: StepResult) -> float | None:
+    problem = result.problem
+    if not (problem.model.is_binary and is_small(problem)):
+        return None
+    return float(np.average(result.classifier.probabilities(problem.X)[1], weights=problem.row_weights))
+
+
+def _auc(result: StepResult) -> float | None:
+    problem = result.problem
+    if not (problem.model.is_binary and is_small(problem)):
+        return None
+    curve = roc_curves(result.classifier, problem.X, problem.y, problem.row_weights)[0]
+    return None if curve is None else curve.area
+
+
 def _entry(values: Floats | None, index: int) -> float | None:
     return None if values is None or index >= len(values) else float(values[index])
 
@@ -124,14 +182,22 @@ def _option(name: str) -> Quantity:
 
 def _numbered(index: int) -> dict[str, Quantity]:
     return {
-        f"theta{index}": _of_result(lambda result: _entry(result.theta[0], index), hundredths),
         f"gradient{index}": _of_result(lambda result: _entry(_gradient(result), index), _SHORT),
         f"point.z{index + 1}": _of_point(lambda point: _entry(point.scores, index), hundredths),
         f"point.h{index + 1}": _of_point(lambda point: _entry(point.hypotheses, index), hundredths),
     }
 
 
-_NOT_QUOTED = ("init", "steps", "model", "terms", "categorical", "class_weight", "positive")
+def _of_term(index: int) -> dict[str, Quantity]:
+    return {
+        f"theta{index}": _of_result(lambda result: _entry(result.theta[0], index), hundredths),
+        f"odds_ratio{index}": _of_result(lambda result: _entry(np.exp(result.theta[0]), index), _SHORT),
+        f"stderr{index}": _of_result(partial(_inferred, inference.standard_errors, index), _SHORT),
+        f"pvalue{index}": _of_result(partial(_inferred, inference.pvalues, index), partial(number, digits=2)),
+    }
+
+
+_NOT_QUOTED = ("init", "steps", "model", "terms", "categorical", "positive")
 
 QUANTITIES: dict[str, Quantity] = {
     **{name: _option(name) for name in SPECS if name not in _NOT_QUOTED},
@@ -140,6 +206,7 @@ QUANTITIES: dict[str, Quantity] = {
     "status": Quantity(lambda snapshot: snapshot.status, words=get_args(Status)),
     "separable": Quantity(_separable, words=("true", "false")),
     "points": Quantity(lambda snapshot: len(snapshot.points), _whole),
+    "features": Quantity(lambda snapshot: len(snapshot.points.features), _whole),
     "terms": _of_result(lambda result: result.problem.shape[1], _whole),
     "cost": _of_result(lambda result: result.cost, _FOUR),
     "best_cost": Quantity(lambda snapshot: snapshot.optimum and snapshot.optimum.cost, _FOUR),
@@ -150,6 +217,21 @@ QUANTITIES: dict[str, Quantity] = {
     "correct": _of_result(lambda result: result.correct, _whole),
     "wrong": _of_result(lambda result: result.problem.total_weight - result.correct, _whole),
     "accuracy": _of_result(lambda result: result.accuracy, percent),
+    "found": _of_decisions(lambda table: table.counts[1, 1]),
+    "missed": _of_decisions(lambda table: table.counts[1, 0]),
+    "false_alarms": _of_decisions(lambda table: table.counts[0, 1]),
+    "recall": _of_decisions(lambda table: table.recalls[1], percent),
+    "precision": _of_decisions(lambda table: table.precisions[1], percent),
+    "threshold_accuracy": _of_decisions(lambda table: table.accuracy, percent),
+    "mean_h": _of_result(_mean_h),
+    "auc": _of_result(_auc),
+    "aic": _of_result(partial(_inferred, inference.aic, 0), hundredths),
+    "probe.x1": Quantity(lambda snapshot: probe_of(snapshot)[0]),
+    "probe.x2": Quantity(lambda snapshot: _entry(np.array(probe_of(snapshot)), 1)),
+    "probe.z": _of_probe(lambda result, X: result.classifier.scores(X)[0, 0], hundredths),
+    "probe.h": _of_probe(lambda result, X: result.classifier.probabilities(X)[1, 0]),
+    "probe.low": _of_probe(lambda result, X: _entry(_interval(result, X), 0)),
+    "probe.high": _of_probe(lambda result, X: _entry(_interval(result, X), 1)),
     "held_out.cost": _of_result(lambda result: result.test_cost, _FOUR),
     "held_out.accuracy": _of_result(lambda result: result.test_accuracy, percent),
     "length": _of_result(lambda result: np.hypot.reduce(_weights(result)), hundredths),
@@ -174,6 +256,7 @@ QUANTITIES: dict[str, Quantity] = {
     "point.h_sum": _of_point(lambda point: point.hypotheses.sum(), hundredths),
     "point.claims": _of_point(lambda point: np.count_nonzero(point.scores >= 0), _whole),
     **{name: quantity for index in range(3) for name, quantity in _numbered(index).items()},
+    **{name: quantity for index in range(10) for name, quantity in _of_term(index).items()},
 }
 
 

@@ -59,11 +59,11 @@ def rehearse(lesson: Lesson, progress: Callable[[float], object] = lambda share:
 def perform(lesson: Lesson, index: int, session: Session) -> None:
     """All of a page's Show me, at once."""
     page = lesson.pages[index]
-    if page.task is not None:
-        with blaming(index, "task.show"):
-            make_changes(page, page.task.show, session)
-            Glide(page.task.show, session).to(1)
-            steps = inf if runs_again_to_the_end(page, page.task.show) else page.task.show.steps
+    if (moves := page.moves) is not None:
+        with blaming(index, "task.show" if page.task else "show"):
+            make_changes(page, moves, session)
+            Glide(moves, session).to(1)
+            steps = inf if runs_again_to_the_end(page, moves) else moves.steps
             session.go_to(_advanced(session.document, steps).step)
 
 
@@ -109,6 +109,8 @@ class Glide:
             return False
         if self._places is not None:
             X = (1 - share) * self._places[0] + share * self._places[1]
+            has_levels = [feature.kind == "category" for feature in self._session.document.points.features]
+            X = np.where(has_levels, self._places[1], X)
             self._session.edit_points(_("move"), lambda points: edits.move(points, self._chosen, X), self)
         if self._thetas is not None:
             theta = (1 - share) * self._thetas[0] + share * self._thetas[1]
@@ -136,7 +138,8 @@ def _begun(lesson: Lesson, index: int, before: Session | None) -> Session:
 def _started(scene: LessonScene, differences: KeyValues) -> Document:
     options = scene.options | differences
     usual = {"standardize": scene.source.dataset is not None or options.get("degree", 1) > 1}
-    return scenes.of_points(scene.points, replace(scene.source), usual | options)
+    document = scenes.of_points(scene.points, replace(scene.source), usual | options)
+    return document if scene.points.held_out is None else changes.started(replace(document, points=scene.points))
 
 
 def _advanced(document: Document, steps: float) -> Document:

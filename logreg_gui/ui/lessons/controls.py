@@ -17,7 +17,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm, labelled
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.sidebar.model import strength_slider
-from logreg_gui.ui.sidebar.more import SCHEDULE_TITLES
+from logreg_gui.ui.sidebar.more import CLASS_WEIGHT_TITLES, SCHEDULE_TITLES
 from logreg_gui.ui.sidebar.terms import degree_titles
 from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row
 from logreg_gui.ui.widgets.sliders import Slider
@@ -51,6 +51,8 @@ class PageControls(Live):
             "l2": lambda: [form.field(name), self._strength(name)],
             "l1": lambda: [form.field(name), self._strength(name)],
             "standardize": lambda: [form.check_box(name)],
+            "class_weight": lambda: [form.choice(name, CLASS_WEIGHT_TITLES)],
+            "threshold": lambda: [self._threshold()],
             "solo": lambda: [self._solo()],
         }
         return makers[name]()
@@ -79,6 +81,25 @@ class PageControls(Live):
         self._followers.append(lambda snapshot: slider.show_number(getattr(snapshot.options, name) or 0.001))
         return slider
 
+    def _threshold(self) -> QWidget:
+        def follow(snapshot: Snapshot) -> None:
+            slider.show_value(round(100 * snapshot.display.threshold), 1, 99)
+            readout.set_text(hundredths(snapshot.display.threshold))
+
+        store, title = self.store, _("Threshold")
+        tip = _("The h from which y = 1 is predicted")
+        slider = Slider(store, title, tip, lambda notch: store.set_display(threshold=notch / 100))
+        slider.setObjectName("threshold")
+        readout = self._readout(title)
+        self._followers.append(follow)
+        return holder(row(label(title), slider, readout, spacing=4))
+
+    def _readout(self, title: str) -> Readout:
+        readout = Readout(self.store, title, bold=True, anchor=1)
+        readout.setFixedWidth(round(44 * self.store.theme.scale))
+        readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return readout
+
     def _solo(self) -> QWidget:
         choice = SoloChoice(self.store)
         self._followers.append(choice.follow)
@@ -101,10 +122,8 @@ class PageControls(Live):
             readout.set_text(hundredths(value))
 
         title = _(knob.title)
-        slider, readout = Slider(store, title, _(knob.tip), moved), Readout(store, title, bold=True, anchor=1)
+        slider, readout = Slider(store, title, _(knob.tip), moved), self._readout(title)
         slider.setObjectName(name)
-        readout.setFixedWidth(round(44 * store.theme.scale))
-        readout.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._followers.append(follow)
         return holder(row(label(title), slider, readout, spacing=4))
 

@@ -17,7 +17,7 @@ from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Answer, Lesson, LessonPage
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.drawing.formula import prepare, typeset
+from logreg_gui.ui.drawing.formula import typeset
 from logreg_gui.ui.runtime.store import Store
 
 GLIDE_MS = 900
@@ -56,7 +56,9 @@ class Guide(QObject):
     def begin(self, number: int) -> None:
         def load(progress: Progress) -> Lesson:
             lesson = bundled_lesson(number)
-            prepare(latex for page in lesson.pages for key, latex in page.formulas)
+            for page in lesson.pages:
+                for _key, latex, inline in page.formulas:
+                    typeset(latex, inline)
             return lesson
 
         self._load(load)

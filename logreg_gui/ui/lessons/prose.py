@@ -5,6 +5,9 @@ from math import ceil
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
@@ -12,16 +15,18 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextImageFormat,
+    QTextOption,
 )
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.state.lessons.text import Latex, Paragraph, Text, plain
+from logreg_gui.state.lessons.text import Latex, ListItem, Paragraph, Phrase, Text, phrases_of, plain
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.drawing.formula import formula_image, typeset
+from logreg_gui.ui.drawing.formula import draw_formula, formula_image, typeset
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
 
 _SIZE, _LINE, _FORMULA_SIZE = 14, 20, 18
+_INLINE_SIZE, _INDENT = 15.5, 20
 
 
 @guarded
@@ -51,13 +56,16 @@ class Prose(QWidget):
             if place:
                 cursor.insertBlock()
             layout = QTextBlockFormat()
-            layout.setTopMargin(self._gap if place else 0)
+            follows_item = place and isinstance(block, ListItem) and isinstance(text[place - 1], ListItem)
+            layout.setTopMargin(self._gap / 3 if follows_item else self._gap if place else 0)
             if isinstance(block, Latex):
                 layout.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-                cursor.insertImage(self._picture(block.latex, colour, place))
+                cursor.insertImage(self._picture(self._display_image(block.latex, colour)))
             else:
-                layout.setLineHeight(_LINE * theme.scale, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
-                self._write(cursor, block, snapshot, colour, strong or colour)
+                self._set_lines(layout, phrases_of(block))
+                if isinstance(block, ListItem):
+                    self._indent(cursor, layout, block, colour)
+                self._write(cursor, phrases_of(block), snapshot, colour, strong or colour)
             cursor.setBlockFormat(layout)
         cursor.endEditBlock()
         self._document.setTextWidth(self.width())
@@ -66,19 +74,60 @@ class Prose(QWidget):
         self.setVisible(bool(text))
         self.update()
 
+    def _set_lines(self, layout: QTextBlockFormat, paragraph: Paragraph) -> None:
+        """Lines are evenly spaced, unless a fraction or the like needs more room."""
+        is_tall = any(phrase.maths and typeset(phrase.text, True).height > 1.35 for phrase in paragraph)
+        kinds = QTextBlockFormat.LineHeightTypes
+        layout.setLineHeight(_LINE * self._scale, (kinds.MinimumHeight if is_tall else kinds.FixedHeight).value)
+
+    def _indent(self, cursor: QTextCursor, layout: QTextBlockFormat, item: ListItem, colour: str) -> None:
+        indent = _INDENT * self._scale
+        layout.setLeftMargin(indent * min(item.depth, 4))
+        if item.marker:
+            layout.setTextIndent(-indent)
+            layout.setTabPositions([QTextOption.Tab(layout.leftMargin(), QTextOption.TabType.LeftTab)])
+            self._write(cursor, (Phrase(item.marker + "\t"),), self._store.snapshot, colour, colour)
+
     def _write(self, cursor: QTextCursor, paragraph: Paragraph, snapshot: Snapshot, colour: str, strong: str) -> None:
         theme = self._store.theme
-        for span in paragraph:
-            style = QTextCharFormat()
-            style.setFont(theme.font(_SIZE, bold=span.bold, italic=span.italic, tabular=span.live))
-            style.setForeground(QColor(strong if span.bold else colour))
-            cursor.insertText(span.shown(snapshot), style)
+        for phrase in paragraph:
+            size = _SIZE * self._scale / theme.scale
+            font = theme.font(size, bold=phrase.bold, italic=phrase.italic, tabular=phrase.live)
+            style = self._picture(self._inline_image(phrase.text, colour, font)) if phrase.maths else QTextCharFormat()
+            style.setFont(font)
+            style.setForeground(QColor(strong if phrase.bold else colour))
+            if isinstance(style, QTextImageFormat):
+                style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+                cursor.insertImage(style)
+            else:
+                cursor.insertText(phrase.shown(snapshot), style)
 
-    def _picture(self, latex: str, colour: str, place: int) -> QTextImageFormat:
+    @property
+    def _scale(self) -> float:
+        return self._store.theme.scale
+
+    def _display_image(self, latex: str, colour: str) -> QImage:
         """A formula that is too wide for the page shrinks to fit."""
-        size = min(_FORMULA_SIZE * self._store.theme.scale, (self.width() - 2) / typeset(latex).width)
-        image, picture = formula_image(latex, colour, size, self.devicePixelRatioF()), QTextImageFormat()
-        picture.setName(f"formula:{place}")
+        size = min(_FORMULA_SIZE * self._scale, (self.width() - 2) / typeset(latex, False).width)
+        return formula_image(latex, colour, size, self.devicePixelRatioF())
+
+    def _inline_image(self, latex: str, colour: str, font: QFont) -> QImage:
+        """Qt centres it a quarter of an x's height above the baseline, so it is padded until the baselines meet."""
+        formula, ratio = typeset(latex, True), self.devicePixelRatioF()
+        size = min(_INLINE_SIZE * self._scale, (self.width() - _INDENT * self._scale) / formula.width)
+        middle = QFontMetricsF(font).xHeight() / 4
+        half = ceil(max(formula.ascent * size - middle, (formula.height - formula.ascent) * size + middle))
+        pixels = ceil((formula.width * size + 1) * ratio), ceil(2 * half * ratio)
+        image = QImage(*pixels, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(ratio)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            draw_formula(painter, 0, half + middle, formula, colour, size)
+        return image
+
+    def _picture(self, image: QImage) -> QTextImageFormat:
+        picture = QTextImageFormat()
+        picture.setName(f"formula:{image.cacheKey()}")
         picture.setWidth(image.deviceIndependentSize().width())
         picture.setHeight(image.deviceIndependentSize().height())
         self._document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)

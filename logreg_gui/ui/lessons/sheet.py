@@ -10,7 +10,7 @@ from logreg_gui.files.tables import parse_number
 from logreg_gui.i18n import _
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Lesson, Question
-from logreg_gui.state.lessons.text import Latex, Phrase, Text, parse_text
+from logreg_gui.state.lessons.text import Phrase, Text, parse_text
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.lessons.controls import PageControls
 from logreg_gui.ui.lessons.guide import Guide
@@ -27,7 +27,7 @@ _INSIDE = WIDTH - 2 * _PADDING
 
 def _ticked(text: Text, sign: str) -> Text:
     first, mark = text[0], Phrase(f"{sign} ", bold=True)
-    return ((mark,), *text) if isinstance(first, Latex) else ((mark, *first), *text[1:])
+    return ((mark,), *text) if not isinstance(first, tuple) else ((mark, *first), *text[1:])
 
 
 def _typed(text: str) -> float | None:

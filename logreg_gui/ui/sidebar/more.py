@@ -14,7 +14,7 @@ from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, h
 from logreg_gui.ui.widgets.sliders import Field
 
 _STARTS = {"zeros": "θ = 0", "random": N_("Random"), "given": N_("A given θ")}
-_CLASS_WEIGHTS = {"none": N_("None"), "balanced": N_("Balanced")}
+CLASS_WEIGHT_TITLES = {"none": N_("None"), "balanced": N_("Balanced")}
 SCHEDULE_TITLES = {
     "constant": N_("Constant α"),
     "inverse": N_("Inverse decay"),
@@ -45,7 +45,7 @@ class MoreCard(Card):
         self._batch: QWidget = form.field("batch_size", blank=_("all"))
         starting = labelled(option_title("init"), self._start), self._theta, form.field("seed")
         stepping = self._batch, form.choice("schedule", SCHEDULE_TITLES), form.field("steps"), form.field("tol")
-        self._balance = form.choice("class_weight", _CLASS_WEIGHTS)
+        self._balance = form.choice("class_weight", CLASS_WEIGHT_TITLES)
         self._positive = Choice(
             option_title("positive"), option_help("positive"), {}, lambda name: store.configure(positive=name)
         )

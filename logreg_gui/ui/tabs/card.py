@@ -1,5 +1,7 @@
 """The right-hand column's tabs and concept views. Each is imported and built when it is first shown."""
 
+from typing import cast
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
@@ -8,6 +10,7 @@ from logreg_gui.state.display import CONCEPTS, TABS
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.actions import Actions
+from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.view import find_class
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import icon
@@ -34,8 +37,7 @@ class TabsCard(Card):
         for title in TABS.values():
             self._bar.addTab(_(title))
         self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(TABS)[place]))
-        concepts = {name: _(title) for name, title in CONCEPTS.items()}
-        self._concept = Choice(_("View"), _("Choose a view"), concepts, lambda name: store.set_display(concept=name))
+        self._concept = Choice(_("View"), _("Choose a view"), {}, lambda name: store.set_display(concept=name))
         self._enlarge = icon_button("enlarge", _("Enlarge, or shrink again  (Ctrl+E)"), actions.enlarge.trigger)
         self._close = icon_button("close", _("Close this view"), lambda: store.set_display(concept=None))
         self._stack = QStackedWidget()
@@ -55,6 +57,8 @@ class TabsCard(Card):
         self._bar.setCurrentIndex(list(TABS).index(display.tab))
         self._bar.blockSignals(False)
         self._bar.setVisible(display.concept is None)
+        names = [*CONCEPTS, *filter(None, [display.concept])]  # a lesson may show any view here
+        self._concept.set_entries({name: _(VIEWS[name].title) for name in names})
         self._concept.show_value(display.concept)
         self._concept.setMinimumWidth(round(236 * self.store.theme.scale))
         for part in (self._concept, self._close):
@@ -65,14 +69,17 @@ class TabsCard(Card):
         else:
             QTimer.singleShot(1, self, self._show_page)  # after the first scene is painted
 
+    def _build(self, name: str) -> QWidget:
+        if name in PAGES:
+            return cast(QWidget, find_class(PAGES[name])(self.store))
+        view = find_class(VIEWS[name].place)()
+        return view.canvas(self.store) if VIEWS[name].is_concept else ChartCanvas(self.store, view)
+
     def _show_page(self) -> None:
         self._may_build = True
         display = self.store.session.display
         name = display.concept or display.tab
         if name not in self.pages:
-            is_tab = name in PAGES
-            self.pages[name] = (
-                find_class(PAGES[name])(self.store) if is_tab else find_class(VIEWS[name].place)().canvas(self.store)
-            )
+            self.pages[name] = self._build(name)
             self._stack.addWidget(self.pages[name])
         self._stack.setCurrentWidget(self.pages[name])
