@@ -17,6 +17,8 @@ LAYERS = {
     "rings": N_("Rings on misclassified points"),
     "batch": N_("Current batch"),
     "pull": N_("Each point's pull (h − y)x"),
+    "normal": N_("(θ₁, θ₂) as an arrow"),
+    "least-squares": N_("The line of linear regression"),
     "classifiers": N_("Each one-vs-rest line and its claims"),
     "pins": N_("Pinned runs"),
 }

@@ -50,7 +50,10 @@ def usable_layers(snapshot: Snapshot) -> set[str]:
     """The layers that have something to draw."""
     kind, problem = kind_of(snapshot), snapshot.problem
     is_one_vs_rest = problem is not None and problem.model.has_independent_rows
+    is_binary_line = problem is not None and problem.model.is_binary and has_line(problem)
     needs = {
+        "normal": kind == "pair" and is_binary_line,
+        "least-squares": kind == "curve" and is_binary_line,
         "classifiers": is_one_vs_rest,
         "contours": not (is_one_vs_rest and kind == "all" and snapshot.display.solo is None),
         "pull": problem is None or len(problem.terms) > 2,

@@ -26,7 +26,7 @@ _PLACES = np.dstack(np.meshgrid(np.linspace(-1, 1, _NODES), np.linspace(-1, 1, _
 class Camera:
     """In degrees: `turn` about the upright axis, and `tilt` from level (0) to straight down (90)."""
 
-    turn: float = 28
+    turn: float = 342
     tilt: float = 24
 
     def moved(self, turn: float, tilt: float) -> "Camera":

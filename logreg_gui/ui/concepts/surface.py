@@ -48,6 +48,10 @@ def _shades(theme: Theme, colours: tuple[str, str]) -> list[QColor]:
     return [faded(mixed(pale, colours[h > 0.5], 0.62 * abs(2 * h - 1)), 0.55) for h in middles]
 
 
+def _threshold(subject: Subject) -> float:
+    return subject.snapshot.display.threshold if subject.model.is_binary else 0.5
+
+
 def _raised(places: Floats, height: float | Floats) -> Floats:
     return np.column_stack([places[:, :2], np.broadcast_to(height, len(places))])
 
@@ -65,15 +69,14 @@ class SurfaceView(ConceptView):
         return [f"h = g({steady(subject.z[-1])}) = **{chance(h)}**,   y = {y:g},   h − y = **{steady(h - y)}**"]
 
     def remarks(self, subject: Subject) -> list[str]:
-        threshold = subject.snapshot.display.threshold if subject.model.is_binary else 0.5
-        remarks = [_("The line is h = {threshold}.").format(threshold=number(threshold))]
+        remarks = [_("The dark line is the boundary.")]
         if not Ground.of(subject).names[1]:
             remarks.append(_("Depth only spreads the points out."))
         return remarks if self.is_exported else [*remarks, _("Drag to turn.")]
 
     def draw_picture(self, painter: QPainter, rect: QRectF, subject: Subject, theme: Theme, chart: Chart) -> None:
         square, scale = Ground.of(subject), theme.scale
-        room = rect.adjusted(22 * scale, 0, -12 * scale, -8 * scale)
+        room = rect.adjusted(34 * scale, 0, -12 * scale, -8 * scale)
 
         def seen(places: Floats) -> Floats:
             return self.camera.pixels(room, places)
@@ -81,7 +84,7 @@ class SurfaceView(ConceptView):
         relief, ground = Relief(square.z), square.places
         inside, pixels = np.abs(ground).max(axis=1) <= 1, seen(_raised(ground, subject.y))
         boundary = relief.level(subject.snapshot.cutoff)
-        self._draw_stage(painter, room, square, theme)
+        self._draw_stage(painter, room, square, _threshold(subject), theme)
         draw_lines(painter, [seen(_raised(line, 0)) for line in boundary], pen(theme.faint, 1.2 * scale))
         stem = seen(_raised(ground[[-1, -1]], np.array([subject.y[-1], subject.h[-1]])))
         for side in (0, 1):
@@ -119,18 +122,22 @@ class SurfaceView(ConceptView):
         gentle = np.abs(np.diff(mesh[:, :, 2])) < _STEEPEST_MESH
         draw_segments(painter, np.dstack([nodes[:, :-1], nodes[:, 1:]])[gentle], pen(faded(theme.ink, 0.2), 1))
 
-    def _draw_stage(self, painter: QPainter, room: QRectF, ground: Ground, theme: Theme) -> None:
-        """The floor at y = 0, the rim at y = 1, and the names of the three axes."""
+    def _draw_stage(self, painter: QPainter, room: QRectF, ground: Ground, threshold: float, theme: Theme) -> None:
+        """The floor at y = 0, the level of the threshold, the rim at y = 1, and the names of the three axes."""
         camera, scale, font = self.camera, theme.scale, theme.font(12)
-        floor, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, 1))
+        floor, level, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, threshold, 1))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.well))
         painter.drawPolygon(polygon(floor))
         posts = [np.array(ends) for ends in zip(floor[:4], rim[:4], strict=True)]
         draw_lines(painter, [floor, rim, *posts], pen(theme.edge, 1))
+        draw_lines(painter, [level], pen(theme.muted, scale, 4 * scale))
         if camera.tilt < 75:
             left = int(floor[:4, 0].argmin())
-            for (x, y), text in ((floor[left], "y = 0"), (rim[left], "y = 1")):
+            names = [(floor[left], "y = 0"), (rim[left], "y = 1")]
+            if all(abs(level[left, 1] - y) > 12 * scale for (x, y), text in names):
+                names.append((level[left], "h = ½" if threshold == 0.5 else f"h = {number(threshold, 2)}"))
+            for (x, y), text in names:
                 draw_math(painter, x - 4 * scale, y, text, theme, 11, theme.muted, anchor=1)
         for axis, own in enumerate(ground.names):
             name = self.axis_names[axis] or printable(own)

@@ -61,9 +61,13 @@ def _draw_pulls(painter: QPainter, scene: Scene, plane: Slice, result: StepResul
     every = problem.count // _MOST_ARROWS + 1
     X, row = problem.X[::every], None if scene.snapshot.display.solo is None else scene.snapshot.chosen_code
     starts = scene.frame.pixels(*plane.place(X))
-    shafts = pulls(result.classifier, problem.basis, X, problem.y[::every], row) * np.array([110, -110]) * scale
-    long = np.hypot(*shafts.T) > 4
-    draw_arrows(painter, starts[long], (starts + shafts)[long], pen(scene.theme.accent_ink, 1.4 * scale), 6 * scale)
+    bold = float(np.interp(len(X), (10, 60), (1.6, 1))) * scale  # a few arrows have room to be larger
+    reach = min(110 * bold, 0.3 * min(scene.frame.width, scene.frame.height))
+    shafts = pulls(result.classifier, problem.basis, X, problem.y[::every], row) * np.array([reach, -reach])
+    lengths = np.hypot(*shafts.T)
+    long = lengths > 2
+    tails = starts[long] + shafts[long] / lengths[long, None] * 7 * scale  # clear of the marker
+    draw_arrows(painter, tails, tails + shafts[long], pen(scene.theme.accent_ink, 1.4 * bold), 6 * bold)
 
 
 @np.errstate(all="ignore")

@@ -10,6 +10,7 @@ from logreg_gui.state.doubt import Doubt, DoubtRequest
 from logreg_gui.state.placement import Placer
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import clipped
+from logreg_gui.ui.plane.aids import draw_aids
 from logreg_gui.ui.plane.keys import draw_claims_key, draw_compass
 from logreg_gui.ui.plane.lines import BoundaryLayer, GuideLayer
 from logreg_gui.ui.plane.marks import MarksLayer, draw_probe
@@ -35,6 +36,7 @@ class PlanePicture:
             self.points.paint,
             MarksLayer(self.points).paint,
             partial(boundary.paint, on_top=True),
+            draw_aids,
             _draw_keys,
         )
 
