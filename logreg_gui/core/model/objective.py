@@ -123,7 +123,7 @@ class Objective:
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
         _tally.rows += self.count * self.shape[0]
-        if order < 2 and self._takes_two_threads:
+        if order < 2 and len(self._blocks) > 1 and self._takes_two_threads:
             sums = _added(*in_halves(partial(self._sums, theta, order), self._blocks))
         else:
             sums = self._sums(theta, order, self._blocks)
@@ -142,7 +142,7 @@ class Objective:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
 
-    @lazy
+    @property
     def _takes_two_threads(self) -> bool:
         size = self.shape[0] * self.shape[1]
         return self.count * (size + 6) > _LONG_PASS and size * self.count / len(self._blocks) < _THREADED_PRODUCT

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.lasso import minimise_with_lasso, shrink_with_lasso
 from logreg_gui.core.optimum.linear import Inverse
@@ -101,10 +100,13 @@ class _Factorised(Curvature):
     """An estimate that is solved by way of a `matrix`."""
 
     matrix: Floats
+    _inverse: Inverse | None = None
 
-    @lazy
+    @property
     def inverse(self) -> Inverse:
-        return Inverse(self.matrix)
+        if self._inverse is None:
+            self._inverse = Inverse(self.matrix)
+        return self._inverse
 
     @property
     def inflation(self) -> float:

@@ -20,14 +20,28 @@ class Inverse:
     inflation: float
 
     def __init__(self, hessian: Floats) -> None:
-        self._whole = self._if_easy(hessian) if len(hessian) <= _PANEL // 2 else None
+        self._whole = self._of_three(hessian) if len(hessian) == 3 else self._if_easy(hessian)
         if self._whole is None:
             self._factorise(hessian)
 
+    def _of_three(self, hessian: Floats) -> Floats | None:
+        """By cofactors. In this commonest case, calling LAPACK takes far longer than the arithmetic."""
+        (a, b, c), (_, d, e), (_, _, f) = hessian.tolist()
+        first, second, third = d * f - e * e, c * e - b * f, b * e - c * d
+        determinant = a * first + b * second + c * third
+        if not _TINY < 1e-5 * a * d * f < determinant < inf:
+            return None
+        self.inflation, share = a * d * f / determinant, 1 / determinant
+        first, second, third, middle = first * share, second * share, third * share, (b * c - a * e) * share
+        last_two = [second, (a * f - c * c) * share, middle], [third, middle, (a * d - b * b) * share]
+        return np.array([[first, second, third], *last_two])
+
     def _if_easy(self, hessian: Floats) -> Floats | None:
         """The plain inverse of a small matrix, unless it needs care."""
+        if len(hessian) > _PANEL // 2:
+            return None
         try:
-            inverse: Any = _inverse_of_three(hessian) if len(hessian) == 3 else np.linalg.inv(hessian)
+            inverse: Any = np.linalg.inv(hessian)
         except np.linalg.LinAlgError:
             return None
         # All of it is looked at: what passes for the inverse of a singular matrix can have an innocent diagonal.
@@ -79,21 +93,10 @@ class Inverse:
     def times(self, g: Floats) -> Floats:
         """H⁺g, for a vector or for each row of a matrix."""
         if self._whole is not None:
-            return np.asarray(g.dot(self._whole))
+            step: Floats = g.dot(self._whole)
+            return step
         step = self._forward(g * self._scale)
         for rows, root, _ in reversed(self._panels):
             step[..., rows] = step[..., rows] @ root
             step[..., : rows.start] -= step[..., rows] @ self._L[rows, : rows.start]
         return step * self._scale
-
-
-def _inverse_of_three(hessian: Floats) -> Floats:
-    """By cofactors. In this commonest case, calling LAPACK takes far longer than the arithmetic."""
-    (a, b, c), (_, d, e), (_, _, f) = hessian.tolist()
-    first, second, third = d * f - e * e, c * e - b * f, b * e - c * d
-    determinant = a * first + b * second + c * third
-    if not determinant > 1e-8 * a * d * f:
-        raise np.linalg.LinAlgError
-    middle = b * c - a * e
-    cofactors = [[first, second, third], [second, a * f - c * c, middle], [third, middle, a * d - b * b]]
-    return np.asarray(np.array(cofactors) / determinant)

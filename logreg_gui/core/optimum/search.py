@@ -204,7 +204,7 @@ def _has_arrived(stepper: Stepper, gap: float, exists: bool) -> bool:
     gain, rate = stepper.direction.gain, min(stepper.rate, 1.0)
     if not gain < max(gap, 1e-9):
         return False
-    gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.001))
+    gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.001) if stepper.curvature.history else rate)
     is_precise = gain_after <= max(gap, _GAIN_OF_A_DIGIT * stepper.theta.size * stepper.value.cost)
     is_at_rounding = stepper.is_exact and gain < _NO_GAIN and stepper.rate > 0.9
     if not (is_precise or is_at_rounding):

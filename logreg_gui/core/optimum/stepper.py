@@ -79,7 +79,10 @@ class Stepper:
 
     def advance(self, exact: bool = False) -> bool:
         """Take a step, and with `exact` find Newton's own direction after it. False if no step lowers J."""
-        gain, renews = self.direction.gain, exact or self._needs_hessian()
+        gain = self.direction.gain
+        # A step this short leaves the Hessian as it is, to all the digits that the last step needs.
+        is_last_but_one = not exact and self.is_exact and gain < 1e-6 and gain * self.rate**4 < 1e-18 * self.value.cost
+        renews = exact or (not is_last_but_one and self._needs_hessian())
         order = 2 if exact or (renews and self.price < 1.5 * self._sketch_price) else 1
         moved = self._first_step(order) if self.is_exact and not self._has_moved else None
         if moved is None and (moved := self._step(order)):
@@ -96,7 +99,7 @@ class Stepper:
         elif renews:
             self._renew(self._damped(sketched_hessian(self.objective, theta), theta, value))
             self._sketch_price *= 1.5  # if sketches keep falling short, a Hessian is worth its price
-        else:
+        elif not is_last_but_one:
             self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
         self.theta, self.value, self.direction = theta, value, self.curvature.direction(theta, value.gradient)
         self.rate = self.direction.gain / gain if gain > 0 else 1.0

@@ -66,8 +66,8 @@ class Auto(Solver):
         return 0
 
     def _value(self, costs: list[float]) -> Value | None:
-        parts = np.array(costs) if self.problem.model.has_independent_rows else None
-        return None if isnan(cost := float(sum(costs))) else Value(cost, _NOT_COMPUTED, _NOT_COMPUTED, parts)
+        parts = np.array(costs) if len(costs) > 1 else None
+        return None if isnan(cost := sum(costs)) else Value(cost, _NOT_COMPUTED, _NOT_COMPUTED, parts)
 
     def _stop(self, origin: Floats, place: int) -> _Stop:
         known, problem = self._known, self.problem

@@ -66,8 +66,8 @@ class SigmoidKernel(Kernel):
 
     def labels(self, y: Ints, compact: bool = False) -> Any:
         """1 − 2y for each row of θ, which turns a score into −margin."""
-        is_own = np.equal(np.array(self.model.row_classes, y.dtype)[:, None], y).view(np.int8)
-        return 1 - 2 * is_own if compact else 1.0 - 2.0 * is_own
+        targets = y[None] if self.model.is_binary else np.equal.outer(self.model.row_classes, y)
+        return 1 - 2 * targets.astype(np.int8) if compact else 1.0 - 2.0 * targets
 
     def loss(self, scores: Floats, labels: Any, w: Floats | None) -> tuple[Any, Floats, Floats]:
         scores *= labels
@@ -153,6 +153,9 @@ class SoftmaxKernel(Kernel):
         h = np.multiply(odds, factor, out=scratch("variances", odds.shape))
         h.ravel()[labels] = factor
         size = len(h) * len(A)
+        if size * len(total) < 8 * SMALL:
+            products = (h[:, None] * A).reshape(size, -1)
+            return np.asarray(products.dot(products.T))
         moments: Any = 0
         # A block fills the cache, or for a large Hessian is as long as can still be cancelled soon.
         for block in blocks(len(total), max(16 * BLOCK // size, min(512, 1_500_000_000 // size**2), 64)):
@@ -188,12 +191,16 @@ def _sum_of_logs(odds: Floats, total: Floats, w: Floats | None) -> float:
 def products_of_rows(B: Floats, A: Floats) -> Floats:
     """B Aᵀ. Over a few long rows, dot products are quicker than a matrix product."""
     if A.size < SMALL:
-        return np.asarray(B.dot(A.T))
+        product: Floats = B.dot(A.T)
+        return product
     return np.vecdot(B[:, None], A) if len(A) <= _FEW_TERMS else (A @ B.T).T
 
 
 def weighted_gram(A: Floats, w: Floats) -> Floats:
     """Σ w xxᵀ."""
+    if A.size < SMALL:
+        gram: Floats = (A * w).dot(A.T)
+        return gram
     if len(A) <= _FEW_TERMS:
         return products_of_rows(np.multiply(A, w, out=scratch("weighted", A.shape)), A)
     roots = np.multiply(A, np.sqrt(w), out=scratch("weighted", A.shape))
