@@ -12,7 +12,7 @@ CAUSES = {
     ),
     "sum_not_mean": (
         N_("The gradient is a sum, not a mean"),
-        N_("It is {count} times too large, once for each point. Divide the sum Σ (h − y) x by m."),
+        N_("The gradient is {count} times too large, once for each point. Divide the sum Σ (h − y) x by m."),
     ),
     "intercept_not_updated": (
         N_("θ₀ is never updated"),
@@ -39,7 +39,7 @@ CAUSES = {
     ),
     "sigmoid_sign": (
         N_("The sigmoid has lost its minus sign"),
-        N_("It works out h = 1 / (1 + exp(z)), which is the probability of y = 0. Use h = 1 / (1 + exp(−z))."),
+        N_("The code works out h = 1 / (1 + exp(z)), which is the probability of y = 0. Use h = 1 / (1 + exp(−z))."),
     ),
     "broadcast": (
         N_("h and y have different shapes"),
@@ -50,7 +50,7 @@ CAUSES = {
     ),
     "squared_error": (
         N_("This is the gradient of the squared error"),
-        N_("It has the factor h (1 − h). With the logarithmic cost that factor cancels: use (1/m) Σ (h − y) x."),
+        N_("The gradient has the factor h (1 − h), which cancels with the logarithmic cost. Use (1/m) Σ (h − y) x."),
     ),
     "hard_threshold": (
         N_("h is rounded to 0 or 1"),

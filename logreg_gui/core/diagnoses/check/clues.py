@@ -6,14 +6,14 @@ import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats
 from logreg_gui.core.diagnoses.check.evidence import Evidence
-from logreg_gui.core.diagnoses.check.search import EFFORT, WITNESSES, Explanation, Search, first
+from logreg_gui.core.diagnoses.check.search import EFFORT, WITNESSES, Account, TraceSearch, first
 from logreg_gui.core.diagnoses.check.update import Update
 from logreg_gui.core.diagnoses.check.verdict import Hint
 
 UNKNOWN = ("unknown",)
 
 
-def other_numbers(search: Search) -> Explanation | None:
+def other_numbers(search: TraceSearch) -> Account | None:
     """A right descent, but not with the α or the λ that was stated, or with a λ below 0."""
     for evidence in search.affordable(search.common, EFFORT / 3):
         part, stated = evidence.part(0, WITNESSES), search.start(evidence)
@@ -30,11 +30,11 @@ def other_numbers(search: Search) -> Explanation | None:
                 hints.append(Hint("other_l2", values=(found.l2, search.l2)))
             l2 = abs(found.l2) if search.l2 is None else search.l2
             if hints:
-                return Explanation(evidence, Update(search.lr or found.lr, l2), (), UNKNOWN, tuple(hints))
+                return Account(evidence, Update(search.lr or found.lr, l2), (), UNKNOWN, tuple(hints))
     return None
 
 
-def changing_lr(search: Search) -> Explanation | None:
+def changing_lr(search: TraceSearch) -> Account | None:
     """Every step goes down the gradient, but α changes. That is right if α only eases off from its stated value."""
     if search.plain.is_strided or len(search.plain) < 3 or len(search.plain.coordinates.terms) < 2:
         return None
@@ -48,18 +48,18 @@ def changing_lr(search: Search) -> Explanation | None:
             is_right &= rates[0] > (search.lr or 0) / 2.1
             hint = Hint("changing_lr" if is_right else "wandering_lr", values=(float(rates[0]), float(rates[-1])))
             causes = () if is_right else UNKNOWN
-            return Explanation(evidence, replace(update, lr=search.lr or float(rates[0])), (), causes, (hint,))
+            return Account(evidence, replace(update, lr=search.lr or float(rates[0])), (), causes, (hint,))
     return None
 
 
-def wrong_terms(search: Search) -> Explanation | None:
+def wrong_terms(search: TraceSearch) -> Account | None:
     """Some θⱼ move as they should and others do not, or each is off by a factor of its own."""
     if search.plain.is_strided:
         return None
     return first(_wrong_terms(search, evidence) for evidence in search.common)
 
 
-def _wrong_terms(search: Search, evidence: Evidence) -> Explanation | None:
+def _wrong_terms(search: TraceSearch, evidence: Evidence) -> Account | None:
     part, update = evidence.part(0, WITNESSES), search.start(evidence)
     allowed = part.allowed(update)[0]
     factors, fits = _factors(part.changes, part.predicted(update), allowed, axis=0)
@@ -79,7 +79,7 @@ def _wrong_terms(search: Search, evidence: Evidence) -> Explanation | None:
         hint = Hint("wrong_terms", tuple(terms[is_off].tolist()))
     else:
         hint = Hint("term_factors", tuple(terms[is_off].tolist()), tuple(factors[is_off].tolist()))
-    return Explanation(evidence, update, (), UNKNOWN, (hint,))
+    return Account(evidence, update, (), UNKNOWN, (hint,))
 
 
 def _factors(theirs: Floats, right: Floats, allowed: Floats, axis: int) -> tuple[Floats, Bools]:

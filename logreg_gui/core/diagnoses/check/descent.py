@@ -1,6 +1,7 @@
 """Checks a trace of θ, and any costs that were logged with it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +10,10 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.diagnoses.check.clues import UNKNOWN, changing_lr, last_resort, other_numbers, wrong_terms
 from logreg_gui.core.diagnoses.check.costs import Costs, cost_blur, costs_at
 from logreg_gui.core.diagnoses.check.exercise import Exercise
-from logreg_gui.core.diagnoses.check.search import EFFORT, WITNESSES, Explanation, Search, is_possible
+from logreg_gui.core.diagnoses.check.search import EFFORT, WITNESSES, Account, TraceSearch, is_possible
 from logreg_gui.core.diagnoses.check.strides import strided_mistake, strided_right
 from logreg_gui.core.diagnoses.check.trace import Trace, rounding_of
-from logreg_gui.core.diagnoses.check.update import ERROR_SLIPS, mistakes
+from logreg_gui.core.diagnoses.check.update import ERROR_SLIPS, Update, mistakes
 from logreg_gui.core.diagnoses.check.verdict import Departure, Hint, Verdict
 
 _WATCHED = 20  # rows at each end of a trace, whose costs tell whether it is blowing up
@@ -35,6 +36,7 @@ def check_descent(points: Dataset, trace: Trace, lr: float | None = None, l2: fl
     search = _search_of(exercise, trace, lr, l2)
     found, bad = _explanation(search, trace)
     found, cost_finding = _with_costs(search, found, trace)
+    found = _with_round_numbers(found)
     evidence, update, coordinates = found.evidence, found.update, found.evidence.coordinates
     gaps = np.append(evidence.gaps, np.full(len(trace.gaps) - len(evidence), evidence.gaps[-1]))
     steps, thetas = np.append(0, np.maximum(gaps, 1).cumsum()), coordinates.from_log(trace.thetas)
@@ -77,7 +79,7 @@ def check_descent(points: Dataset, trace: Trace, lr: float | None = None, l2: fl
     return CheckedTrace(verdict, steps, data_thetas, right_row)
 
 
-def _search_of(exercise: Exercise, trace: Trace, lr: float | None, l2: float | None) -> Search:
+def _search_of(exercise: Exercise, trace: Trace, lr: float | None, l2: float | None) -> TraceSearch:
     thetas, gaps = trace.thetas[: trace.usable_steps + 1], trace.gaps[: trace.usable_steps]
     changes = np.diff(thetas, axis=0)
     blur = rounding_of(thetas)
@@ -86,14 +88,14 @@ def _search_of(exercise: Exercise, trace: Trace, lr: float | None, l2: float | N
     for end, neighbour in ((0, 1), (-1, -2)):  # the start or the result is often printed twice
         if len(gaps) > 3 and not changes[end].any() and changes[neighbour].any():
             gaps[end] = 0
-    return Search(exercise, (thetas[:-1], changes, blur), gaps, lr, l2)
+    return TraceSearch(exercise, (thetas[:-1], changes, blur), gaps, lr, l2)
 
 
-def _explanation(search: Search, trace: Trace) -> tuple[Explanation, int | None]:
+def _explanation(search: TraceSearch, trace: Trace) -> tuple[Account, int | None]:
     """The simplest account of the trace, and its first wrong move."""
     plain = search.plain
     if not plain.changes.any():
-        return Explanation(plain, search.start(plain), causes=("never_moves",)), 0
+        return Account(plain, search.start(plain), causes=("never_moves",)), 0
     # Where the rows lie many steps apart, trying every reading in turn would take too long.
     if found := strided_right(search) if plain.is_strided else search.right() or search.right_but_rounded():
         return found, None
@@ -119,7 +121,7 @@ def _explanation(search: Search, trace: Trace) -> tuple[Explanation, int | None]
     return found, _first_wrong(found) if found.causes else None
 
 
-def _late_mistake(search: Search, base: Explanation, agreed: int) -> Explanation | None:
+def _late_mistake(search: TraceSearch, base: Account, agreed: int) -> Account | None:
     witnesses = base.evidence.part(agreed, agreed + WITNESSES)
     for causes, slips in search.affordable(mistakes(1), EFFORT / 5):
         update = replace(base.update, slips=slips)
@@ -128,14 +130,27 @@ def _late_mistake(search: Search, base: Explanation, agreed: int) -> Explanation
     return None
 
 
-def _first_wrong(found: Explanation) -> int:
+def _with_round_numbers(found: Account) -> Account:
+    """Fitted numbers are cut to the few digits that someone would have typed, if those explain as much."""
+
+    def rounded(digits: int) -> Update:
+        values: dict[str, Any] = {name: float(f"{getattr(found.update, name):.{digits}g}") for name in found.unknowns}
+        return replace(found.update, **values)
+
+    part = found.evidence.part(0, WITNESSES)
+    agreed = part.agreeing(found.update, found.unknowns) if found.unknowns else 0
+    shorter = (update for update in map(rounded, (1, 2, 3)) if agreed and part.agreeing(update) >= agreed)
+    return replace(found, update=next(shorter, rounded(6)))
+
+
+def _first_wrong(found: Account) -> int:
     length = WITNESSES
     while (agreed := found.evidence.part(0, length).agreeing(found.right, found.unknowns)) == length:
         length *= 8
     return agreed if agreed < len(found.evidence) else 0
 
 
-def _right_change(found: Explanation, move: int) -> Floats:
+def _right_change(found: Account, move: int) -> Floats:
     return np.asarray(found.evidence.part(move, move + 1).predicted(found.right)[0])
 
 
@@ -146,7 +161,7 @@ def _furthest(theirs: Floats, right: Floats, terms: Ints) -> tuple[int, float | 
     return int(terms[place]), value, float(np.nan_to_num(right[place]))
 
 
-def _blow_up(found: Explanation, thetas: Floats) -> Hint | None:
+def _blow_up(found: Account, thetas: Floats) -> Hint | None:
     """J at the start and at its worst near the end, if it has risen by more than a descent that settles allows."""
     evidence, l2 = found.evidence, found.update.l2
     if len(evidence) + 1 < len(thetas) or not np.isfinite(thetas[-1]).all():
@@ -163,7 +178,7 @@ def _blow_up(found: Explanation, thetas: Floats) -> Hint | None:
     return Hint("blows_up", values=(float(costs[:-1].min()), float(costs[-late:].max())))
 
 
-def _with_costs(search: Search, found: Explanation, trace: Trace) -> tuple[Explanation, tuple[bool, Hint] | None]:
+def _with_costs(search: TraceSearch, found: Account, trace: Trace) -> tuple[Account, tuple[bool, Hint] | None]:
     """Whether the costs are wrong, and what to say of them; or None where they cannot be judged.
 
     They may have more digits than θ, and so tell apart two readings that the steps alone could not.
@@ -188,7 +203,7 @@ def _with_costs(search: Search, found: Explanation, trace: Trace) -> tuple[Expla
     return found, finding
 
 
-def _judge_costs(found: Explanation, trace: Trace) -> tuple[bool, Hint]:
+def _judge_costs(found: Account, trace: Trace) -> tuple[bool, Hint]:
     """A cost may be logged for the θ in its row, or for the one a step before or after."""
     assert trace.costs is not None
     evidence, update, coordinates = found.evidence, found.update, found.evidence.coordinates

@@ -11,7 +11,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.diagnoses.check.clues import UNKNOWN, other_numbers, wrong_terms
 from logreg_gui.core.diagnoses.check.costs import Costs
 from logreg_gui.core.diagnoses.check.exercise import Coordinates, Exercise
-from logreg_gui.core.diagnoses.check.search import Explanation, Search, first
+from logreg_gui.core.diagnoses.check.search import Account, TraceSearch, first
 from logreg_gui.core.diagnoses.check.update import CUTS, TURNS, mistakes
 from logreg_gui.core.diagnoses.check.verdict import Convention, Hint, Verdict
 from logreg_gui.errors import InputError
@@ -82,7 +82,7 @@ def _with_gradient(verdict: Verdict, exercise: Exercise, thetas: Floats, answers
     if not np.isfinite(gradients).all():
         return replace(verdict, causes=UNKNOWN, hints=(Hint("gradient_not_finite"),))
     blur = np.tile(1e-9 * np.abs(thetas).min(axis=0), (_CALLS + 1, 1))
-    search = Search(exercise, (thetas, -gradients, blur), np.ones(_CALLS, np.intp), 1.0, verdict.given_l2)
+    search = TraceSearch(exercise, (thetas, -gradients, blur), np.ones(_CALLS, np.intp), 1.0, verdict.given_l2)
     search.common = [search.plain]
     forms = [mistake for count in (0, 1, 2) for mistake in mistakes(count) if not mistake[1] & (TURNS | CUTS)]
     found = (
@@ -103,11 +103,11 @@ def _is_one_factor(hint: Hint, terms: int) -> bool:
     return hint.code == "gradient_factors" and len(hint.terms) == terms and np.allclose(hint.values, hint.values[0])
 
 
-def _furthest_off(search: Search) -> Explanation:
+def _furthest_off(search: TraceSearch) -> Account:
     evidence, update = search.plain, search.start(search.plain)
     term = int(evidence.misses(update)[0].argmax())
     values = -evidence.changes.item(0, term), -evidence.predicted(update).item(0, term)
-    return Explanation(evidence, update, causes=UNKNOWN, hints=(Hint("gradient_differs", (term,), values),))
+    return Account(evidence, update, causes=UNKNOWN, hints=(Hint("gradient_differs", (term,), values),))
 
 
 @np.errstate(all="ignore")

@@ -24,7 +24,7 @@ _MOST_SWAPPED = 40  # terms
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class Account:
     """An update that explains some evidence, with the `unknowns` that were fitted to it."""
 
     evidence: Evidence
@@ -43,7 +43,7 @@ class Explanation:
         return handicap * self.evidence.part(0, length).misfit(self.update)
 
 
-class Search:
+class TraceSearch:
     """`before`, `changes` and `blur` are as in `Evidence`, but as logged. `lr` and `l2` are None where not stated."""
 
     def __init__(
@@ -101,7 +101,7 @@ class Search:
 
     def attempt(
         self, evidence: Evidence, mistake: Mistake = NO_MISTAKE, length: int | None = None, lr: float | None = None
-    ) -> Explanation | None:
+    ) -> Account | None:
         """Explains the first `length` moves by this mistake or, by default, all of them by none. `lr` is a guess."""
         (causes, slips), part = mistake, evidence.part(0, length or len(evidence))
         start = Update(lr, self.l2 or 0.0, slips=slips) if lr and not self.lr else self.start(part, slips)
@@ -110,7 +110,7 @@ class Search:
         for unknowns in self.unknowns():
             update = part.explained(start, unknowns)
             if update is not None and update.l2 >= 0 and update.lr > 1e-6 * start.lr:
-                return Explanation(evidence, update, unknowns, causes)
+                return Account(evidence, update, unknowns, causes)
         return None
 
     def affordable(self, guesses: Iterable[T], effort: float = EFFORT) -> Iterator[T]:
@@ -127,24 +127,24 @@ class Search:
         yield from self.readings[1:]
         yield from self.swapped
 
-    def right(self) -> Explanation | None:
+    def right(self) -> Account | None:
         return first(map(self.attempt, self.all_readings()))
 
-    def right_but_rounded(self) -> Explanation | None:
+    def right_but_rounded(self) -> Account | None:
         """A program that rounds θ itself, and goes on from there."""
         return first(self.attempt(replace(evidence, drifts=True)) for evidence in self.affordable(self.common))
 
-    def with_momentum(self) -> Explanation | None:
+    def with_momentum(self) -> Account | None:
         if self.plain.is_strided or len(self.plain) < 4:
             return None
         for evidence in self.common:
             for unknowns in self.unknowns():
                 update = evidence.explained(replace(self.start(evidence), momentum=0.5), (*unknowns, "momentum"))
                 if update and update.l2 >= 0 and 0.25 < update.momentum < 0.9995 and not evidence.is_coarse(update):
-                    return Explanation(evidence, update, (*unknowns, "momentum"))
+                    return Account(evidence, update, (*unknowns, "momentum"))
         return None
 
-    def mistaken(self, count: int, readings: Iterable[Evidence], length: int) -> Explanation | None:
+    def mistaken(self, count: int, readings: Iterable[Evidence], length: int) -> Account | None:
         """So many mistakes at once, made from the start."""
         forms = [mistake for mistake in mistakes(count) if self.l2 != 0 or not _needs_penalty(mistake)]
         guesses = (
@@ -163,9 +163,9 @@ class Search:
                 best = other
         return best
 
-    def longest_right(self) -> tuple[Explanation, int]:
+    def longest_right(self) -> tuple[Account, int]:
         """The right descent that the trace follows for longest, and for how many moves."""
-        best, longest = Explanation(self.plain, self.start(self.plain)), 0
+        best, longest = Account(self.plain, self.start(self.plain)), 0
         for evidence in self.affordable(self.readings, EFFORT / 3):
             # With numbers to fit, or a choice of conventions, one move that agrees is no proof.
             low = max(longest, 0 if evidence is self.plain else 1)
@@ -179,7 +179,7 @@ class Search:
         return best, longest
 
 
-def first(explanations: Iterable[Explanation | None]) -> Explanation | None:
+def first(explanations: Iterable[Account | None]) -> Account | None:
     return next(filter(None, explanations), None)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.core.diagnoses.check.costs import cost_blur, costs_at
 from logreg_gui.core.diagnoses.check.evidence import Evidence
-from logreg_gui.core.diagnoses.check.search import EFFORT, Explanation, Search, first, is_possible
+from logreg_gui.core.diagnoses.check.search import EFFORT, Account, TraceSearch, first, is_possible
 from logreg_gui.core.diagnoses.check.update import NO_MISTAKE, Mistake, Update, error_gradient, mistakes
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.models import Binary
@@ -14,7 +14,7 @@ from logreg_gui.core.model.models import Binary
 _USUAL = (2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000, 2000, 5000, 10_000)
 
 
-def strided_right(search: Search) -> Explanation | None:
+def strided_right(search: TraceSearch) -> Account | None:
     """The rows are a right descent's, some steps apart."""
     if search.plain.is_strided:  # the log numbers its steps, so only its ends are in doubt
         return first(_attempt(search, evidence) for evidence in search.affordable(_promising(search)))
@@ -24,7 +24,7 @@ def strided_right(search: Search) -> Explanation | None:
     return None
 
 
-def strided_mistake(search: Search) -> Explanation | None:
+def strided_mistake(search: TraceSearch) -> Account | None:
     """One mistake, which is only looked for where α tells the stride."""
     if search.plain.is_strided or search.lr is None:
         return None
@@ -32,7 +32,7 @@ def strided_mistake(search: Search) -> Explanation | None:
     return first(_by_following(search, *guess, 1000) for guess in search.affordable(guesses, EFFORT / 10))
 
 
-def _promising(search: Search) -> list[Evidence]:
+def _promising(search: TraceSearch) -> list[Evidence]:
     """The readings, led by those under which J falls furthest, or the first move is most nearly downhill."""
     readings = [*search.readings, *search.swapped]
     falls, ends, cosines = np.array([_signs_of_descent(evidence) for evidence in readings]).T
@@ -67,7 +67,7 @@ def _near(stride: int) -> list[int]:
     return [guess for guess in dict.fromkeys([usual, stride]) if guess > 1 and abs(guess - stride) <= stride / 4]
 
 
-def _by_following(search: Search, evidence: Evidence, mistake: Mistake, most: int) -> Explanation | None:
+def _by_following(search: TraceSearch, evidence: Evidence, mistake: Mistake, most: int) -> Account | None:
     """With α known, the update is followed from one row until it reaches the next."""
     update = search.start(evidence, mistake[1])
     if search.lr is None or not is_possible(update, _spaced(evidence, 2)):
@@ -82,7 +82,7 @@ def _by_following(search: Search, evidence: Evidence, mistake: Mistake, most: in
     return None
 
 
-def _by_fitting(search: Search, evidence: Evidence) -> Explanation | None:
+def _by_fitting(search: TraceSearch, evidence: Evidence) -> Account | None:
     """A few long steps take much the same path as many short ones, and more so the nearer the true stride they are.
 
     So α and λ are fitted for one stride after another, for as long as the fit improves.
@@ -130,8 +130,8 @@ def _reach_and_curvature(evidence: Evidence) -> tuple[float, float]:
 
 
 def _attempt(
-    search: Search, evidence: Evidence, mistake: Mistake = NO_MISTAKE, lr: float | None = None
-) -> Explanation | None:
+    search: TraceSearch, evidence: Evidence, mistake: Mistake = NO_MISTAKE, lr: float | None = None
+) -> Account | None:
     """A log often has the start, or the last step, besides every kth. So those two moves may be of any length."""
     if found := search.attempt(evidence, mistake, lr=lr):
         return found

@@ -17,7 +17,7 @@ MISTAKES = {
     "sum_not_mean": [{"sum", "penalty_sum"}, {"sum"}],
     "intercept_not_updated": [{"frozen_intercept"}],
     "penalised_intercept": [{"penalised_intercept"}],
-    "penalty_not_divided": [{"penalty_sum"}],
+    "penalty_not_divided": [{"undivided"}],
     "no_sigmoid": [{"linear"}],
     "sigmoid_sign": [{"mirrored"}],
     "labels_pm1": [{"pm1"}],
@@ -30,7 +30,7 @@ MISTAKES = {
 }
 # The slips in h and y, which take a pass over the points of their own.
 ERROR_SLIPS = frozenset({"linear", "mirrored", "threshold", "pm1", "mean_y", "mean_h", "squared"})
-SCALE_SLIPS = frozenset({"sign", "penalty_sign", "sum", "penalty_sum", "doubled"})  # as if α or λ were another
+SCALE_SLIPS = frozenset({"sign", "penalty_sign", "sum", "penalty_sum", "undivided", "doubled"})  # on α or λ alone
 TURNS = frozenset({"each_in_turn", "intercept_first", "intercept_last"})
 CUTS = frozenset({"trunc", "round", "floor"})
 
@@ -83,7 +83,7 @@ class Update:
 
     def decay(self, count: float) -> float:
         """What the penalty multiplies θ by."""
-        return self.lr * self.l2 / (1 if "penalty_sum" in self.slips else count)
+        return self.lr * self.l2 * count ** (len(self.slips & {"penalty_sum", "undivided"}) - 1)
 
     def carry(self, count: float) -> float:
         """The share of the last change that is made again."""

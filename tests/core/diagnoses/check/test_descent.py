@@ -98,7 +98,7 @@ def test_without_the_rate_a_sum_has_two_readings():
     X, y = tidy()
     check = lg.check(X, y, written(descend(X, y, 0.01, mistake="sum_not_mean")))
     assert check.ok
-    assert (check.lr, check.lr_if_summed) == pytest.approx((0.75, 0.01), rel=1e-3)
+    assert (check.lr, check.lr_if_summed) == (0.75, 0.01)
     assert "0.75" in check.message and "0.01" in check.message
 
 
@@ -322,7 +322,13 @@ def test_rounding_does_not_hide_a_mistake_in_tiny_steps():
 
 
 @pytest.mark.parametrize(
-    "both", ["wrong_sign sum_not_mean", "labels_pm1 penalised_intercept", "no_sigmoid intercept_not_updated"]
+    "both",
+    [
+        "wrong_sign sum_not_mean",
+        "sum_not_mean penalty_not_divided",
+        "labels_pm1 penalised_intercept",
+        "no_sigmoid intercept_not_updated",
+    ],
 )
 def test_two_mistakes_are_both_named(both):
     X, y = four()
