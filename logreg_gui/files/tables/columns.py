@@ -97,7 +97,7 @@ class Column:
         titled = tuple(titles.get(str(name), str(name)) for name in names)
         return Levels(titled if titles and len(set(titled)) == len(names) else names, of_spelling)
 
-    def cell(self, row: int) -> str:
+    def cell(self, row: int, digits: int = 17) -> str:
         """What it holds in one row, as it was understood. A gap is empty, as is text that was not kept."""
         place = row if self.codes is None else int(self.codes[row])
         value = float(self.values[place])
@@ -106,7 +106,9 @@ class Column:
         if np.isinf(value):
             text = self.faults.get(place, "").strip()
             return unmarked(text) or text
-        written = Feature("", "date" if self.kind == "date" else "number").level_name(value)
+        if self.kind == "date":
+            return Feature("", "date").level_name(value)
+        written = Feature("").level_name(value if value.is_integer() else float(f"{value:.{digits}g}"))
         return dict(self.titles).get(value, written + self.unit if self.unit == "%" else written)
 
     def fault_among(self, rows: Ints) -> tuple[int, str]:

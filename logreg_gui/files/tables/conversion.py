@@ -185,7 +185,8 @@ def _parse(
         pause()
         part = convert(chunk) if isinstance(chunk, str) else chunk
         values[start : start + len(part)] = part
-        unusable = np.flatnonzero(~(np.abs(part) <= MAX_COORDINATE)).tolist()
+        is_sound = part.min() >= -MAX_COORDINATE and part.max() <= MAX_COORDINATE
+        unusable = [] if is_sound else np.flatnonzero(~(np.abs(part) <= MAX_COORDINATE)).tolist()
         written = chunk.split(JOINER) if unusable and isinstance(chunk, str) else None
         for place in unusable:
             cell = str(part[place]) if written is None else written[place].strip()

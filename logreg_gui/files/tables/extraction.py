@@ -50,7 +50,8 @@ class Rows:
             raise Unreadable(_doubt(column, column.doubtful))
         values = column.numbers()
         values = values if len(self.places) == len(values) else values[self.kept]
-        self.refuse_faults(column, np.isinf(values))
+        if np.isinf(column.values).any():
+            self.refuse_faults(column, np.isinf(values))
         return values
 
     def counts(self, column: Column) -> Floats:
@@ -71,7 +72,8 @@ class Rows:
         if column.codes is None or len((levels := column.levels(self.kept)).names) > most:
             return None
         self.notes += _merges(column, levels)
-        return levels.names, levels.of_spelling.take(column.codes[self.kept])
+        codes = column.codes if len(self.places) == len(column.codes) else column.codes[self.kept]
+        return levels.names, levels.of_spelling.astype(np.uint8).take(codes)
 
     def refuse_gaps(self, column: Column) -> None:
         if (is_gap := column.gaps()[self.kept]).any():

@@ -186,6 +186,8 @@ def _stands_out(column: Column, rivals: Sequence[Column], *, is_last: bool) -> b
 def _one_column_a_class(columns: Sequence[Column], likely: Sequence[int], rows: int) -> tuple[int, ...]:
     """The last columns, if exactly one of them is 1 in every row."""
     total, place = np.zeros(rows), len(columns)
+    if [column.classes for column in columns[-2:]] != [(0, 1)] * 2:
+        return ()
     while place - 1 in likely and columns[place - 1].classes == (0, 1) and total.max() <= 1:
         place -= 1
         total += columns[place].numbers()

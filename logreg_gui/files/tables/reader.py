@@ -157,4 +157,4 @@ def _merged(chunks: list[Chunk], rows: int) -> Iterator[Chunk]:
         if is_text:
             yield from (JOINER.join(map(str, alike[start : start + step])) for start in range(0, len(alike), step))
         else:
-            yield np.concatenate(alike)
+            yield from alike if step == 1 else [np.concatenate(alike)]

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from logreg_gui.files.tables.cells import is_number
@@ -72,7 +73,7 @@ def find_separator(sample: Sequence[str]) -> Separator:
 def _try(separator: Separator, lines: Sequence[str]) -> _Trial:
     rows = [separator.split_line(line) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    return _Trial(sum(sum(map(is_number, row)) >= 2 for row in rows), max(widths.values(), default=0))
+    return _Trial(sum(len([*islice(filter(is_number, row), 2)]) == 2 for row in rows), max(widths.values(), default=0))
 
 
 def _has_commas_inside_numbers(text: str) -> bool:

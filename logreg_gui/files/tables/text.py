@@ -29,7 +29,14 @@ _END_MARKS = "\x1a\ufeff"  # DOS's end of file, and the byte-order mark of a fil
 def detect_encoding(file: BinaryIO) -> str:
     """chardet names it, from the first block that is not plain UTF-8."""
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(MAX_LINE), b"")
-    telling = next((block for block in blocks if b"\0" in block or "\ufffd" in block.decode(errors="replace")), None)
+    telling = next(
+        (
+            block
+            for block in blocks
+            if b"\0" in block or (not block.isascii() and "\ufffd" in block.decode(errors="replace"))
+        ),
+        None,
+    )
     file.seek(0)
     if telling is None:
         return "utf-8"
@@ -155,8 +162,9 @@ def _add_regular(grid: Grid, block: str, first: int, numeric: set[int]) -> bool:
     assert grid.separator is not None
     if '"' in block and (block.count('"') % 2 or ' "' in block):
         return False
-    lines = block[:-1].split("\n")
-    row_numbers = first + np.arange(len(lines))
+    lines = block.split("\n")
+    lines.pop()
+    row_numbers = np.arange(first, first + len(lines), dtype=np.int32)
     kinds = np.dtype([(str(column), float if column in numeric else object) for column in range(grid.width)])
     between = None if grid.separator.run else grid.separator.character
     try:
@@ -165,8 +173,11 @@ def _add_regular(grid: Grid, block: str, first: int, numeric: set[int]) -> bool:
         return False
     if len(rows) < len(lines):
         row_numbers = row_numbers[np.fromiter(map(bool, lines), bool)]
-    numbers = np.array([rows[str(column)] for column in sorted(numeric)])
-    if len(rows) != len(row_numbers) or (np.abs(numbers) > MAX_COORDINATE).any():
+    if len(numeric) == grid.width:
+        numbers = rows.view(float).reshape(len(rows), grid.width).T.copy()
+    else:
+        numbers = np.array([rows[str(column)] for column in sorted(numeric)])
+    if len(rows) != len(row_numbers) or (numbers > MAX_COORDINATE).any() or (numbers < -MAX_COORDINATE).any():
         return False
     taken = iter(numbers)
     columns = [next(taken) if column in numeric else rows[str(column)].tolist() for column in range(grid.width)]

@@ -79,10 +79,9 @@ class ColumnsDialog(QDialog):
         top = row(spacing=10)
         for name, field in fields.items():
             field.setObjectName(f"preview:{name}")
-            field.setMaximumWidth(280)
-            top.addWidget(
-                holder(column(label(field.accessibleName(), "muted"), field, spacing=3)), 1 if name == "Missing" else 2
-            )
+            titled = holder(column(label(field.accessibleName(), "muted"), field, spacing=3))
+            titled.setMaximumWidth(160 if name == "Missing" else 280)
+            top.addWidget(titled, 1 if name == "Missing" else 2)
         self._features = holder(column(label(_("Features"), "muted"), row(self._all, self._none), spacing=3))
         top.insertWidget(1, self._features)
         top.addStretch()

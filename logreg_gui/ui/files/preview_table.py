@@ -55,6 +55,10 @@ def _can_be(column: Column, role: ColumnRole) -> bool:
     return role == "unused" or column.numeric
 
 
+def _shown(column: Column, row: int) -> str:
+    return printable(clipped(column.cell(row, digits=10), 80))
+
+
 @guarded
 class _PreviewModel(QAbstractTableModel):
     def __init__(self, store: Store, parent: QWidget) -> None:
@@ -78,7 +82,7 @@ class _PreviewModel(QAbstractTableModel):
         assert self.table is not None
         theme, column = self.store.theme, self.table.columns[index.column()]
         if role == _ITEM.DisplayRole:
-            return printable(clipped(column.cell(index.row()), 80))
+            return _shown(column, index.row())
         if role == _ITEM.BackgroundRole:
             return QColor(theme.wash) if index.column() in self.choice.labels else None
         if role == _ITEM.ForegroundRole:
@@ -170,7 +174,7 @@ class PreviewTable(QTableView):
         self._model.table, self._model.choice = table, ColumnChoice()
         self._model.endResetModel()
         for place, column in enumerate(table.columns[:_MOST_FITTED] if table else ()):
-            longest = max((column.cell(row) for row in range(min(self._model.rowCount(), 20))), key=len)
+            longest = max((_shown(column, row) for row in range(min(self._model.rowCount(), 20))), key=len)
             width = max(text_width(text[:60], theme.font(bold=True)) for text in (column.name, longest)) + 22
             self.setColumnWidth(place, round(max(least, min(width, _WIDEST_COLUMN * theme.scale))))
 
