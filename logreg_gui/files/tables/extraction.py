@@ -193,7 +193,7 @@ def _class_counts(columns: Sequence[Column], choice: ColumnChoice, rows: Rows) -
         if (wrong := successes > trials).any():
             message = _("{successes:g} successes are more than the {trials:g} trials.")
             raise rows.refusal(wrong, label, message.format(successes=successes[wrong][0], trials=trials[wrong][0]))
-        rows.notes.append(Note("counts", (label.name, columns[choice.trials].name)))
+        rows.notes.append(Note("trials", (columns[choice.trials].name,), label.name))
         return ("failure", "success"), np.column_stack([trials - successes, successes])
     parts = [
         columns[place] for place in (choice.labels if choice.failures is None else (choice.failures, choice.label))

@@ -53,7 +53,8 @@ _SENTENCES: dict[str, Callable[[int], str]] = {
     "negatives": lambda n: _("In {names}, a number in brackets or with a minus after it is read as negative."),
     "dates": lambda n: _("Dates in {names} count as days since 1970-01-01."),
     "weights": lambda n: _("Each row counts as many times as {names} says."),
-    "counts": lambda n: _("Each row stands for as many points as {names} count."),
+    "counts": lambda n: _("Each row is a group, and {names} count its points of each class."),
+    "trials": lambda n: _("Each row is a group, with its successes in {subject} out of the trials in {names}."),
     "shares": lambda n: _("{names} is read as the share of the trials that succeeded."),
     "like_counts": lambda n: _("Each row is taken as one point, although the table seems to hold counts in {names}."),
     "annotation": lambda n: ngettext(

@@ -238,7 +238,7 @@ def test_the_preview_explains_a_column_that_is_refused(show, write):
 def test_counts_are_asked_about_with_their_roles_set(show, write):
     ui = show()
     drop(ui, write("dose,n,killed\n1.1,59,6\n1.3,60,13\n1.5,62,18\n1.9,56,48"))
-    assert "as many points as “killed” and “n” count" in preview_says(ui)
+    assert "successes in “killed” out of the trials in “n”" in preview_says(ui)
     ui.press("Open")
     ui.settle()
     assert ui.store.document.points.weights.sum() == 237
