@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 import logreg_gui as lg
 from logreg_gui.files.lessons.loading import bundled_lesson
@@ -88,3 +89,11 @@ def rises(result):
 def hessian(A, theta):
     h = expit(A @ np.ravel(theta))
     return A.T * (h * (1 - h)) @ A / len(A)
+
+
+def covariance(A, theta):
+    return np.linalg.inv(len(A) * hessian(A, theta))
+
+
+def unpenalised(X, y, **settings):
+    return LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10, **settings).fit(X, y)

@@ -10,6 +10,7 @@ from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.run.options import SPECS
 from logreg_gui.state.lessons.knobs import KNOBS
+from logreg_gui.ui.plane.marks import probe_pixel
 from logreg_gui.ui.plane.tools import line_handles
 
 
@@ -76,6 +77,11 @@ class Student:
         for name, title in (("location", "Location μ"), ("spread", "Spread γ")):
             if name in moves.view:
                 self.slide_until(title, name, moves.view[name])
+        if "threshold" in moves.view:
+            self.slide(self.control("threshold"), (moves.view["threshold"] - 0.01) / 0.98)
+        if "probe" in moves.view:
+            scene = driver.view.stage.scene
+            driver.drag(probe_pixel(scene).toPoint(), scene.frame.point(moves.view["probe"][0], 0.5).toPoint())
         if moves.move:
             driver.drag(driver.over(driver.X[driver.store.snapshot.selected]), driver.over(moves.move))
         if moves.theta:

@@ -42,7 +42,7 @@ def test_the_documented_example_opens_and_is_true(read):
     assert value_of("length", staging.seen(session)) < before
 
 
-@pytest.mark.parametrize("number", range(1, 13))
+@pytest.mark.parametrize("number", range(1, len(bundled_titles()) + 1))
 def test_no_bundled_task_is_done_on_arrival_and_show_me_does_each(number):
     staging.rehearse(bundled_lesson(number))
 

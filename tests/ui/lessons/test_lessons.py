@@ -41,7 +41,7 @@ def open_file(student, path):
 def test_a_student_works_through_every_lesson(driver, student):
     student.begin(1)
     driver.window.resize(1366, 700)  # what a title bar and a task bar leave of 1366×768
-    for number in range(1, 13):
+    for number in range(1, 17):
         pages = bundled_lesson(number).pages
         for place, page in enumerate(pages, 1):
             attempt, sheet = student.guide.attempt, student.sheet
@@ -55,11 +55,11 @@ def test_a_student_works_through_every_lesson(driver, student):
                 driver.until(lambda attempt=attempt: attempt.holds, 20)
                 assert sheet.done.isVisible() and "…" not in sheet.done.text + sheet.live.text
             assert attempt.is_complete and student.overflow == 0 and driver.window.width() == 1366, student.place
-            student.turn("Next" if place < len(pages) else "Next lesson" if number < 12 else "Done")
+            student.turn("Next" if place < len(pages) else "Next lesson" if number < 16 else "Done")
     assert not student.card.isVisible() and driver.messages == []
 
 
-@pytest.mark.parametrize("place", [(1, 1), (2, 3), (2, 5), (5, 6), (6, 2), (10, 3)], ids=str)
+@pytest.mark.parametrize("place", [(1, 1), (2, 3), (2, 5), (6, 7), (7, 2), (11, 3)], ids=str)
 def test_show_me_answers_and_does_the_task_whatever_was_done_to_the_scene(driver, student, place):
     student.begin(*place)
     driver.trigger("clear")
@@ -79,14 +79,14 @@ def test_a_page_carries_on_from_the_learners_result_only_if_that_leaves_somethin
     assert not student.guide.attempt.is_complete
     driver.key("N")
     assert student.place == (3, 3) and driver.X[40].tolist() == [-2.5, 2]
-    student.begin(8)
+    student.begin(9)
     driver.finish()
     student.turn()
     assert driver.result.steps == 10
 
 
 def test_a_confirmation_follows_the_picture_while_it_is_true_and_then_stays(driver, student):
-    student.begin(4)
+    student.begin(5)
     texts = []
     for x in ([1, 2], [2, 2], [-2, 2]):
         driver.drag(driver.over(driver.X[80]), driver.over(x), moves=1)
@@ -99,7 +99,7 @@ def test_a_confirmation_follows_the_picture_while_it_is_true_and_then_stays(driv
 
 
 def test_numbers_are_read_as_people_type_them(driver, student):
-    student.begin(5, 5)
+    student.begin(6, 6)
     for typed, reply in (("abc", "Type a number"), ("1/0", "Type a number"), ("7", "✗ Not yet"), ("-3/4", "✓")):
         driver.type(student.control("answer"), typed)
         assert student.sheet.question.reply.text.startswith(reply)
@@ -112,7 +112,7 @@ def test_leaving_gives_back_the_users_work_whole(driver, student):
     driver.step(3)
     driver.trigger("tab:data")
     document, display = driver.store.document, driver.store.session.display
-    student.begin(4)
+    student.begin(5)
     assert not driver.action("undo").isEnabled()
     driver.key("M")
     student.press("Leave")
@@ -126,7 +126,7 @@ def test_leaving_gives_back_the_users_work_whole(driver, student):
 def test_closing_in_mid_lesson_keeps_the_users_points(driver, student):
     driver.click(driver.at(0.1, 0.1))
     points = driver.X
-    student.begin(10, 2)
+    student.begin(11, 2)
     driver.key("M")
     driver.trigger("lesson:2")
     driver.window.close()
@@ -136,7 +136,7 @@ def test_closing_in_mid_lesson_keeps_the_users_points(driver, student):
 
 def test_a_slow_scene_is_set_on_a_worker_and_leaving_calls_it_off(driver, student, monkeypatch):
     monkeypatch.setattr(guide, "_STAGING_SECONDS", -1)
-    student.begin(6, 2)
+    student.begin(7, 2)
     assert driver.store.document.pins[0].step == 2324
     student.guide.forward()
     student.guide.leave()

@@ -8,7 +8,7 @@ from studying import Student
 def test_a_wrong_answer_can_be_erased_without_erasing_the_points(show):
     ui = show()
     student = Student(ui)
-    student.begin(4)
+    student.begin(5)
     student.guide.turn_to(1)
     ui.settle()
     count, field = len(ui.X), ui.widget("answer")
