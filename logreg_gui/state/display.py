@@ -29,12 +29,13 @@ TOOLS = {
     "line": N_("Move line"),
     "probe": N_("Probe"),
 }
-TABS = {
+TABS = {  # in the order of their keys, Ctrl+1 and on
     "landscape": N_("Landscape"),
     "compare": N_("Compare"),
     "math": N_("Math"),
     "metrics": N_("Metrics"),
     "data": N_("Data"),
+    "coefficients": N_("Coefficients"),
 }
 CONCEPTS = {name: entry.title for name, entry in VIEWS.items() if entry.is_concept}
 CHARTS = {
@@ -51,6 +52,8 @@ CHOICES: dict[str, Container[str]] = {
     "chart": CHARTS,
     "cost_scale": COST_SCALES,
     "tab": TABS,
+    "coefficients_page": ("bars", "table", "odds-ratios"),
+    "metrics_page": ("confusion", "roc", "precision-recall", "calibration"),
     "concept": CONCEPTS,
     "plane": ("all", "columns", "margins"),
 }
@@ -78,6 +81,8 @@ class Display:
     axes: tuple[int, int] = (0, 1)  # the features of a slice
     probe: tuple[float, ...] | None = None  # a point that stays out of the fit
     zoom: Limits = field(default_factory=lambda: Limits((0.0, 0.0), (1.0, 1.0), False))  # of a projection
+    coefficients_page: str = "bars"
+    metrics_page: str = "confusion"
 
 
 ABOUT_THE_POINTS = ("limits", "threshold", "chosen_class", "plane", "axes", "probe", "zoom")  # reset for other points

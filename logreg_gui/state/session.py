@@ -27,7 +27,7 @@ class Session:
 
     def __init__(self, document: Document, display: Display | None = None) -> None:
         self.document = document
-        self.display = display or Display(Limits.around(document.points.X))
+        self.display = display or _usual_display(document.points)
         self.selection = NOTHING
         self.history = UndoHistory()
         self._gesture: object | None = None
@@ -135,11 +135,22 @@ class Session:
         if is_other or is_reordered:
             self.selection = NOTHING
         if is_other:
-            usual = Display(Limits.around(document.points.X))
+            usual = _usual_display(document.points)
+            if self.display.tab == _usual_tab(before.points):  # any other tab was the user's own choice
+                self.set_display(tab=usual.tab)
             self.set_display(**{name: getattr(usual, name) for name in ABOUT_THE_POINTS})
         self.set_display()
         if before.problem is not None and before.problem is not document.problem:
             before.problem.release()
+
+
+def _usual_display(points: Dataset) -> Display:
+    return Display(Limits.around(points.X), tab=_usual_tab(points))
+
+
+def _usual_tab(points: Dataset) -> str:
+    """A landscape over two parameters says little of a model with many."""
+    return "coefficients" if len(points.features) > 2 else "landscape"
 
 
 def has_line(problem: Problem) -> bool:

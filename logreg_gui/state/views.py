@@ -18,11 +18,18 @@ class ViewEntry(NamedTuple):
 VIEWS = {
     "plane": ViewEntry(N_("Plane"), "export.plane:PlaneFigure", (660, 540)),
     "cost": ViewEntry(N_("Chart of the run"), "charts.run_chart:RunView"),
+    "coefficients": ViewEntry(N_("Coefficients"), "tabs.coefficients.bars:BarsView", (720, 580)),
+    "odds-ratios": ViewEntry(N_("Odds ratios"), "tabs.coefficients.forest:ForestView", (720, 480)),
     "landscape": ViewEntry(N_("Landscape of the cost"), "tabs.landscape.view:LandscapeView"),
     "compare": ViewEntry(N_("Runs compared"), "tabs.compare.plot:GapView"),
     "sweep": ViewEntry(N_("Steps needed against α"), "tabs.compare.sweep:SweepView"),
+    "penalty": ViewEntry(
+        N_("θ and the cross-validated cost against λ"), "tabs.compare.penalty:PenaltyView", (720, 540)
+    ),
     "confusion": ViewEntry(N_("Confusion matrix"), "tabs.metrics.confusion:ConfusionView"),
     "roc": ViewEntry(N_("ROC curve"), "tabs.metrics.roc:RocView", (660, 480)),
+    "precision-recall": ViewEntry(N_("Precision against recall"), "tabs.metrics.roc:PrecisionRecallView", (660, 480)),
+    "calibration": ViewEntry(N_("Calibration"), "tabs.metrics.calibration:CalibrationView", (660, 480)),
     "sigmoid": ViewEntry(N_("The sigmoid"), "concepts.sigmoid:SigmoidView", (720, 540), True),
     "point-cost": ViewEntry(N_("Cost of one point"), "concepts.point_cost:PointCostView", (720, 540), True),
     "odds": ViewEntry(N_("Probability, odds and log-odds"), "concepts.odds:OddsView", (720, 540), True),

@@ -12,8 +12,8 @@ from logreg_gui.core.analysis.inference import (
     coefficients,
     why_no_errors,
 )
+from logreg_gui.core.analysis.influence import influences
 from logreg_gui.core.analysis.separation import unbounded
-from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
 from logreg_gui.text.numbers import clipped, number, printable
@@ -52,20 +52,14 @@ def coefficient_table(result: StepResult, most_rows: int | None = None) -> Coeff
     """Without its empty columns. Past `most_rows`, it keeps the θⱼ that move the scores most."""
     entries = coefficients(result)
     if most_rows is not None and len(entries) > most_rows:
-        entries = [entries[place] for place in sorted(np.argsort(-_influences(result), kind="stable")[:most_rows])]
+        sizes = np.abs(influences(result.problem, result.classifier)).ravel()
+        entries = [entries[place] for place in sorted(np.argsort(-sizes, kind="stable")[:most_rows])]
     header = [_("class"), _("term"), "θ", _("std. error"), "p", _("95% interval"), _("odds ratio")]
     rows = [coefficient_cells(result, entry) for entry in entries]
     first = 1 if result.problem.model.is_binary else 0
     shown = [place for place in range(first, len(header)) if any(row[place] for row in rows)]
     header, *rows = ([row[place] for place in shown] for row in (header, *rows))
     return CoefficientTable(header, rows, 2 - first, result.theta.size - len(rows))
-
-
-def _influences(result: StepResult) -> Floats:
-    """|θⱼ| times the spread of its term, for the flattened θ."""
-    problem = result.problem
-    spreads = problem.basis.design(problem.X[problem.sample(2000)]).std(axis=1)
-    return np.ravel(np.abs(result.classifier.theta_in(problem.basis) * spreads))
 
 
 def coefficient_cells(result: StepResult, entry: Coefficient) -> list[str]:
@@ -105,6 +99,6 @@ def pvalue_text(pvalue: float) -> str:
     return "<1e−300" if pvalue < 1e-300 else number(pvalue, 2)
 
 
-def odds_ratio_text(odds: float) -> str:
+def odds_ratio_text(odds: float, digits: int = 4) -> str:
     """The odds ratio of one more second is 1.000002, so it shows the digits in which it differs from 1."""
-    return number(odds, 4 if odds == 1 else min(max(4, 2 - floor(log10(abs(odds - 1)))), 15))
+    return number(odds, digits if odds == 1 else min(max(digits, 2 - floor(log10(abs(odds - 1)))), 15))

@@ -73,7 +73,7 @@ class DiagnosisCard(Card):
             self.store.set_display(tab=pointer.view, concept=None)
         else:
             self.store.set_display(concept=pointer.view)
-        if pointer.view == "metrics":
+        if pointer.view == "coefficients":
             self.store.terms_asked.emit()
 
     def _refresh(self) -> None:
@@ -165,7 +165,7 @@ def _pointer(snapshot: Snapshot) -> Pointer | None:
             return Pointer(_("See why it is slow"), "decay")
         return Pointer(_("See the map of α and β"), "momentum") if snapshot.options.uses("momentum") else None
     if diagnosis.features and len(snapshot.points.features) > 2:
-        return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "metrics")
+        return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "coefficients")
     return None
 
 

@@ -1,15 +1,17 @@
-"""How well a classifier does: confusion matrix, precision, recall, ROC curves, and each point's own share."""
+"""How well a classifier does: confusion matrix, ROC curves, precision, calibration, and each point's own share."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.core.analysis.inference import Z_95
 from logreg_gui.core.arrays import Bools, Floats, Ints, blocks
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
 
 _CORNERS = 150  # of a ROC curve, for the positives and again for the negatives
+_BINS = 10
 _VALUES_AT_A_TIME = 8_000_000
 
 
@@ -55,11 +57,24 @@ def mean_of_known(values: list[float | None]) -> float | None:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """The false and true positive rates, from (0, 0) to (1, 1). A long curve is thinned; `area` is exact."""
+    """The false and true positive rates, from (0, 0) to (1, 1). A long curve is thinned; `area` is exact.
+
+    `prevalence` is the positives' share of the weight. `average_precision` is their mean precision, also exact.
+    """
 
     false_rates: Floats
     true_rates: Floats
     area: float
+    prevalence: float
+    average_precision: float
+
+    @property
+    def precisions(self) -> Floats:
+        """The precision at each of `true_rates`, which is the recall. Before any point is predicted it is the first."""
+        right, wrong = self.prevalence * self.true_rates, (1 - self.prevalence) * self.false_rates
+        is_known = right + wrong > 0
+        known = right[is_known] / (right + wrong)[is_known]
+        return np.concatenate([np.full(len(right) - len(known), known[0]), known])
 
 
 class RankedScores:
@@ -92,10 +107,14 @@ def roc(scores: Floats, positive: Bools, weights: Floats | None = None) -> Roc |
     groups = negatives, positives = RankedScores(scores, weights, ~positive), RankedScores(scores, weights, positive)
     if not negatives.total or not positives.total:
         return None
-    beaten = negatives.share_below(positives.scores) @ [0.5, 0.5]
+    below = negatives.share_below(positives.scores)
+    right = positives.total * (1 - positives.share_below(positives.scores)[:, 1])
+    wrong = negatives.total * (1 - below[:, 1])
+    precisions = np.divide(right, right + wrong, out=np.ones(len(right)), where=wrong > 0)
+    area, precision = (float(np.average(each, weights=positives.weights)) for each in (below @ [0.5, 0.5], precisions))
     cuts = np.unique(np.concatenate([group.corners() for group in groups]))[::-1]
     false_rates, true_rates = (np.append(0.0, 1 - group.share_below(cuts).ravel()) for group in groups)
-    return Roc(false_rates, true_rates, float(np.average(beaten, weights=positives.weights)))
+    return Roc(false_rates, true_rates, area, positives.total / (positives.total + negatives.total), precision)
 
 
 def roc_curves(classifier: Classifier, X: Floats, y: Ints, weights: Floats | None = None) -> list[Roc | None]:
@@ -114,6 +133,43 @@ def roc_curves(classifier: Classifier, X: Floats, y: Ints, weights: Floats | Non
 
 
 @dataclass(frozen=True, eq=False)
+class Calibration:
+    """For each tenth of the probabilities that has points: their mean probability, their share that is positive, and
+    their weight. `brier` is the mean of (probability − y)².
+    """
+
+    predicted: Floats
+    observed: Floats
+    weights: Floats
+    brier: float
+
+    @property
+    def intervals(self) -> Floats:
+        """(2, bins): Wilson's 95% interval of each observed share."""
+        share, extra = self.observed, Z_95**2 / self.weights
+        half = np.sqrt(extra * np.maximum(share * (1 - share), 0) + extra**2 / 4)
+        return np.asarray((share + extra / 2 + np.array([-half, half])) / (1 + extra))
+
+
+def calibrations(classifier: Classifier, X: Floats, y: Ints, weights: Floats | None = None) -> list[Calibration]:
+    """A binary model has one, for its second class. Any other has one for each class against the rest."""
+    codes = [1] if classifier.model.is_binary else range(classifier.model.classes)
+    sums = np.zeros((len(codes), 4, _BINS))
+    for block in blocks(len(X)):
+        checkpoint()
+        chances = classifier.probabilities(X[block])
+        counts = np.ones(chances.shape[1]) if weights is None else weights[block]
+        for own, code in zip(sums, codes, strict=True):
+            h, hits = chances[code], y[block] == code
+            bins = (np.ceil(h * _BINS).astype(int) - 1).clip(0)
+            own += [np.bincount(bins, counts * values, _BINS) for values in (1, h, hits, (h - hits) ** 2)]
+    filled = [own[:, own[0] > 0] for own in sums]
+    return [
+        Calibration(h / total, hits / total, total, errors.sum() / total.sum()) for total, h, hits, errors in filled
+    ]
+
+
+@dataclass(frozen=True, eq=False)
 class Assessment:
     """One classifier on one problem. Each list has the training points' entry, then any held-out points'."""
 
@@ -121,22 +177,32 @@ class Assessment:
     predictions: Ints
     confusions: list[Confusion]
     curves: list[list[Roc | None]]
+    calibrations: list[list[Calibration]]
     step: int = 0  # of the run that the classifier is from
 
     @classmethod
     def of(
-        cls, problem: Problem, classifier: Classifier, predictions: Ints, *, with_curves: bool, step: int = 0
+        cls,
+        problem: Problem,
+        classifier: Classifier,
+        predictions: Ints,
+        *,
+        with_curves: bool,
+        with_calibration: bool = False,
+        step: int = 0,
     ) -> "Assessment":
         """`predictions` are for all the points, at whatever threshold. The curves do not depend on that."""
         sets = [(problem.X, problem.y), *([problem.test] if problem.test else [])]
-        confusions, curves = [], []
+        confusions, curves, calibrated = [], [], []
         for place, (X, y) in enumerate(sets):
             members = _members(problem, bool(place))
             weights = None if problem.points.weights is None else problem.points.weights.compress(members)
             confusions.append(Confusion.of(y, predictions.compress(members), problem.model.classes, weights))
             if with_curves:
                 curves.append(roc_curves(classifier, X, y, weights))
-        return cls(problem, predictions, confusions, curves, step)
+            if with_calibration:
+                calibrated.append(calibrations(classifier, X, y, weights))
+        return cls(problem, predictions, confusions, curves, calibrated, step)
 
     def points_in(self, held_out: bool, actual: int, predicted: int) -> Ints:
         """The points behind one cell of a confusion matrix."""

@@ -82,7 +82,7 @@ class Chart:
             round((TITLE_ROOM * bool(panel.x.title) + (2 if panel.x.ticks == [] else 17)) * scale) for panel in panels
         ]
         unit = (room.height() - sum(above) - sum(under)) / sum(panel.share for panel in panels)
-        heights = [max(int(panel.share * unit), 12) for panel in panels]
+        heights = [max(int(min(panel.share * unit, panel.tallest * scale)), 12) for panel in panels]
         titles = TITLE_ROOM * scale * any(panel.y.title for panel in panels)
 
         def axes(index: int, width: float, height: float) -> tuple[list[Pair], list[Ticks]]:
@@ -97,8 +97,9 @@ class Chart:
             axes(index, room.width() - 40 * scale, height) for index, height in zip(indices, heights, strict=True)
         )
         labels = [text_width(text, theme.font(11)) for spans, ticks in guesses for place, text in ticks[1]]
-        gutter, top = ceil(max([20 * scale, *labels]) + 7 * scale + titles), round(room.top())
-        free = max(int(room.width() - gutter - 12 * scale), 12)
+        left, right = (max(panel.beside[side] for panel in panels) for side in (0, 1))
+        gutter, top = ceil(max(max([20 * scale, *labels]) + 7 * scale, left) + titles), round(room.top())
+        free = max(int(room.width() - gutter - max(12 * scale, right)), 12)
         for index, panel, height, gap, foot in zip(indices, panels, heights, above, under, strict=True):
             width = free
             if panel.is_square:

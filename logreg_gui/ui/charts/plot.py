@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from math import inf
 from typing import Literal
 
 from numpy.typing import ArrayLike
@@ -99,6 +100,8 @@ class Panel:
     _: KW_ONLY
     share: float = 1  # of the plot's height, beside the other panels' shares
     headroom: float = 0  # left free above it, for fixed labels
+    beside: tuple[float, float] = (0, 0)  # left free to its left and right, with the theme's scale already included
+    tallest: float = inf
     is_square: bool = False  # or nearly: it leaves room free rather than stretch
     equal: bool = False  # a unit is as long on both axes
     has_rules: bool = True  # a level line at each tick of y

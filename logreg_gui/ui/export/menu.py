@@ -74,8 +74,8 @@ class Exports(QObject):
         from logreg_gui.ui.export.figure import Figure
 
         def on_screen(name: str) -> View | None:
-            widget = self._window.findChild(QWidget, name)  # a hidden one may be about other points
-            view = getattr(widget, "view", None) if widget and widget.isVisible() else None
+            widgets = self._window.findChildren(QWidget, name)  # a hidden one may be about other points
+            view = next((getattr(widget, "view", None) for widget in widgets if widget.isVisible()), None)
             return view if isinstance(view, View) else None
 
         return Figure(design, self._store.theme, on_screen, self._store.session.selection)

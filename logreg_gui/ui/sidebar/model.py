@@ -33,6 +33,16 @@ def strength_slider(store: Store, name: str) -> LogSlider:
     return slider
 
 
+def set_penalty(store: Store, strengths: dict[str, object]) -> None:
+    """Set l2 and l1. A solver that cannot take L1 gives way to one that can."""
+    options = store.document.caught_up().options
+    if strengths["l1"] and not options.solver_type.takes_l1:
+        strengths = {**strengths, "solver": "gd" if options.uses("lr") else "auto"}
+        message = _("{solver} cannot take an L1 penalty, so the solver has changed.")
+        store.notify(message.format(solver=_(options.solver_type.title)))
+    store.configure(**strengths)
+
+
 class ModelCard(Card):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -59,12 +69,8 @@ class ModelCard(Card):
         options = self.store.document.options
         strength = CROSS_VALIDATED if CROSS_VALIDATED in kinds else options.l2 or options.l1 or 1.0
         values: dict[str, object] = {name: strength if name in kinds else 0.0 for name in ("l2", "l1")}
-        if "l1" in kinds and not options.solver_type.takes_l1:
-            values["solver"] = "gd" if options.uses("lr") else "auto"
-            message = _("{solver} cannot take an L1 penalty, so the solver has changed.")
-            self.store.notify(message.format(solver=_(options.solver_type.title)))
         self._penalty.show_value(self._kinds())  # until cross-validation has an answer
-        self.store.configure(**values)
+        set_penalty(self.store, values)
 
     def _kinds(self) -> tuple[str, ...]:
         return tuple(name for name in ("l2", "l1") if getattr(self.store.document.options, name))

@@ -14,10 +14,11 @@ from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.view import find_class
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import icon
-from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, describe, icon_button, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, describe, icon_button, plain_tip, row
 
-# Each is a widget class under logreg_gui.ui that takes the store.
+# Each is a widget class under logreg_gui.ui that takes the store. The tabs stand in this order.
 PAGES = {
+    "coefficients": "tabs.coefficients.tab:CoefficientsTab",
     "landscape": "tabs.landscape.tab:LandscapeTab",
     "compare": "tabs.compare.tab:CompareTab",
     "math": "tabs.math.tab:MathTab",
@@ -34,9 +35,10 @@ class TabsCard(Card):
         self._bar.setObjectName("tabs")
         self._bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self._bar, _("Tabs"), _("Other views of the run  (Ctrl+1 to Ctrl+{last})").format(last=len(TABS)))
-        for title in TABS.values():
-            self._bar.addTab(_(title))
-        self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(TABS)[place]))
+        for name in PAGES:
+            tip = _("{title}  (Ctrl+{key})").format(title=_(TABS[name]), key=list(TABS).index(name) + 1)
+            self._bar.setTabToolTip(self._bar.addTab(_(TABS[name])), plain_tip(tip))
+        self._bar.currentChanged.connect(lambda place: store.set_display(tab=list(PAGES)[place]))
         self._concept = Choice(_("View"), _("Choose a view"), {}, lambda name: store.set_display(concept=name))
         self._enlarge = icon_button("enlarge", _("Enlarge, or shrink again  (Ctrl+E)"), actions.enlarge.trigger)
         self._close = icon_button("close", _("Close this view"), lambda: store.set_display(concept=None))
@@ -54,7 +56,7 @@ class TabsCard(Card):
         if not self.is_new(display.tab, display.concept, display.enlarged):
             return
         self._bar.blockSignals(True)
-        self._bar.setCurrentIndex(list(TABS).index(display.tab))
+        self._bar.setCurrentIndex(list(PAGES).index(display.tab))
         self._bar.blockSignals(False)
         self._bar.setVisible(display.concept is None)
         names = [*CONCEPTS, *filter(None, [display.concept])]  # a lesson may show any view here
@@ -72,6 +74,8 @@ class TabsCard(Card):
     def _build(self, name: str) -> QWidget:
         if name in PAGES:
             return cast(QWidget, find_class(PAGES[name])(self.store))
+        if name == "penalty":
+            return cast(QWidget, find_class("tabs.compare.penalty:PenaltyCanvas")(self.store))
         view = find_class(VIEWS[name].place)()
         return view.canvas(self.store) if VIEWS[name].is_concept else ChartCanvas(self.store, view)
 

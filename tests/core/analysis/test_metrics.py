@@ -5,10 +5,13 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from samples import clouds, lattice
 from sklearn import metrics as reference
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import average_precision_score, brier_score_loss, precision_recall_curve
+from statsmodels.stats.proportion import proportion_confint
 
 import logreg_gui as lg
 from logreg_gui.core.analysis import metrics
-from logreg_gui.core.analysis.metrics import Assessment, Confusion, mean_of_known, point_values, roc
+from logreg_gui.core.analysis.metrics import Assessment, Confusion, calibrations, mean_of_known, point_values, roc
 
 MODELS = [("binary", 2), ("softmax", 2), ("ovr", 3), ("softmax", 30), ("reference", 4)]
 
@@ -102,3 +105,30 @@ def test_weighted_metrics_are_those_of_scikit_learn(count):
     expected = reference.confusion_matrix(y, predicted, sample_weight=weights)
     assert Confusion.of(y, predicted, 2, weights).counts == pytest.approx(expected)
     assert roc(scores, y == 1, weights * y) is None
+
+
+@pytest.mark.parametrize("decimals", [1, 12])
+def test_precision_against_recall_is_that_of_scikit_learn(decimals):
+    rng = np.random.default_rng(1)
+    positive, weights = rng.random(140) < 0.3, rng.uniform(0.1, 3, 140)
+    scores = (positive + rng.normal(size=140)).round(decimals)
+    curve = roc(scores, positive, weights)
+    assert curve.average_precision == pytest.approx(average_precision_score(positive, scores, sample_weight=weights))
+    precisions, recalls, _ = precision_recall_curve(positive, scores, sample_weight=weights)
+    gaps = np.hypot(recalls[:-1, None] - curve.true_rates, precisions[:-1, None] - curve.precisions)
+    assert gaps.min(axis=1).max() < 1e-9 and gaps.min(axis=0)[curve.true_rates > 0].max() < 1e-9
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_calibration_is_that_of_scikit_learn_with_a_weight_as_copies(classes):
+    X, y = clouds(classes=classes)
+    result, weights = lg.fit(X, y), np.random.default_rng(2).integers(1, 4, len(y))
+    chances, copies = result.predict_proba(X).repeat(weights, axis=0), y.repeat(weights)
+    found = calibrations(result.classifier, X, y, weights.astype(float))
+    for code, bins in zip([1] if classes == 2 else range(3), found, strict=True):
+        np.testing.assert_allclose(
+            [bins.observed, bins.predicted], calibration_curve(copies == code, chances[:, code], n_bins=10)
+        )
+        assert bins.brier == pytest.approx(brier_score_loss(copies == code, chances[:, code]))
+        wilson = proportion_confint(bins.observed * bins.weights, bins.weights, method="wilson")
+        np.testing.assert_allclose(bins.intervals, wilson, atol=1e-12)

@@ -35,7 +35,11 @@ def test_the_blamed_terms_are_marked_and_brought_into_view(show):
     X[:, 27] = X[:, 22] + X[:, 25]
     driver = show(X, np.arange(400) % 2)
     press_on_the_card(driver, "Show the terms")
-    grid = opened(driver, "coefficients")
+    bars = opened(driver, "coefficients")
+    driver.until(lambda: bars.grab() and {term for row, term in bars.view.places[:3]} == {23, 26, 28})
+    driver.press("Table")
+    press_on_the_card(driver, "Show the terms")
+    grid = opened(driver, "coefficient-table")
     driver.until(lambda: grid.cells.rows == 31)
     assert [row for row in range(31) if grid.is_blamed(row)] == [23, 26, 28]
     assert 0 <= grid.rowViewportPosition(23) < grid.viewport().height()

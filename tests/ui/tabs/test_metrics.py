@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-import statsmodels.api as sm
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from PySide6.QtCore import QPoint
 from samples import clouds
-from sklearn.metrics import confusion_matrix, roc_auc_score
+from sklearn.metrics import average_precision_score, brier_score_loss, confusion_matrix, roc_auc_score
 
 
 def opened(show, *data, **options):
@@ -21,15 +20,6 @@ def opened(show, *data, **options):
 def click_cell(app, tab, place):
     tab.confusion.grab()
     app.click(tab.confusion.view.cell_rect(place).center().toPoint(), on=tab.confusion)
-
-
-def listed(tab):
-    model = tab.coefficients.table.model()
-    return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
-
-
-def as_number(text):
-    return float(text.replace("−", "-"))
 
 
 def test_a_cell_selects_its_points_and_a_second_click_lets_them_go(show):
@@ -75,32 +65,37 @@ def test_many_points_are_judged_on_a_worker(show):
     app, tab = opened(show, X, y)
     app.press("ROC")
     app.settle()
-    tab.roc.grab()
-    assert f"training:  {roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}" in tab.roc.accessibleDescription()
+    assert f"training:  {roc_auc_score(y, app.result.predict_proba(X)[:, 1]):.3f}" in described(tab.canvases["roc"])
 
 
-def test_the_coefficients_are_those_of_statsmodels(show):
+def described(canvas):
+    canvas.grab()
+    return canvas.accessibleDescription()
+
+
+def test_precision_and_calibration_are_weighted_and_show_the_held_out_points(show):
     X, y = clouds()
-    app, tab = opened(show, X, y)
-    app.press("Coefficients")
-    app.settle()
-    expected, rows = sm.Logit(y, sm.add_constant(X)).fit(disp=0), listed(tab)
-    assert [row[0] for row in rows] == ["1", "x₁", "x₂"]
-    found = [[as_number(text) for text in (*row[1:3], *row[3].split(" to "))] for row in rows]
-    assert_allclose(found, np.column_stack([expected.params, expected.bse, expected.conf_int()]), rtol=1e-3)
-    assert_allclose([as_number(row[4]) for row in rows[1:]], np.exp(expected.params[1:]), rtol=1e-3)
-    app.window.configure(l2=1)
-    app.settle()
-    assert "penalty" in tab.coefficients.note.text() and len(listed(tab)[0]) == 2
+    weights = np.random.default_rng(0).integers(1, 5, len(y))
+    app, tab = opened(show, X, y, weights=weights, test_fraction=0.3)
+    held_out, h = app.store.document.points.held_out, app.result.predict_proba(X)[:, 1]
+    pages = ("PR", "precision-recall", average_precision_score), ("Calibration", "calibration", brier_score_loss)
+    for title, name, score in pages:
+        app.press(title)
+        app.settle()
+        for text, part in (("training", ~held_out), ("held out", held_out)):
+            assert f"{text}:  {score(y[part], h[part], sample_weight=weights[part]):.3f}" in described(
+                tab.canvases[name]
+            )
 
 
 def test_enlarged_it_shows_everything_at_once(show):
     app, tab = opened(show, *clouds())
-    parts = tab.confusion, tab.roc, tab.coefficients
-    assert [part.isVisible() for part in parts] == [True, False, False]
+    parts = tab.canvases.values()
+    assert [part.isVisible() for part in parts] == [True, False, False, False]
     app.key("Ctrl+E")
     app.until(lambda: all(part.isVisible() for part in parts))
-    assert tab.roc.view.measured.curves and len(listed(tab)) == 3
+    app.settle()
+    assert "Brier" in described(tab.canvases["calibration"]) and "AUC" in described(tab.canvases["roc"])
 
 
 @pytest.mark.parametrize(
@@ -114,11 +109,11 @@ def test_enlarged_it_shows_everything_at_once(show):
 def test_every_page_draws_awkward_fits_and_then_an_empty_plane(show, classes, options):
     app, tab = opened(show, *clouds(count=8 * classes, classes=classes), **options)
     assert tab.slider.isVisible() == (classes == 2)
-    for page in ("ROC", "Coefficients", "Confusion"):
+    for page in ("ROC", "PR", "Calibration", "Confusion"):
         app.press(page)
         app.settle()
         tab.grab()
-    assert "nan" not in f"{listed(tab)}{tab.roc.accessibleDescription()}"
+    assert "nan" not in "".join(canvas.accessibleDescription() for canvas in tab.canvases.values())
     app.trigger("clear")
     tab.grab()
     assert not tab.confusion.isVisible()

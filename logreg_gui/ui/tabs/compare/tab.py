@@ -1,4 +1,4 @@
-"""The Compare tab: pinned runs in a table and a chart, the race of all solvers, and the sweep of α."""
+"""The Compare tab: pinned runs in a table and a chart, the race of all solvers, and the sweeps of α and λ."""
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
@@ -9,16 +9,19 @@ from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Entrant, Sweep
 from logreg_gui.state.document import Pin
+from logreg_gui.state.penalty_sweep import PenaltySweep
 from logreg_gui.state.review import checked_pin
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.runs import pin_labels, with_solver
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.compare.check import ReviewPanel
+from logreg_gui.ui.tabs.compare.penalty import PenaltyCanvas
 from logreg_gui.ui.tabs.compare.plot import MEASURES, GapView, complete
 from logreg_gui.ui.tabs.compare.sweep import SweepCanvas
 from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
-from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, row
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, holder, row
+from logreg_gui.ui.widgets.pages import make_compact
 
 _WIDE = 620  # from this width the table stands beside the chart
 _WIDEST_TABLE = 480
@@ -37,6 +40,7 @@ class CompareTab(Live):
         self._reviewed: Pin | None = None
         self._worker = store.worker()
         self.table, self.sweep = RunTable(store), SweepCanvas(store)
+        self.penalty = PenaltyCanvas(store, follows_run=False)
         self.gaps = ChartCanvas(store, GapView(), follows_run=False)
         self.review, self.hint = ReviewPanel(store), Readout(store, _("What to do next"), 11)
         self._race = button(
@@ -45,6 +49,9 @@ class CompareTab(Live):
         self._sweep = button(
             _("Sweep α"), _("Try many learning rates, and plot the steps that each needs"), self._run_sweep
         )
+        about = _("Fit at many strengths of the penalty, and plot each θⱼ and the cross-validated cost")
+        self._sweep_penalty = button(_("Sweep λ"), about, self._run_penalty_sweep)
+        self._other_penalty = button("", _("Sweep the other kind of penalty"), self._sweep_other_penalty, "quiet")
         self._views = Choice(
             _("Comparison"), _("Choose what to show, and what to plot J − J* against"), {}, self._choose
         )
@@ -54,26 +61,29 @@ class CompareTab(Live):
         )
         self._remove = button(_("Remove"), _("Unpin this run"), self._remove_chosen, "quiet")
         self._clear = button(_("Remove all"), _("Unpin every run"), self._remove_all, "quiet")
-        parts: list[QWidget] = [self.gaps, self.sweep, self.review, self.table]
+        parts: list[QWidget] = [self.gaps, self.sweep, self.penalty, self.review, self.table]
         self._body = column(*parts, spacing=4)
         for place, part in enumerate(parts):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._body.setStretch(place, 4)
-        footer = row(self.hint, self._adopt, self._remove, self._clear, spacing=0)
+        footer = row(self.hint, self._other_penalty, self._adopt, self._remove, self._clear, spacing=0)
         footer.setStretch(0, 1)
-        layout = column(row(self._race, self._sweep, STRETCH, self._views), self._body, footer, spacing=3)
+        self._bar = holder(row(self._race, self._sweep, self._sweep_penalty, STRETCH, self._views, spacing=4))
+        layout = column(self._bar, self._body, footer, spacing=3)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.table.itemSelectionChanged.connect(self._explain)
         self.table.adopt_asked.connect(self._adopt_chosen)
         self.table.removal_asked.connect(self._remove_chosen)
         self.sweep.pointed.connect(self._explain)
+        self.penalty.pointed.connect(self._explain)
         self.gaps.zoomed.connect(self._show_lines)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         document, result = snapshot.document, snapshot.result
         if self.is_new(document.source, slot="source"):
             self.sweep.show_sweep(None)
+            self.penalty.show_sweep(None)
         if self.is_new(document.pins, document.points, document.options, result is None, slot="runs"):
             if self.is_new(document.pins, slot="pins"):
                 self._note = ""
@@ -98,8 +108,8 @@ class CompareTab(Live):
             self._label = _("this run: {settings}").format(settings=settings)
         self.table.show_runs([Entrant(result, self._label)] if result else [], self._pinned)
         self._show_lines()
-        self._race.setEnabled(result is not None)
-        self._sweep.setEnabled(result is not None)
+        for starter in (self._race, self._sweep, self._sweep_penalty):
+            starter.setEnabled(result is not None)
         self._arrange()
 
     def _complete(self) -> None:
@@ -122,24 +132,28 @@ class CompareTab(Live):
         theme = self.store.theme
         rows, wide = self.table.rowCount(), self.width() >= _WIDE
         room = self.height() - round((58 + _LEAST_CHART) * theme.scale)
-        self._views.setFixedWidth(round(104 * theme.scale))
+        make_compact(self._bar, theme)
+        self._views.setFixedWidth(round(96 * theme.scale))
         stacks = not wide and self.table.height_for(min(rows, _FEWEST_ROWS)) <= room
         views = {} if wide or stacks else {"table": _("Table")}
         views |= {name: _(title) for name, title in MEASURES.items()} | (
             {"sweep": _("α sweep")} if self.sweep.sweep else {}
         )
+        views |= {"penalty": _("λ sweep")} if self.penalty.view.measured else {}
         views |= {"verdict": _("Verdict")} if self._reviewed else {}
         view = self._view if self._view in views else "table" if "table" in views else self._measure
         self._views.set_entries(views)
         self._views.show_value(view)
         self.gaps.setVisible(view in MEASURES)
         self.sweep.setVisible(view == "sweep")
+        self.penalty.setVisible(view == "penalty")
         self.review.setVisible(view == "verdict")
         roomy = room > 200
-        self.table.setVisible(rows > 0 and (wide or view == "table" or (stacks and (roomy or view in MEASURES))))
+        has_table = wide or view == "table" or (stacks and (roomy or view in MEASURES))
+        self.table.setVisible(rows > 0 and has_table and view != "penalty")
         self.table.setMaximumHeight(min(self.table.height_for(rows), max(room - 60 * roomy, 0)) if stacks else 10_000)
         self.table.setMaximumWidth(round(_WIDEST_TABLE * table_scale(theme)) if wide else 10_000)
-        self._body.setStretch(3, 1000 if stacks else 6)
+        self._body.setStretchFactor(self.table, 1000 if stacks else 6)
         self._body.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
         self._body.setSpacing(12 if wide else 4)
         self.gaps.view.has_key = self.table.isHidden() and bool(self._pinned)
@@ -151,12 +165,15 @@ class CompareTab(Live):
         if chosen is not self.gaps.view.chosen:
             self.gaps.view.chosen = chosen
             self.gaps.update()
-        sweeping = not self.sweep.isHidden()
+        penalty = None if self.penalty.isHidden() else self.penalty.view.measured
+        sweeping = penalty is not None or not self.sweep.isHidden()
+        self._other_penalty.setVisible(penalty is not None)
+        self._other_penalty.setText(_("Try L2") if penalty and penalty.path.penalty == "l1" else _("Try L1"))
         self._adopt.setVisible(chosen is not None and not chosen.verdict)
         self._remove.setVisible(chosen is not None)
         self._clear.setVisible(bool(self._pinned) and chosen is None and not sweeping)
         if sweeping:
-            hint = self.sweep.caption()
+            hint = (self.penalty if penalty else self.sweep).caption()
         elif self.store.document.result is None:
             hint = _("Add points of two classes to compare runs.")
         elif not self._pinned:
@@ -205,6 +222,20 @@ class CompareTab(Live):
                 self._choose("sweep")
 
         self.store.run_task("sweep", _("Trying each α…"), lambda progress: comparison.sweep(before, progress), show)
+
+    def _run_penalty_sweep(self, penalty: str | None = None) -> None:
+        before = self.store.document
+
+        def show(sweep: PenaltySweep) -> None:
+            if self.store.document.source is before.source:
+                self.penalty.show_sweep(sweep)
+                self._choose("penalty")
+
+        self.store.run_task("penalty", _("Trying each λ…"), lambda progress: PenaltySweep.of(before, penalty), show)
+
+    def _sweep_other_penalty(self) -> None:
+        if (sweep := self.penalty.view.measured) is not None and self.store.document.result is not None:
+            self._run_penalty_sweep("l2" if sweep.path.penalty == "l1" else "l1")
 
     def _adopt_chosen(self) -> None:
         if (pin := self.table.chosen) is not None and not pin.verdict:

@@ -1,48 +1,47 @@
-"""The Metrics tab: confusion matrix, ROC and coefficients, one at a time or, where there is room, all at once."""
+"""The Metrics tab: the confusion matrix and three charts, one at a time or, where there is room, all at once."""
 
 from functools import partial
 from math import inf
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.coefficients.table import CoefficientsView
 from logreg_gui.ui.tabs.data.cells import Throttle
+from logreg_gui.ui.tabs.metrics.calibration import CalibrationView
 from logreg_gui.ui.tabs.metrics.confusion import ConfusionCanvas
-from logreg_gui.ui.tabs.metrics.roc import RocView
+from logreg_gui.ui.tabs.metrics.roc import PrecisionRecallView, RocView
 from logreg_gui.ui.tabs.metrics.view import assess
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, button, column, holder, label, row
+from logreg_gui.ui.widgets.pages import PageButtons, make_compact
 from logreg_gui.ui.widgets.sliders import Slider
 
 _PAGES = {
     "confusion": (N_("Confusion"), N_("Which classes are taken for which, with accuracy, precision and recall")),
     "roc": (N_("ROC"), N_("True against false positives at every threshold, and the area under that curve")),
-    "coefficients": (N_("Coefficients"), N_("θ with its standard errors, intervals and odds ratios")),
+    "precision-recall": (N_("PR"), N_("Precision against recall at every threshold, which suits a rare class")),
+    "calibration": (N_("Calibration"), N_("Whether what is given a probability of 0.8 happens 8 times in 10")),
 }
-_ROOM_FOR_ALL = {2: (680, 390), 3: (940, 520), 4: (1000, 560)}  # by the number of classes
+_ROOM_FOR_ALL = {2: (680, 390), 3: (940, 600), 4: (1000, 680)}  # by the number of classes
 _FORWARDS, _BACKWARDS = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.RightToLeft
 
 
 class MetricsTab(Live):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.page, self._held_out = "confusion", False
+        self._held_out = False
         self._worker, self._throttle = store.worker(), Throttle(self, self._measure)
-        self.confusion, self.roc = ConfusionCanvas(store), ChartCanvas(store, RocView(), follows_run=False)
-        self.coefficients = CoefficientsView(store)
-        self._buttons = QButtonGroup(self)
-        for page, (title, tip) in _PAGES.items():
-            made = button(_(title), _(tip), partial(self._turn_to, page))
-            made.setCheckable(True)
-            made.setChecked(page == self.page)
-            self._buttons.addButton(made)
-        self._pages = holder(row(*self._buttons.buttons(), spacing=4))
+        self.confusion = ConfusionCanvas(store)
+        self.canvases: dict[str, ChartCanvas[Any]] = {"confusion": self.confusion}
+        for view in (RocView(), PrecisionRecallView(), CalibrationView()):
+            self.canvases[view.name] = ChartCanvas(store, view, follows_run=False)
+        self._pages = PageButtons(_PAGES, lambda page: store.set_display(metrics_page=page))
         sets = {False: _("Training"), True: _("Held out")}
         self._set = Choice(_("Points"), _("Which points to judge by"), sets, self._choose_set)
         self._set.setObjectName("metrics-set")
@@ -62,29 +61,22 @@ class MetricsTab(Live):
 
         self._bar_row = row(self._pages, STRETCH, self._set)
         self._bar = holder(self._bar_row)
-        top = row(self.confusion, self.roc, spacing=18)
-        top.setStretch(0, 5)
-        top.setStretch(1, 4)
-        self._charts = holder(top)
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, canvas in enumerate(self.canvases.values()):
+            grid.addWidget(canvas, *divmod(place, 2))
+        self._charts = holder(grid)
         self._empty = label(_("Metrics appear here once two classes have points."), "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column(self._bar, self._charts, self._threshold, self.coefficients, self._empty, spacing=4)
-        for place, stretch in ((1, 1), (4, 1)):
+        layout = column(self._bar, self._charts, self._threshold, self._empty, spacing=4)
+        for place, stretch in ((1, 1), (3, 1)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
-        store.terms_asked.connect(self._show_blamed_terms)
-
-    def _show_blamed_terms(self) -> None:
-        self._buttons.buttons()[list(_PAGES).index("coefficients")].click()
-        self.coefficients.table.reveal_blamed()
 
     def hasHeightForWidth(self) -> bool:
         """Wrapped text would otherwise make the whole card grow."""
         return False
-
-    def _turn_to(self, page: str) -> None:
-        self.page = page
-        self.show_snapshot(self.store.snapshot)
 
     def _choose_set(self, held_out: bool) -> None:
         self._held_out = held_out
@@ -101,7 +93,9 @@ class MetricsTab(Live):
         has_test = problem is not None and problem.testing is not None
         width, height = _ROOM_FOR_ALL.get(classes, (inf, inf))
         has_room = self.width() >= scale * width and self.height() >= scale * height
-        shown = set() if problem is None else set(_PAGES) if has_room else {self.page}
+        page = snapshot.display.metrics_page
+        self._pages.show_page(page)
+        shown = set() if problem is None else set(_PAGES) if has_room else {page}
         held_out = has_test and self._held_out
         if self.is_new(shown, is_binary, has_test, held_out, slot="layout"):
             self._arrange(shown, is_binary, has_test, held_out)
@@ -113,15 +107,12 @@ class MetricsTab(Live):
             self._throttle.ask(snapshot)
 
     def _arrange(self, shown: set[str], is_binary: bool, has_test: bool, held_out: bool) -> None:
-        has_charts = bool(shown - {"coefficients"})
-        # A binary model's ROC shows both sets of points together.
-        has_choice = has_test and ("confusion" in shown or ("roc" in shown and not is_binary))
+        # A binary model's charts show both sets of points together.
+        has_choice = has_test and ("confusion" in shown or not is_binary)
         visible: dict[QWidget, bool] = {
-            self.confusion: "confusion" in shown,
-            self.roc: "roc" in shown,
-            self.coefficients: "coefficients" in shown,
-            self._charts: has_charts,
-            self._threshold: is_binary and has_charts,
+            **{canvas: name in shown for name, canvas in self.canvases.items()},
+            self._charts: bool(shown),
+            self._threshold: is_binary and shown != {"calibration"},
             self._pages: len(shown) == 1,
             self._set: has_choice,
             self._bar: len(shown) == 1 or has_choice,
@@ -130,28 +121,27 @@ class MetricsTab(Live):
         for part, is_visible in visible.items():
             part.setVisible(is_visible)
         theme = self.store.theme
-        sizes = f"min-height: {round(21 * theme.scale)}px; font-size: {theme.font(12).pixelSize()}px"
-        compact = f"QPushButton, QComboBox {{ {sizes} }} QPushButton {{ padding: 0 8px }}"
-        if compact != self._bar.styleSheet():
-            self._bar.setStyleSheet(compact)
+        make_compact(self._bar, theme)
         self._set.setMinimumWidth(round(92 * theme.scale))
         self._value.setMinimumWidth(round(58 * theme.scale))
         self._set.show_value(held_out)
         # Backwards puts the choice over the matrix.
         self._bar_row.setDirection(_FORWARDS if len(shown) == 1 else _BACKWARDS)
-        self.coefficients.set_compact(len(shown) > 1)
-        self.confusion.view.held_out = self.roc.view.held_out = held_out
+        for canvas in self.canvases.values():
+            canvas.view.held_out = held_out
         self._charts.update()
 
     def _measure(self) -> None:
-        snapshot, with_curves = self.store.snapshot, self.roc.isVisibleTo(self)
+        snapshot = self.store.snapshot
+        pages = [name for name, canvas in self.canvases.items() if canvas.isVisibleTo(self)]
         if (result := snapshot.result) is None:
             self._worker.cancel()
         elif self._charts.isVisibleTo(self):
-            work = partial(assess, snapshot, result, with_curves)
+            work = partial(assess, snapshot, result, pages)
             self._worker.ask(result.problem, snapshot.document.lineage, work, self._show_assessment)
         self._show_assessment()
 
     def _show_assessment(self) -> None:
-        self.confusion.view.measured = self.roc.view.measured = self._worker.answer
+        for canvas in self.canvases.values():
+            canvas.view.measured = self._worker.answer
         self._charts.update()

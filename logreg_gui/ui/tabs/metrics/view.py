@@ -1,4 +1,6 @@
-"""What the confusion matrix and the ROC chart have in common."""
+"""What the pages of the Metrics tab have in common."""
+
+from collections.abc import Container
 
 from logreg_gui.core.analysis.metrics import Assessment
 from logreg_gui.core.run.result import StepResult
@@ -11,10 +13,18 @@ SETS = (N_("training"), N_("held out"))
 WAITING = N_("Going through the points…")
 
 
-def assess(snapshot: Snapshot, result: StepResult, with_curves: bool) -> Assessment:
+def assess(snapshot: Snapshot, result: StepResult, pages: Container[str]) -> Assessment:
+    """With what the views of these names need."""
     classifier = result.classifier
     predictions = snapshot.deciding(classifier).predict(snapshot.points.X) if snapshot.cutoff else result.predictions
-    return Assessment.of(result.problem, classifier, predictions, with_curves=with_curves, step=result.steps)
+    return Assessment.of(
+        result.problem,
+        classifier,
+        predictions,
+        with_curves="roc" in pages or "precision-recall" in pages,
+        with_calibration="calibration" in pages,
+        step=result.steps,
+    )
 
 
 class AssessmentView(View):
@@ -24,7 +34,7 @@ class AssessmentView(View):
     held_out = False
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Assessment:
-        return assess(snapshot, result, with_curves=True)
+        return assess(snapshot, result, [self.name])
 
     @property
     def classes(self) -> list[tuple[str, int]]:

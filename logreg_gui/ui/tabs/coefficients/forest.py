@@ -1,0 +1,101 @@
+"""A forest plot: each odds ratio with its 95% interval, on a logarithmic axis around 1."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from math import log
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QPainter
+
+from logreg_gui.core.analysis.inference import Coefficient, coefficients
+from logreg_gui.core.analysis.influence import influences
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.run.result import StepResult
+from logreg_gui.i18n import N_, _
+from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.coefficients import no_errors_sentence
+from logreg_gui.text.odds import no_odds_sentence, odds_sentences, ratio_text
+from logreg_gui.ui.charts.plot import Axis, KeyEntry, Plot, Rule, dot_look
+from logreg_gui.ui.charts.scales import LOG
+from logreg_gui.ui.drawing.frame import Frame
+from logreg_gui.ui.drawing.markers import Look, draw_marker
+from logreg_gui.ui.drawing.paint import pen
+from logreg_gui.ui.tabs.coefficients.rows import Place, RowsView, TermRow
+from logreg_gui.ui.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class OddsRatios:
+    """The coefficients that have one. `span` holds them and their intervals, and `note` says why those are missing."""
+
+    entries: dict[Place, Coefficient]
+    sizes: Floats  # in θ's shape, to order them by; NaN where there is none
+    span: tuple[float, float]
+    note: str
+
+    @classmethod
+    def of(cls, result: StepResult) -> "OddsRatios | None":
+        entries = {(entry.row, entry.term): entry for entry in coefficients(result) if entry.odds_ratio is not None}
+        if not entries:
+            return None
+        sizes, listed = np.full(result.problem.shape, np.nan), tuple(np.transpose(list(entries)))
+        sizes[listed] = np.abs(influences(result.problem, result.classifier))[listed]
+        ends = [0, *(end for entry in entries.values() for end in entry.interval or [entry.estimate])]
+        margin = 0.06 * (max(ends) - min(ends)) or 1
+        low, high = np.exp(np.clip([min(ends) - margin, max(ends) + margin], -690, 690)).tolist()
+        return cls(entries, sizes, (low, high), no_errors_sentence(result) or "")
+
+
+class ForestView(RowsView):
+    name = "odds-ratios"
+    tip = N_("What one more unit of each term multiplies the odds by. Point at a row to have it read out.")
+    measured: OddsRatios | str | None  # or why there are none
+
+    def measure(self, snapshot: Snapshot, result: StepResult) -> OddsRatios | str:
+        status = result.status if self.is_exported else snapshot.status
+        return (OddsRatios.of(result) if status == "converged" else None) or no_odds_sentence(result, status)
+
+    def caption(self, snapshot: Snapshot) -> str:
+        if not self.places:
+            return ""
+        return self.describe(snapshot, self.pointed if self.pointed in self.places else self.places[0])
+
+    def describe(self, snapshot: Snapshot, place: Place) -> str:
+        ratios, problem = self.measured, snapshot.problem
+        if not isinstance(ratios, OddsRatios) or problem is None or place not in ratios.entries:
+            return ""
+        return " ".join([odds_sentences(problem, ratios.entries[place]), ratios.note]).strip()
+
+    def plot(self, snapshot: Snapshot, result: StepResult, theme: Theme) -> Plot | str:
+        ratios = self.measured
+        if not isinstance(ratios, OddsRatios):
+            return ratios or _("Working out the coefficients…")
+        rows, has_room = [], self.size[0] > 520 * theme.scale
+        for place in self.in_sight(snapshot, [ratios.sizes], ~np.isnan(ratios.sizes), theme):
+            entry = ratios.entries[place]
+            value = ratio_text(entry.estimate)
+            if has_room and entry.interval is not None:
+                low, high = map(ratio_text, entry.interval)
+                value = _("{ratio}  ({low} to {high})").format(ratio=value, low=low, high=high)
+            rows.append(TermRow(place, value, partial(_draw_interval, theme, entry)))
+        if not rows:
+            return no_odds_sentence(result, "converged")
+        key = [KeyEntry(_("odds ratio"), look=_dot(theme, is_clear=True))]
+        if not ratios.note:
+            key += [KeyEntry(_("95% interval"), theme.accent_ink), KeyEntry(_("includes 1"), look=_dot(theme, False))]
+        x = Axis(*ratios.span, _("Odds ratio for one more unit"), LOG)
+        return self.rows_plot(snapshot, theme, x, rows, [Rule(theme.muted, x=1, dash=3)], key)
+
+
+def _dot(theme: Theme, is_clear: bool) -> Look:
+    look = dot_look(theme, theme.accent_ink, 9)
+    return look if is_clear else replace(look, fill=theme.card, edge=theme.accent_ink, size=7.5 * theme.scale)
+
+
+def _draw_interval(theme: Theme, entry: Coefficient, painter: QPainter, frame: Frame, y: float, pitch: float) -> None:
+    logs = entry.estimate, *(entry.interval or (entry.estimate, entry.estimate))
+    middle, low, high = (frame.point(value / log(10), 0).x() for value in logs)
+    painter.setPen(pen(theme.accent_ink, 1.8 * theme.scale))
+    painter.drawLine(QLineF(low, y, high, y))
+    draw_marker(painter, QPointF(middle, y), _dot(theme, entry.interval is None or not logs[1] <= 0 <= logs[2]))
