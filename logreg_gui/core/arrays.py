@@ -46,6 +46,17 @@ def in_halves(work: Callable[[Sequence[Item]], Answer], items: Sequence[Item]) -
         return work(items[:middle]), second.result()
 
 
+def sum_of_squares(X: Floats) -> float:
+    """In pieces, since BLAS shares a long dot product between threads, which crawl on a busy machine."""
+    values = X.ravel("K")
+    if len(values) <= BLOCK:
+        return float(np.vdot(values, values))
+    rest = len(values) % BLOCK
+    pieces = values[rest:].reshape(-1, BLOCK)
+    with np.errstate(all="ignore"):
+        return float(np.vecdot(pieces, pieces).sum() + np.vdot(values[:rest], values[:rest]))
+
+
 def rows_of(X: Floats, chosen: Ints) -> Floats:
     """X[chosen], but with each column still contiguous."""
     return X.T.take(chosen, axis=1).T

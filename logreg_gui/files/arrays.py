@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
 from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, Feature, check_size, unnamed_features
 from logreg_gui.errors import InputError
 from logreg_gui.files.array_columns import ArrayColumn, columns_of, encoded_labels, has_masked_values
@@ -130,7 +130,7 @@ def _copy(array: np.ndarray[Any, Any]) -> Floats:
 
 
 def _check_finite(values: Floats, features: Sequence[Feature]) -> None:
-    if np.vdot(values.T, values.T) <= MAX_COORDINATE**2:
+    if sum_of_squares(values) <= MAX_COORDINATE**2:
         return
     faulty = ~((values >= -MAX_COORDINATE) & (values <= MAX_COORDINATE))
     if not faulty.any():

@@ -5,7 +5,7 @@ from math import inf, sqrt
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks
+from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.terms import Terms
@@ -75,7 +75,7 @@ def robust(X: Floats, terms: Terms) -> Basis:
     count = sample.shape[1]
     quartiles = sample.take((0, count // 4, count // 2, 3 * count // 4, -1), 1).tolist()
     least_share = 10 ** (-140 / (terms.degree or 1))  # of an input's range; it keeps any term's square within a float
-    widest = inf if terms.degree is None else 2 * sqrt(float(np.vdot(X.T, X.T))) + 1  # no input's range is more
+    widest = inf if terms.degree is None else 2 * sqrt(sum_of_squares(X)) + 1  # no input's range is more
     centre, scale, flat = [], [], []
     for place, (low, lower, median, upper, high) in enumerate(quartiles):
         values, spread = sample[place], upper - lower
