@@ -40,8 +40,9 @@ class Student:
 
     def begin(self, number, page=1):
         self.menu.menu.aboutToShow.emit()
+        before = self.guide.attempt
         self.driver.trigger(f"lesson:{number}")
-        self.driver.until(lambda: self.place == (number, 1))
+        self.driver.until(lambda: self.guide.attempt is not before and self.place[0] == number)
         self.guide.turn_to(page - 1)
         self.driver.until(lambda: self.place == (number, page))
 

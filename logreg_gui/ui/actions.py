@@ -262,7 +262,7 @@ class Actions(QObject):
         store, display = self._store, self._store.session.display
         if store.player.finishing:
             store.player.set_playing(False)
-        elif len(store.session.selection):
+        elif len(store.session.selection) > (1 if store.snapshot.guided else 0):  # a lesson keeps its ringed point
             store.select()
         elif self.filled:
             self.unfill()

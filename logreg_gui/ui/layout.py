@@ -8,6 +8,7 @@ from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.charts.cost_card import CostCard
 from logreg_gui.ui.diagnosis import DiagnosisCard
 from logreg_gui.ui.files.menu import FileMenu
+from logreg_gui.ui.lectern import Lectern
 from logreg_gui.ui.plane.card import PlaneCard
 from logreg_gui.ui.runtime.settings import saved_number, settings
 from logreg_gui.ui.runtime.store import Store
@@ -17,6 +18,7 @@ from logreg_gui.ui.sidebar.solver import SolverCard
 from logreg_gui.ui.sidebar.source import SourceCard
 from logreg_gui.ui.status import StatusLine
 from logreg_gui.ui.tabs.card import TabsCard
+from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.transport import Transport
 from logreg_gui.ui.widgets.basic import Live, column, holder, row
 
@@ -24,7 +26,29 @@ _GAP = 8
 _CONTROLS_WIDTH = 244
 _RIGHT_WIDTH = 384
 # For each arrangement, the right-hand column's share of the width beside the plane, and the tabs' share of its height.
-_SHARES = {"usual": (0.365, 0.6), "enlarged": (0.56, 0.75), "concept": (0.43, 0.75), "presenting": (0.36, 0.75)}
+_SHARES = {
+    "usual": (0.365, 0.6),
+    "enlarged": (0.56, 0.75),
+    "concept": (0.43, 0.75),
+    "presenting": (0.36, 0.75),
+    "talk": (0.45, 0.7),
+    "talk-tab": (0.56, 0.62),
+}
+
+
+def large_type(theme: Theme, size: float = 1) -> str:
+    """The style sheet that enlarges a part's controls while presenting."""
+    scale = size * theme.scale
+    arrow = round(14 * scale)
+    return f"""
+        * {{ font-size: {round(13 * scale)}px }}
+        QLabel[role="heading"], QLabel[role="small"] {{ font-size: {round(11 * scale)}px }}
+        QPushButton, QComboBox, QLineEdit {{ min-height: {round(28 * scale)}px }}
+        QPushButton {{ icon-size: {arrow}px }}
+        *::indicator, *::menu-indicator, *::down-arrow {{ width: {arrow}px; height: {arrow}px }}
+        *::drop-down {{ width: {arrow + 8}px }}
+        QPushButton[opens="menu"][role="quiet"] {{ padding-right: {arrow}px }}
+    """
 
 
 class Divider(QSplitter):
@@ -65,6 +89,9 @@ class Workspace(Live):
         self.more.unfolded.connect(lambda: QTimer.singleShot(0, self, self._reveal_more))  # once it is laid out
         self._side: QWidget | None = None
         self._with_controls = True
+        self._presented: frozenset[str] | None = None
+        self._named: object = None  # the tab and the view with which a lesson's page began
+        self.lectern: Lectern | None = None
 
         self.plane = PlaneCard(store, actions)
         self.cost = CostCard(store, actions.charts_menu, actions.scales_menu)
@@ -81,11 +108,12 @@ class Workspace(Live):
         self._columns.setStretchFactor(1, 1)  # a wider window leaves the controls as they are
         self._columns.splitterMoved.connect(self._remember_controls)
 
-        status = StatusLine(store, actions)
+        self.status = status = StatusLine(store, actions)
         self.banners = status.banners
         self._middle = row(self._columns, spacing=_GAP)
         self._middle.setStretch(0, 1)
-        page = column(self._transport, self._middle, status, spacing=0)
+        self._below = row()
+        page = column(self._transport, self._middle, self._below, status, spacing=0)
         page.setStretch(1, 1)
         self.setLayout(page)
 
@@ -99,8 +127,15 @@ class Workspace(Live):
         if self._actions.filled:
             self._actions.unfill()
 
-    def set_side_panel(self, panel: QWidget | None, *, with_controls: bool = False) -> None:
-        """Put a lesson's page on the left, in place of the controls or beside them."""
+    def set_side_panel(
+        self, panel: QWidget | None, *, with_controls: bool = False, presented: frozenset[str] | None = None
+    ) -> None:
+        """Put a panel on the left, in place of the controls or beside them.
+
+        It stays while presenting if it names the parts that are `presented` with it.
+        """
+        display = self.store.session.display
+        self._presented, self._named = presented, (display.tab, display.concept)
         if self._side is not None and panel is not self._side:
             self._middle.removeWidget(self._side)
             self._side.hide()
@@ -112,43 +147,62 @@ class Workspace(Live):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display, filled = snapshot.display, self._actions.filled
         presenting, concept = display.presenting, display.concept is not None
-        if not self.is_new(presenting, display.enlarged, concept, filled, self._side, self._with_controls):
+        talk = self._presented if presenting else None
+        if talk is not None and (display.tab, display.concept) != self._named:  # the speaker has called for a view
+            talk = talk | {"tab"} if display.enlarged or concept else talk
+        if not self.is_new(presenting, display.enlarged, concept, filled, self._side, self._with_controls, talk):
             return
-        large, has_left = display.enlarged or concept, not (presenting or filled)
-        shown = {
-            self._controls: has_left and self._with_controls and (self._side is not None or not display.enlarged),
-            self.plane: filled in (None, "plane"),
-            self._right: filled != "plane",
-            self.cost: filled != "tabs",
-            self.tabs: filled == "tabs" if filled else large or not presenting,
-            self.diagnosis: has_left and not large,
+        large = display.enlarged or concept
+        if filled:
+            parts = {{"cost": "chart", "tabs": "tab"}.get(filled, filled)}
+        elif talk is not None:
+            parts = set(talk)
+        else:
+            parts = {"plane", "chart", "tab" if large else "diagnosis"} | (set() if presenting else {"tab"})
+        has_controls = self._with_controls and (self._side is not None or not display.enlarged)
+        shown: dict[QWidget, bool] = {
+            self._controls: has_controls and not (presenting or filled),
+            self.plane: "plane" in parts,
+            self._right: parts != {"plane"},
+            self._charts: not parts.isdisjoint({"chart", "tab"}),
+            self.cost: "chart" in parts,
+            self.tabs: "tab" in parts,
+            self.diagnosis: "diagnosis" in parts,
         }
         if self._side is not None:
-            shown[self._side] = has_left
+            shown[self._side] = not filled and (not presenting or talk is not None)
+        self._show_lectern(presenting and talk is None)
         for part in sorted(shown, key=lambda part: shown[part]):  # hiding first, or the window would have to widen
             part.setVisible(shown[part])
         self._middle.setContentsMargins(_GAP, _GAP, _GAP, _GAP if presenting else 0)
-        if self.is_new(slot="type"):
+        if self.is_new(presenting, slot="type"):
             self._set_type(presenting)
         mode = "enlarged" if display.enlarged else "presenting" if presenting else "concept" if concept else "usual"
+        if talk is not None:
+            mode = "talk-tab" if "tab" in talk else "talk"
         self._views.arrange(mode, _SHARES[mode][0])
         self._charts.arrange(mode, _SHARES[mode][1])
         scale = self.store.theme.scale
         width = round(scale * saved_number("controls-width", _CONTROLS_WIDTH, _CONTROLS_WIDTH, 2 * _CONTROLS_WIDTH))
         self._columns.setSizes([width, max(self._columns.width() - width - _GAP, 1)])
 
+    def _show_lectern(self, shown: bool) -> None:
+        """It exists only while it is wanted, so that the window has one control of each name at other times."""
+        if shown and self.lectern is None:
+            self.lectern = Lectern(self.store)
+            self.lectern.setStyleSheet(large_type(self.store.theme, 0.9))
+            self._below.addWidget(self.lectern)
+        elif not shown and self.lectern is not None:
+            self.lectern.hide()
+            self.lectern.deleteLater()
+            self.lectern = None
+        self._below.setContentsMargins(_GAP, 0, _GAP, _GAP if shown else 0)
+
     def _set_type(self, presenting: bool) -> None:
-        theme, large_type = self.store.theme, ""
-        if presenting:
-            large_type = f"* {{ font-size: {theme.font().pixelSize()}px }}"
-            large_type += f" QPushButton, QComboBox {{ min-height: {round(28 * theme.scale)}px }}"
-            arrow = round(14 * theme.scale)
-            large_type += f" *::indicator, *::menu-indicator, *::down-arrow {{ width: {arrow}px; height: {arrow}px }}"
-            large_type += f" *::drop-down {{ width: {arrow + 8}px }} QPushButton {{ icon-size: {arrow}px }}"
-            large_type += f' QPushButton[opens="menu"][role="quiet"] {{ padding-right: {arrow}px }}'
-        for part in (self._transport, self.cost, self.tabs):
-            if large_type != part.styleSheet():
-                part.setStyleSheet(large_type)
+        theme = self.store.theme
+        for part in (self._transport, self.cost, self.tabs, self.diagnosis):
+            if (style := large_type(theme) if presenting else "") != part.styleSheet():
+                part.setStyleSheet(style)
         self._controls.setMinimumWidth(round(_CONTROLS_WIDTH * theme.scale))
         self._controls.setMaximumWidth(round(2 * _CONTROLS_WIDTH * theme.scale))
         self._right.setMinimumWidth(_RIGHT_WIDTH if presenting else round(_RIGHT_WIDTH * theme.scale))

@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.arrays import Bools
 from logreg_gui.i18n import N_, _, ngettext
@@ -87,6 +88,9 @@ class StatusLine(Live):
         for place, stretch in enumerate((2, 3, 1)):
             self._row.setStretch(place, stretch)
         self.setLayout(self._row)
+
+    def add_offer(self, offer: QWidget) -> None:
+        self._row.insertWidget(2, offer)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.points, snapshot.measured, snapshot.display.threshold, slot="tally"):

@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self.commands = Actions(self, store)
         self.files = FileMenu(self, store, export_menu(self, store))
         self.page = Workspace(store, self.commands, self.files)
-        self.lessons = LessonMenu(self, store, self.page)
+        self.lessons = LessonMenu(self, store, self.page, self.commands)
         self.files.opener.interrupting.connect(self.lessons.leave)
         self.files.opener.lesson_chosen.connect(self.lessons.open)
         store.export_asked.connect(lambda view: export_view(self, view))

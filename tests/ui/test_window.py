@@ -90,7 +90,7 @@ def test_presenting_shows_only_the_essentials_in_large_type_and_a_clicker_steps(
     assert ui.window.isFullScreen()
     assert ui.store.theme.scale >= 1.4
     shown = {name: ui.widget(name).isVisible() for name in ("plane", "cost", "timeline", "solver", "tabs", "diagnosis")}
-    assert [name for name, is_shown in shown.items() if is_shown] == ["plane", "cost", "timeline"]
+    assert [name for name, is_shown in shown.items() if is_shown] == ["plane", "cost", "timeline", "diagnosis"]
     for key in ("PgDown", "PgDown", "PgUp", "Esc"):
         ui.key(key)
     assert (ui.result.steps, ui.window.isFullScreen(), ui.store.theme.scale) == (1, False, 1)

@@ -14,6 +14,8 @@ class Attempt:
     answer: Answer | None = None
     proof: Snapshot | None = None
     holds: bool = False
+    answer_was_shown: bool = False  # by Show me
+    moves_were_shown: bool = False
 
     @property
     def is_asking(self) -> bool:
@@ -22,6 +24,19 @@ class Attempt:
     @property
     def is_complete(self) -> bool:
         return not self.is_asking and (self.page.task is None or self.proof is not None)
+
+    @property
+    def is_earned(self) -> bool:
+        """Whether the learner completed the page without Show me."""
+        return self.is_complete and not self.answer_was_shown and not (self.moves_were_shown and self.page.task)
+
+    @property
+    def has_more_to_show(self) -> bool:
+        return self.is_asking or (self.page.moves is not None and not self.moves_were_shown and self.proof is None)
+
+    @property
+    def is_begun(self) -> bool:
+        return self.answer is not None or self.proof is not None or self.moves_were_shown
 
     def notice(self, snapshot: Snapshot) -> None:
         task = self.page.task

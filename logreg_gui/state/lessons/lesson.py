@@ -117,6 +117,14 @@ class LessonPage:
         return self.task.show if self.task else self.show
 
     @property
+    def fixes_the_ring(self) -> bool:
+        """Whether its question or its task is about the point that is ringed already, and no other will do."""
+        if self.task is None:
+            return self.question is not None
+        moves = self.task.show
+        return moves.select is None and (self.question is not None or moves.move is not None or self.follows_a_point)
+
+    @property
     def follows_a_point(self) -> bool:
         names = live_names(self.text + self.live) | {each.name for each in (self.task.until if self.task else ())}
         return any(name.startswith("point.") for name in names)
@@ -142,3 +150,19 @@ class Lesson:
     pages: tuple[LessonPage, ...]
     number: int | None = None
     key: str = ""
+
+    def presented(self, index: int) -> frozenset[str]:
+        """The PARTS that stand beside a page while presenting: those it lists, or else the views that it names."""
+        page, view, has_run = self.pages[index], KeyValues(), False
+        if page.present:
+            return frozenset(page.present)
+        for each in self.pages[: index + 1]:
+            if each.scene:
+                view, has_run = {}, bool(each.scene.steps or each.scene.pins)
+            view = view | each.view | (each.moves.view if each.moves else {})
+            has_run = has_run or each.on_change == "finish" or bool(each.moves and each.moves.steps)
+        if view.get("concept") or view.get("enlarged") or view.get("tab", "data") != "data":
+            runs_here = page.on_change == "finish" or bool(page.moves and page.moves.steps > 1)
+            names_chart = not page.view.keys().isdisjoint({"chart", "cost_scale", "log_steps"})
+            return frozenset({"plane", "tab", "chart"} if runs_here or (has_run and names_chart) else {"plane", "tab"})
+        return frozenset({"plane", "chart", "diagnosis"} if has_run else {"plane"})

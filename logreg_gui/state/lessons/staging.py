@@ -14,11 +14,12 @@ from logreg_gui.state.document import Document
 from logreg_gui.state.lessons.errors import blaming
 from logreg_gui.state.lessons.knobs import turned, with_theta
 from logreg_gui.state.lessons.lesson import KeyValues, Lesson, LessonPage, LessonScene, Moves
+from logreg_gui.state.lessons.ring import PageSession
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 
 
-def staged(lesson: Lesson, index: int) -> Session:
+def staged(lesson: Lesson, index: int) -> PageSession:
     """A page as it begins. One that carries on begins where Show me leaves the page before."""
     first = max(place for place in range(index + 1) if lesson.pages[place].scene)
     session = _begun(lesson, first, None)
@@ -28,10 +29,10 @@ def staged(lesson: Lesson, index: int) -> Session:
     return session
 
 
-def carried_on(page: LessonPage, before: Session) -> Session:
+def carried_on(page: LessonPage, before: Session) -> PageSession:
     """The same work, with the page's view and a fresh undo history."""
-    session = Session(before.document, before.display)
-    session.selection = before.selection
+    session = PageSession(before.document, before.display)
+    session.selection, session.is_fixed = before.selection, page.fixes_the_ring
     session.set_display(**page.view)
     return session
 
@@ -56,7 +57,7 @@ def rehearse(lesson: Lesson, progress: Callable[[float], object] = lambda share:
                 raise InputError(_("After these moves, task.until does not hold."))
 
 
-def perform(lesson: Lesson, index: int, session: Session) -> None:
+def perform(lesson: Lesson, index: int, session: PageSession) -> None:
     """All of a page's Show me, at once."""
     page = lesson.pages[index]
     if (moves := page.moves) is not None:
@@ -67,9 +68,9 @@ def perform(lesson: Lesson, index: int, session: Session) -> None:
             session.go_to(_advanced(session.document, steps).step)
 
 
-def make_changes(page: LessonPage, moves: Moves, session: Session) -> None:
+def make_changes(page: LessonPage, moves: Moves, session: PageSession) -> None:
     if moves.select is not None:
-        session.selection = np.array([moves.select])
+        session.ring(moves.select)
     if moves.pin:
         session.edit(_("pin"), lambda document: changes.pinned(document, document.result))
     session.set_display(**moves.view)
@@ -119,7 +120,7 @@ class Glide:
         return True
 
 
-def _begun(lesson: Lesson, index: int, before: Session | None) -> Session:
+def _begun(lesson: Lesson, index: int, before: Session | None) -> PageSession:
     page, scene = lesson.pages[index], lesson.pages[index].scene
     if scene is None:
         assert before is not None
@@ -128,10 +129,11 @@ def _begun(lesson: Lesson, index: int, before: Session | None) -> Session:
         document = _advanced(_started(scene, {}), scene.steps)
     with blaming(index, "scene.pins"):
         document = changes.pinned(document, *(_advanced(_started(scene, pin), inf).result for pin in scene.pins))
-    session = Session(document)
+    session = PageSession(document)
+    session.is_fixed = page.fixes_the_ring
     session.set_display(**page.view)
     if scene.select is not None:
-        session.selection = np.array([scene.select])
+        session.ring(scene.select)
     return session
 
 

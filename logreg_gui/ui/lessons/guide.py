@@ -15,14 +15,20 @@ from logreg_gui.i18n import _
 from logreg_gui.state.lessons import staging
 from logreg_gui.state.lessons.attempt import Attempt
 from logreg_gui.state.lessons.lesson import Answer, Lesson, LessonPage
-from logreg_gui.state.session import Session
+from logreg_gui.state.lessons.ring import PageSession
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import typeset
+from logreg_gui.ui.lessons.progress import bookmark_of, note_progress
 from logreg_gui.ui.runtime.store import Store
 
 GLIDE_MS = 900
 _STAGING_SECONDS = 0.015  # a scene that takes longer is set on a worker
 _TASK = "lesson"
+
+
+def _left_at(lesson: Lesson) -> int:
+    key = bookmark_of(lesson.key).page
+    return next((index for index, page in enumerate(lesson.pages) if page.key == key), 0)
 
 
 class Guide(QObject):
@@ -36,6 +42,7 @@ class Guide(QObject):
         self.index = 0
         self.attempt: Attempt | None = None
         self._options: Options | None = None  # as the run on screen began
+        self._noted: tuple[bool, bool] | None = None  # the attempt, as the learner's progress has it
         self._glide: staging.Glide | None = None
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutQuad)
@@ -63,18 +70,23 @@ class Guide(QObject):
 
         self._load(load)
 
-    def open(self, path: Path) -> None:
-        self._load(partial(self.read, path))
+    def open(self, path: Path, index: int | None = None) -> None:
+        self._load(partial(self.read, path), index)
 
     def read(self, path: Path, progress: Progress = lambda share: None) -> Lesson:
         return read_lesson(path, progress, typeset)
 
     def start(self, lesson: Lesson) -> None:
-        """Show the first page. It blocks until the scene is set."""
-        self._arrive(lesson, 0, staging.staged(lesson, 0))
+        """Show the page at which it was left. It blocks until the scene is set."""
+        index = _left_at(lesson)
+        self._arrive(lesson, index, staging.staged(lesson, index))
 
-    def _load(self, load: Callable[[Progress], Lesson]) -> None:
-        self._store.run_task(_TASK, _("Opening the lesson…"), load, lambda lesson: self._stage(lesson, 0))
+    def resume(self, lesson: Lesson, index: int | None = None) -> None:
+        """Show this page, or else the one at which the lesson was left."""
+        self._stage(lesson, _left_at(lesson) if index is None else min(index, len(lesson.pages) - 1))
+
+    def _load(self, load: Callable[[Progress], Lesson], index: int | None = None) -> None:
+        self._store.run_task(_TASK, _("Opening the lesson…"), load, partial(self.resume, index=index))
 
     def turn_to(self, index: int) -> None:
         """Show a page as it begins."""
@@ -83,6 +95,27 @@ class Guide(QObject):
 
     def back(self) -> None:
         self.turn_to(self.index - 1)
+
+    def advance(self) -> None:
+        """A clicker's forward key: the answer, then the page's action, then the end of that, then the next page."""
+        lesson, attempt, player = self.lesson, self.attempt, self._store.player
+        if lesson is None or attempt is None:
+            return
+        if self._glide is not None:
+            self._animation.setCurrentTime(self._animation.duration())
+        elif attempt.has_more_to_show:
+            self.show_me()
+        elif player.is_moving and not player.finishing and not attempt.is_complete:
+            player.finish()
+        elif self.index + 1 < len(lesson.pages):
+            self.forward()
+        else:
+            self._store.notify(_("That was the last page. N goes on from here."))
+
+    def retreat(self) -> None:
+        """A clicker's back key: this page as it began, and from there the page before."""
+        if self.attempt is not None:
+            self.turn_to(self.index if self.attempt.is_begun else self.index - 1)
 
     def forward(self) -> None:
         lesson, index = self.lesson, self.index + 1
@@ -98,7 +131,7 @@ class Guide(QObject):
         else:
             self.leave()
 
-    def _carried_on(self, page: LessonPage) -> Session | None:
+    def _carried_on(self, page: LessonPage) -> PageSession | None:
         """The learner's own result, if it is what the last page asked for and leaves this one something to do."""
         if page.scene or not (self.attempt and self.attempt.holds):
             return None
@@ -124,26 +157,28 @@ class Guide(QObject):
         if lesson is None or attempt is None:
             return
         if attempt.is_asking and attempt.page.question:
+            attempt.answer_was_shown = True
             self.answer(attempt.page.question.right)
-        elif attempt.page.task:
+        elif attempt.page.moves:
             self._with_scene(lesson, index, self._demonstrate)
 
     def _stage(self, lesson: Lesson, index: int) -> None:
         self._with_scene(lesson, index, lambda session: self._arrive(lesson, index, session))
 
-    def _with_scene(self, lesson: Lesson, index: int, use: Callable[[Session], object]) -> None:
-        sessions: list[Session] = []
+    def _with_scene(self, lesson: Lesson, index: int, use: Callable[[PageSession], object]) -> None:
+        sessions: list[PageSession] = []
         if self._store.worker().try_now(None, lambda: sessions.append(staging.staged(lesson, index)), _STAGING_SECONDS):
             use(sessions[0])
         else:
             self._store.run_task(_TASK, _("Setting the scene…"), lambda progress: staging.staged(lesson, index), use)
 
-    def _arrive(self, lesson: Lesson, index: int, session: Session) -> None:
+    def _arrive(self, lesson: Lesson, index: int, session: PageSession) -> None:
         self.lesson, self.index, self.attempt = lesson, index, Attempt(lesson.pages[index])
+        self._noted = None
         self._enter(session)
         self.turned.emit()
 
-    def _enter(self, session: Session) -> None:
+    def _enter(self, session: PageSession) -> None:
         self._halt()
         self._options = session.document.options
         self._store.enter_scratch(session)
@@ -154,10 +189,10 @@ class Guide(QObject):
         self._animation.stop()
         self._rerun.stop()
 
-    def _demonstrate(self, session: Session) -> None:
-        assert self.attempt is not None and self.attempt.page.task is not None
-        page, moves = self.attempt.page, self.attempt.page.task.show
-        self.attempt.proof = None
+    def _demonstrate(self, session: PageSession) -> None:
+        assert self.attempt is not None and self.attempt.page.moves is not None
+        page, moves = self.attempt.page, self.attempt.page.moves
+        self.attempt.proof, self.attempt.moves_were_shown = None, True
         staging.make_changes(page, moves, session)
         self._enter(session)
         if moves.glides:
@@ -176,8 +211,8 @@ class Guide(QObject):
 
     def _take_steps(self) -> None:
         self._glide = None
-        assert self.attempt is not None and self.attempt.page.task is not None
-        page, moves, player = self.attempt.page, self.attempt.page.task.show, self._store.player
+        assert self.attempt is not None and self.attempt.page.moves is not None
+        page, moves, player = self.attempt.page, self.attempt.page.moves, self._store.player
         if staging.runs_again_to_the_end(page, moves):
             player.finish()
         elif moves.steps == inf:
@@ -195,7 +230,15 @@ class Guide(QObject):
             self._options = options
         if not self._rerun.isActive():
             attempt.notice(snapshot)
+            self._note(attempt)
             self.progressed.emit()
+
+    def _note(self, attempt: Attempt) -> None:
+        """A lesson that was followed to its end reopens at its start."""
+        if self.lesson is not None and self._noted != (state := (attempt.is_complete, attempt.is_earned)):
+            self._noted, key = state, attempt.page.key
+            is_over = attempt.is_complete and attempt.page is self.lesson.pages[-1]
+            note_progress(self.lesson.key, "" if is_over else key, key if attempt.is_earned else None)
 
     def _run_again(self) -> None:
         if self.attempt is not None:

@@ -1,5 +1,6 @@
 """Draws a lesson's text. It goes into the document as plain runs and pictures of formulas, never as HTML."""
 
+from dataclasses import dataclass
 from math import ceil
 
 from PySide6.QtCore import Qt, QUrl
@@ -29,23 +30,31 @@ _SIZE, _LINE, _FORMULA_SIZE = 14, 20, 18
 _INLINE_SIZE, _INDENT = 15.5, 20
 
 
+@dataclass
+class Measure:
+    """The width of a page in pixels, and the scale of its type. All the prose on a page shares one."""
+
+    width: int
+    scale: float
+
+
 @guarded
 class Prose(QWidget):
-    """Prose is as high as its text. `width` grows with the size of text, and `gap` is the space between paragraphs."""
+    """Prose is as high as its text, and `inset` narrower than its page. `gap` is the space between paragraphs."""
 
-    def __init__(self, store: Store, width: int, gap: int = 10) -> None:
+    def __init__(self, store: Store, measure: Measure, inset: int = 0, gap: int = 10, size: float = 1) -> None:
         super().__init__()
-        self._store, self._gap = store, gap
+        self._store, self._measure, self._gap, self._size = store, measure, gap, size
         self._document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
         self._shown: object = None
         self.text = ""
-        self.setFixedSize(round(width * store.theme.scale), 0)
+        self.setFixedSize(measure.width - inset, 0)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_text(self, text: Text, snapshot: Snapshot, colour: str = "", strong: str = "") -> None:
         """`strong` is the colour of bold words. An empty text hides the widget."""
         theme, words = self._store.theme, plain(text, snapshot)
-        shown = (text, words, colour, strong, theme, self.devicePixelRatioF())
+        shown = (text, words, colour, strong, theme, self._scale, self.devicePixelRatioF())
         if shown == self._shown:
             return
         self._shown, self.text = shown, words
@@ -57,7 +66,8 @@ class Prose(QWidget):
                 cursor.insertBlock()
             layout = QTextBlockFormat()
             follows_item = place and isinstance(block, ListItem) and isinstance(text[place - 1], ListItem)
-            layout.setTopMargin(self._gap / 3 if follows_item else self._gap if place else 0)
+            if place:
+                layout.setTopMargin(self._gap * self._scale / (3 if follows_item else 1))
             if isinstance(block, Latex):
                 layout.setAlignment(Qt.AlignmentFlag.AlignHCenter)
                 cursor.insertImage(self._picture(self._display_image(block.latex, colour)))
@@ -104,7 +114,7 @@ class Prose(QWidget):
 
     @property
     def _scale(self) -> float:
-        return self._store.theme.scale
+        return self._measure.scale * self._size
 
     def _display_image(self, latex: str, colour: str) -> QImage:
         """A formula that is too wide for the page shrinks to fit."""

@@ -65,7 +65,7 @@ def test_show_me_answers_and_does_the_task_whatever_was_done_to_the_scene(driver
     driver.trigger("clear")
     if student.page.question:
         student.press("Show me")
-        assert student.sheet.question.reply.text.startswith("✓")
+        assert student.sheet.question.reply.text.startswith("Answer: ")
     driver.key("M")
     driver.until(lambda: student.guide.attempt.holds and not student.guide.is_moving, 20)
 
@@ -92,7 +92,7 @@ def test_a_confirmation_follows_the_picture_while_it_is_true_and_then_stays(driv
         driver.drag(driver.over(driver.X[80]), driver.over(x), moves=1)
         texts.append(student.sheet.done.text)
     assert texts[0] != texts[1] == texts[2] and student.guide.attempt.is_complete
-    driver.key("Esc")
+    driver.key("Del")
     assert "No point is ringed" in student.sheet.live.text
     student.turn("Start this page again")
     assert not student.sheet.done.isVisible() and "costs 0.282" in student.sheet.live.text
@@ -100,7 +100,12 @@ def test_a_confirmation_follows_the_picture_while_it_is_true_and_then_stays(driv
 
 def test_numbers_are_read_as_people_type_them(driver, student):
     student.begin(6, 6)
-    for typed, reply in (("abc", "Type a number"), ("1/0", "Type a number"), ("7", "✗ Not yet"), ("-3/4", "✓")):
+    for typed, reply in (
+        ("abc", "Type a number"),
+        ("1/0", "That sum has no value"),
+        ("7", "✗ Not yet"),
+        ("ln(e^-0.75)", "✓"),
+    ):
         driver.type(student.control("answer"), typed)
         assert student.sheet.question.reply.text.startswith(reply)
     driver.key("Space")
@@ -169,7 +174,7 @@ def test_a_teachers_lesson_opens_and_its_text_stays_text(driver, student, tmp_pa
 def test_the_window_starts_without_loading_the_lessons():
     code = "import sys, logreg_gui.ui.window; print([m for m in sys.modules if 'lessons.' in m or m == 'tomllib'])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "['logreg_gui.ui.lessons.menu']"
+    assert done.stdout.strip() == "['logreg_gui.ui.lessons.offer', 'logreg_gui.ui.lessons.menu']"
 
 
 def test_a_script_or_the_file_menu_opens_a_lesson(driver, student, tmp_path):

@@ -1,0 +1,41 @@
+"""A small window in which to look a term up."""
+
+from html import escape
+
+from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
+
+from logreg_gui.i18n import _
+from logreg_gui.state.lessons.glossary import look_up
+from logreg_gui.ui.widgets.basic import column, describe
+
+
+class Glossary(QDialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("glossary-window")
+        self.setWindowTitle(_("Glossary"))
+        self._page = ""
+        self.search, self.entries = QLineEdit(placeholderText=_("Type a word")), QTextBrowser()
+        describe(self.search, _("Look up a term"))
+        self.entries.setAccessibleName(_("Glossary"))
+        self.entries.document().setDocumentMargin(12)
+        self.search.textChanged.connect(self._list)
+        layout = column(self.search, self.entries, spacing=8)
+        layout.setContentsMargins(10, 10, 10, 10)
+        self.setLayout(layout)
+        self.resize(440, 520)
+
+    def open_for(self, page: str) -> None:
+        """The terms that the words of `page` use are listed first."""
+        self._page = page
+        self.search.clear()
+        self._list()
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.search.setFocus()
+
+    def _list(self) -> None:
+        found = look_up(self.search.text(), self._page)
+        entries = "".join(f"<p><b>{escape(term)}</b><br>{escape(meaning)}</p>" for term, meaning in found)
+        self.entries.setHtml(entries or escape(_("No term has that word. Try a shorter one.")))
