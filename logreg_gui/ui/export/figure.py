@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QFont, QImage, QPaintDevice, QPainter
 
-from logreg_gui.core.arrays import Ints
+from logreg_gui.core.arrays import Ints, blocks
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 from logreg_gui.state.session import NOTHING
@@ -23,6 +24,7 @@ from logreg_gui.ui.theme import Theme
 
 _MARGIN, _HEADING, _GAP = 18, 32, 24
 _PLANE_SHARE = 0.6
+_PIXELS_AT_A_TIME = 4_000_000  # a larger picture is drawn in strips, between which the window goes on
 
 
 @dataclass(frozen=True)
@@ -66,11 +68,15 @@ class Figure:
         image.fill(QColor(self.theme.card))
         self._measure(snapshot)
 
-        def draw(chart: Chart) -> None:
-            with self._painter(image, self.design.zoom) as painter:
+        def draw(strip: slice, chart: Chart) -> None:
+            with self._painter(
+                image, self.design.zoom, QRect(0, strip.start, width, strip.stop - strip.start)
+            ) as painter:
                 self._draw(painter, snapshot, chart)
 
-        self._easel.use(draw)
+        width, height = self.design.pixels
+        for strip in blocks(height, _PIXELS_AT_A_TIME // width):
+            self._easel.use(partial(draw, strip))
         with self._painter(image, self.design.zoom) as painter:
             for view in self._views:
                 view.draw_slow_part(painter)
@@ -90,8 +96,10 @@ class Figure:
 
         self._easel.use(draw)
 
-    def _painter(self, device: QPaintDevice, zoom: float) -> QPainter:
+    def _painter(self, device: QPaintDevice, zoom: float, clip: QRect | None = None) -> QPainter:
         painter = QPainter(device)
+        if clip is not None:
+            painter.setClipRect(clip)
         painter.scale(zoom, zoom)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         return painter

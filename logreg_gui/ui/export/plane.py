@@ -30,6 +30,9 @@ class PlaneFigure(View):
         super().__init__()
         self._picture = PlanePicture()
 
+    def measure(self, snapshot: Snapshot, result: StepResult) -> None:
+        self._picture.prepare(snapshot)
+
     def heading(self, snapshot: Snapshot, result: StepResult) -> str:
         return equation(snapshot)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.state.doubt import Doubt, DoubtRequest
-from logreg_gui.state.placement import Placer
+from logreg_gui.state.placement import Placement, Placer
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.paint import clipped
 from logreg_gui.ui.plane.aids import draw_aids
@@ -40,14 +40,18 @@ class PlanePicture:
             _draw_keys,
         )
 
+    def prepare(self, snapshot: Snapshot) -> tuple[Placement, Doubt | None]:
+        """The passes over the points that `paint` needs. Their answers are kept for it."""
+        request = DoubtRequest.of(snapshot)
+        if request != self._doubt[0]:
+            self._doubt = request, request.answer() if request else None
+        return self._placer.place(snapshot), self._doubt[1]
+
     def paint(
         self, painter: QPainter, rect: QRectF, snapshot: Snapshot, theme: Theme, names: tuple[str, str] = ("", "")
     ) -> Scene:
         """Draw a complete snapshot on any device, from any thread. `names` replace those of the axes."""
-        request = DoubtRequest.of(snapshot)
-        if request != self._doubt[0]:
-            self._doubt = request, request.answer() if request else None
-        scene = Scene(snapshot, self._placer.place(snapshot), self._doubt[1], rect, theme, names)
+        scene = Scene(snapshot, *self.prepare(snapshot), rect, theme, names)
         for layer in self.layers:
             paint_layer(layer, painter, scene)
         return scene

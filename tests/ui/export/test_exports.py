@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -318,3 +319,11 @@ with pytest.raises(ValueError, match="no display"):
     if sys.platform != "linux":
         pytest.skip("other systems always have a display")
     subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=120)
+
+
+def test_a_picture_drawn_in_strips_has_no_seams(qapp, monkeypatch):
+    picture = lg.fit(*clouds(), solver="gd", steps=5).plot("surface", width=500)
+    whole = picture._repr_png_()
+    monkeypatch.setattr("logreg_gui.ui.export.figure._PIXELS_AT_A_TIME", 50_000)
+    first, second = (np.asarray(Image.open(BytesIO(png)), int) for png in (whole, picture._repr_png_()))
+    assert np.abs(first - second).max() <= 8

@@ -59,8 +59,7 @@ def test_it_can_be_cancelled(show, monkeypatch):
 
     monkeypatch.setattr(penalty_sweep, "penalty_path", endless)
     app, tab = swept(show, *clouds())
-    app.until(lambda: began.is_set() and app.messages)
-    app.wait(0.05)
+    app.until(lambda: began.is_set() and any(each.isVisible() for each in app.window.page.banners.shown))
     app.press("Cancel")
     app.settle()
     assert tab.penalty.isHidden() and not app.messages
