@@ -1,5 +1,6 @@
 """Saves a project or its points without destroying anything else: another window's save, or the open table."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -75,3 +76,8 @@ def _is_same(path: Path, other: Path | None) -> bool:
     with suppress(OSError):
         return other is not None and path.samefile(other)
     return False
+
+
+def file_stem(title: str) -> str:
+    """A title without a suffix, or any character that a file's name cannot have."""
+    return re.sub(r'[\x00-\x1f\\/:*?"<>|]|\.\w{1,6}$', "", title[:80])

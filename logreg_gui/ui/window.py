@@ -153,7 +153,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """It never asks: unsaved work is offered back at the next start. A file that is being written is finished."""
-        if not self.is_closed and not self.store.finish_tasks():
+        if not self.is_closed and not (self.store.finish_tasks() and self.lessons.may_close()):
             event.ignore()  # so that the banner can say what was not saved
             return
         if not self.is_closed:

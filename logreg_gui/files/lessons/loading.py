@@ -12,6 +12,7 @@ from typing import Any
 
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.errors import InputError
+from logreg_gui.files.atomic import stamp_of
 from logreg_gui.files.lessons.parse import page_keys, parse_lesson
 from logreg_gui.files.lessons.wording import reworded
 from logreg_gui.i18n import _
@@ -61,9 +62,10 @@ def read_lesson(
     typeset: Callable[[str, bool], object] = lambda latex, inline: None,
 ) -> Lesson:
     """Read a lesson, typeset it and play it through. Raises OSError, or an InputError that names the page and key."""
+    whole_path, stamp = Path(path).resolve(), stamp_of(path)
     try:
         document = lesson_document(lesson_source(Path(path)))
-        lesson = _keyed(parse_lesson(document), str(Path(path).resolve()), page_keys(document))
+        lesson = _keyed(parse_lesson(document), str(whole_path), page_keys(document))
         for index, page in enumerate(lesson.pages):
             for key, latex, inline in page.formulas:
                 checkpoint()
@@ -72,8 +74,8 @@ def read_lesson(
         rehearse(lesson, progress)
     except InputError as error:
         refusal = _("{name} cannot be opened as a lesson.").format(name=Path(path).name)
-        raise InputError(f"{refusal} {error}") from None
-    return lesson
+        raise InputError(f"{refusal} {error}") from error
+    return replace(lesson, path=whole_path, stamp=stamp)
 
 
 def lesson_source(path: Path) -> str:

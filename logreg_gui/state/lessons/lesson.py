@@ -1,6 +1,7 @@
 """A lesson as plain data."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from logreg_gui.core.data.dataset import Dataset
@@ -150,6 +151,8 @@ class Lesson:
     pages: tuple[LessonPage, ...]
     number: int | None = None
     key: str = ""
+    path: Path | None = None  # of a teacher's own file
+    stamp: object = None  # tells whether that has been written since
 
     def presented(self, index: int) -> frozenset[str]:
         """The PARTS that stand beside a page while presenting: those it lists, or else the views that it names."""

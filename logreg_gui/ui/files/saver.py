@@ -1,6 +1,5 @@
 """Saves the project or the points, and says how that went."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.opening import Progress
-from logreg_gui.files.saving import Saved, save
+from logreg_gui.files.saving import Saved, file_stem, save
 from logreg_gui.i18n import _
 from logreg_gui.ui.files.choosers import ask_where_to_save, remember
 from logreg_gui.ui.files.opener import without_function
@@ -35,7 +34,7 @@ class Saver(QObject):
 
     def ask_and_save(self) -> None:
         source = self._store.document.source
-        name = re.sub(r'[\x00-\x1f\\/:*?"<>|]|\.\w{1,6}$', "", source.title[:80]) or "points"
+        name = file_stem(source.title) or "points"
         kinds = {"logreg": _("Project: points, options, run and view"), "csv": _("The points alone")}
         suggested = source.path or Path(f"{name}.logreg")
         ask_where_to_save(self._window, _("Save as"), suggested, kinds, self.save_in_background)

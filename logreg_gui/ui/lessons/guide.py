@@ -19,6 +19,7 @@ from logreg_gui.state.lessons.ring import PageSession
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import typeset
 from logreg_gui.ui.lessons.progress import bookmark_of, note_progress
+from logreg_gui.ui.lessons.watch import FileWatch
 from logreg_gui.ui.runtime.store import Store
 
 GLIDE_MS = 900
@@ -50,6 +51,7 @@ class Guide(QObject):
         self._animation.finished.connect(self._take_steps)
         self._rerun = QTimer(self, singleShot=True, interval=0)
         self._rerun.timeout.connect(self._run_again)
+        self._watch = FileWatch(self, self._reload)
         store.changed.connect(self._follow)
 
     @property
@@ -87,6 +89,15 @@ class Guide(QObject):
 
     def _load(self, load: Callable[[Progress], Lesson], index: int | None = None) -> None:
         self._store.run_task(_TASK, _("Opening the lesson…"), load, partial(self.resume, index=index))
+
+    def _reload(self, path: Path) -> None:
+        """The file was edited outside. If it now has a mistake, a banner names it and the page stays."""
+
+        def show(lesson: Lesson) -> None:
+            keys, key = [page.key for page in lesson.pages], self.attempt.page.key if self.attempt else ""
+            self.resume(lesson, keys.index(key) if key in keys else self.index)
+
+        self._store.run_task("reload", _("Opening the lesson…"), partial(self.read, path), show)
 
     def turn_to(self, index: int) -> None:
         """Show a page as it begins."""
@@ -141,6 +152,8 @@ class Guide(QObject):
 
     def leave(self) -> None:
         self._halt()
+        self._watch.follow(None)
+        self._store.cancel_task("reload")
         if self.lesson is not None:
             self.lesson = self.attempt = None
             self._store.leave_scratch()
@@ -173,6 +186,9 @@ class Guide(QObject):
             self._store.run_task(_TASK, _("Setting the scene…"), lambda progress: staging.staged(lesson, index), use)
 
     def _arrive(self, lesson: Lesson, index: int, session: PageSession) -> None:
+        if lesson is not self.lesson:
+            self._store.cancel_task("reload")
+            self._watch.follow(lesson.path, lesson.stamp)
         self.lesson, self.index, self.attempt = lesson, index, Attempt(lesson.pages[index])
         self._noted = None
         self._enter(session)

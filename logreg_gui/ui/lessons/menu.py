@@ -1,5 +1,6 @@
 """The Lessons menu. Nothing else of the lessons is loaded until it is opened."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text
 
 if TYPE_CHECKING:
+    from logreg_gui.ui.lessons.desk import Desk
     from logreg_gui.ui.lessons.glossary import Glossary
     from logreg_gui.ui.lessons.guide import Guide
 
@@ -39,11 +41,26 @@ class LessonMenu(QObject):
             make("previous-page", _("&Previous page of the lesson"), lambda: self.guide.back(), "Shift+N Ctrl+PgUp"),
             self._pages.menuAction(),
             make("show-me", _("Show &me the answer or the task"), lambda: self.guide.show_me(), "M"),
+            make("edit-lesson", _("&Edit this lesson"), lambda: self.desk.edit_the_lesson_on_screen()),
             make("leave-lesson", _("&Leave the lesson"), self.leave),
         ]
-        opening = make("open-lesson", _("&Open a lesson…"), self._ask_and_open, tip=_("Open a lesson file of your own"))
+        opening = make(
+            "open-lesson",
+            _("&Open a lesson…"),
+            lambda: self._ask_and_open(self.open),
+            tip=_("Open a lesson file of your own"),
+        )
         words = make("glossary", _("Glossar&y"), self._look_up, "G", _("Look up a term"))
-        self.menu = fill_menu(QMenu(_("&Lessons"), window), None, words, opening, None, *self._in_a_lesson)
+        adding = make("add-page", _("&Add this scene as a page"), lambda: self.desk.add_scene(), "Ctrl+L")
+        self._own = QMenu(_("Yo&ur lessons"), window)
+        self._own.aboutToShow.connect(self._list_own)
+        self._writing = (
+            make("new-lesson", _("&New lesson"), lambda: self.desk.begin()),
+            make("edit-lesson-file", _("&Edit a lesson file…"), lambda: self._ask_and_open(self.desk.edit)),
+        )
+        self.menu = fill_menu(
+            QMenu(_("&Lessons"), window), None, words, opening, adding, self._own, None, *self._in_a_lesson
+        )
         self.menu.aboutToShow.connect(self._list_lessons)
         self._offer_commands(False)
         if offer.is_due(store):
@@ -58,6 +75,20 @@ class LessonMenu(QObject):
         self.card = LessonCard(self._store, guide, self._page, self._look_up)
         guide.turned.connect(lambda: self._offer_commands(guide.lesson is not None))
         return guide
+
+    @cached_property
+    def desk(self) -> "Desk":
+        from logreg_gui.ui.lessons.desk import Desk
+
+        return Desk(self._store, self.guide, self._page)
+
+    def may_close(self) -> bool:
+        return "desk" not in vars(self) or self.desk.author.may_close()
+
+    def _list_own(self) -> None:
+        self._own.clear()
+        self.desk.list_lessons(self._own)
+        fill_menu(self._own, None, *self._writing)
 
     @cached_property
     def glossary(self) -> "Glossary":
@@ -109,10 +140,10 @@ class LessonMenu(QObject):
             entry = self._pages.addAction(menu_text(f"{index + 1}. {page.title}") + ("\t✓" if page.key in done else ""))
             entry.triggered.connect(lambda checked=False, index=index: guide.turn_to(index))
 
-    def _ask_and_open(self) -> None:
+    def _ask_and_open(self, chosen: Callable[[Path], object]) -> None:
         from logreg_gui.ui.files.choosers import ask_for_file
 
-        ask_for_file(self._window, _("Open a lesson"), [_("Lessons (*.toml)"), _("All files (*)")], self.open)
+        ask_for_file(self._window, _("Open a lesson"), [_("Lessons (*.toml)"), _("All files (*)")], chosen)
 
     def open(self, path: Path) -> None:
         self.guide.open(path)
