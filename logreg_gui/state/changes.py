@@ -13,12 +13,15 @@ from logreg_gui.core.run.options import CROSS_VALIDATED, Options, checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment
+from logreg_gui.errors import InputError
+from logreg_gui.i18n import _
 from logreg_gui.state import learning_rate
 from logreg_gui.state.caps import RECORD_BYTES, trimmed
 from logreg_gui.state.document import Document, Pin, Source
 from logreg_gui.state.merging import same_rows
 
 MAX_PINS = 16
+MAX_PINS_WITH_RACE = 32
 _DECIDE_THE_LR = {"solver", "batch_size", "momentum"}
 _DECIDE_THE_CURVATURE = {"degree", "model", "terms", "categorical", "class_weight"}
 _MODEST_SIZES = 0.02, 2.25  # the largest value of a feature that suits gradient descent as it stands
@@ -114,17 +117,19 @@ def restarted_from(document: Document, classifier: Classifier) -> Document:
     return started(replace(document, options=options), classifier)
 
 
-def pinned(document: Document, *results: StepResult | None) -> Document:
-    """Keep these runs for comparison. Past MAX_PINS the oldest from a race makes way, or else the oldest."""
+def pinned(document: Document, *results: StepResult | None, raced: bool = False) -> Document:
+    """Keep these runs for comparison. No pin ever makes way: a race has room of its own, and a full list refuses."""
     pins = list(document.pins)
     for result in filter(None, results):
         if twin := next((pin for pin in pins if pin.shows(result)), None):
-            pins[pins.index(twin)] = replace(twin, raced=False) if twin.raced else twin
+            pins[pins.index(twin)] = replace(twin, raced=False) if twin.raced and not raced else twin
             continue
-        if len(pins) == MAX_PINS:
-            pins.remove(next((pin for pin in pins if pin.raced and not pin.name), pins[0]))
-        colour = min(set(range(MAX_PINS)) - {pin.colour for pin in pins})
-        pins.append(Pin(result.run.frozen(result.steps), result.steps, colour))
+        own = sum(not pin.is_temporary for pin in pins)
+        if len(pins) >= MAX_PINS_WITH_RACE or (own >= MAX_PINS and not raced):
+            message = _("This needs room for another pinned run, and the limit is {limit}. Unpin some in Compare.")
+            raise InputError(message.format(limit=MAX_PINS))
+        colour = min(set(range(MAX_PINS_WITH_RACE)) - {pin.colour for pin in pins})
+        pins.append(Pin(result.run.frozen(result.steps), result.steps, colour, raced=raced))
     return document if tuple(pins) == document.pins else replace(document, pins=tuple(pins))
 
 

@@ -75,10 +75,9 @@ def race(document: Document, progress: Callable[[float], None] = lambda share: N
 
 
 def with_race(document: Document, results: list[StepResult]) -> Document:
-    """Pin the results in place of an earlier race's, so that racing again does not push other pins out."""
-    rest = unpinned(document, *(pin for pin in document.pins if pin.raced and not pin.name))
-    pins = changes.pinned(rest, *results).pins
-    return replace(document, pins=tuple(pin if pin in rest.pins else replace(pin, raced=True) for pin in pins))
+    """Pin the results in place of an earlier race's."""
+    rest = unpinned(document, *(pin for pin in document.pins if pin.is_temporary))
+    return changes.pinned(rest, *results, raced=True)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,12 @@ class Pin:
     name: str = ""  # replaces the label made from its settings
     verdict: Verdict | None = None  # for someone's own descent: what the check found in `trace`
     trace: Trace | None = None
-    raced: bool = False  # the next race replaces it
+    raced: bool = False
+
+    @property
+    def is_temporary(self) -> bool:
+        """Whether the next race replaces it. Naming a run from a race makes it the user's own."""
+        return self.raced and not self.name
 
     @property
     def departs(self) -> int:

@@ -160,7 +160,7 @@ def test_an_edit_does_not_keep_the_points_before_it_alive():
     assert sum(version() is not None for version in versions) == 1
 
 
-def test_a_new_pin_pushes_out_a_raced_one_before_the_users_own():
+def test_a_race_takes_no_room_from_the_users_pins():
     session = session_of("two-clouds", 20, steps=5)
     pin(stepped(session, 1))
     session.edit("race", lambda document: comparison.with_race(document, comparison.race(document)))

@@ -144,7 +144,7 @@ class Reader:
     def _pin(self, tree: dict[str, Any], place: str) -> Pin:
         run, step = self._run(converted(tree, RunPart, place), place)
         pin = replace(Pin(run.frozen(step), step, 0), **fields_in(tree, Pin, place, ("run", "step")))
-        require(0 <= pin.colour < changes.MAX_PINS, f"{place}.colour")
+        require(0 <= pin.colour < changes.MAX_PINS_WITH_RACE, f"{place}.colour")
         return pin
 
     def _source(self) -> Source:

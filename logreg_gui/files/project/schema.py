@@ -11,7 +11,7 @@ from logreg_gui.core.data.dataset import MAX_CLASSES, Feature
 from logreg_gui.errors import InputError
 from logreg_gui.files.project.values import Array, TypedLabel, decode_label
 from logreg_gui.i18n import _
-from logreg_gui.state.changes import MAX_PINS
+from logreg_gui.state.changes import MAX_PINS_WITH_RACE
 
 T = TypeVar("T")
 
@@ -102,7 +102,7 @@ class ProjectFile(Struct):
     auto_lr: bool | None = field(default=None, name="auto_rate")
     origin: ClassifierPart | None = None
     run: RunPart | None = None
-    pins: Annotated[list[dict[str, Any]], Meta(max_length=MAX_PINS)] = []
+    pins: Annotated[list[dict[str, Any]], Meta(max_length=MAX_PINS_WITH_RACE)] = []
     segments: list[SegmentPart] = []
 
 

@@ -18,7 +18,7 @@ from logreg_gui.files.project.values import Array, Piece, encode, encode_label
 from logreg_gui.files.tables.stored import store_table
 from logreg_gui.state.caps import thinned_spans
 from logreg_gui.state.display import Display
-from logreg_gui.state.document import Document, Source
+from logreg_gui.state.document import Document, Pin, Source
 
 T = TypeVar("T")
 Tree = dict[str, Any]
@@ -83,7 +83,7 @@ class _Writer:
             "auto_rate": document.auto_lr,
             "origin": document.init and write_classifier(document.init),
             "run": document.run and self._run(document.run, document.step, room),
-            "pins": [self._run(pin.run, pin.step, room / 4) | _plain(pin, ["run"]) for pin in document.pins],
+            "pins": [self._pin(pin, room) for pin in document.pins],
             **self._tables,
         }
 
@@ -107,6 +107,11 @@ class _Writer:
             self.own_solver = str(options.solver_name)
             tree |= {"solver": "gd", "own_solver": self.own_solver}
         return tree
+
+    def _pin(self, pin: Pin, room: float) -> Tree:
+        """A checked trace serves only to check it again, which part of it cannot. So it is kept whole or not at all."""
+        is_too_long = pin.trace is not None and pin.trace.thetas.nbytes > room / 2
+        return self._run(pin.run, pin.step, room / 4) | _plain(pin, ["run", "trace"] if is_too_long else ["run"])
 
     def _run(self, run: Run, step: int, room: float) -> Tree:
         """Half of the room is for segments with their points, and the steps share the rest by their number."""

@@ -6,10 +6,14 @@ from numpy.testing import assert_array_equal
 from projects import session_of, stepped
 from samples import clouds
 
+from logreg_gui import InputError, fit
+from logreg_gui.core.diagnoses.check.trace import Trace
+from logreg_gui.core.solvers import SOLVERS
 from logreg_gui.files.arrays import as_points
 from logreg_gui.files.project.file import read_project, write_project
 from logreg_gui.state import changes, comparison, edits, scenes
 from logreg_gui.state.document import Source
+from logreg_gui.state.review import reviewed
 from logreg_gui.state.session import Session
 
 
@@ -54,6 +58,33 @@ def test_sixteen_pins_with_large_memories(reopen, solver, classes):
     assert [pin.result.cost for pin in second.document.pins] == [pin.result.cost for pin in first.document.pins]
     assert_go_on_alike(first, second)
     assert_go_on_alike(*(Session(comparison.adopted(s.document, s.document.pins[3])) for s in (first, second)))
+
+
+@pytest.mark.parametrize(("steps", "is_kept"), [(300, True), (45_000, False)])
+def test_a_checked_trace_is_saved_only_while_it_is_short(reopen, steps, is_kept):
+    document = scenes.start_scene()
+    thetas = fit(document.points.X, document.points.y, solver="gd", lr=0.001, steps=steps, tol=0).history.theta[:, 0]
+    first = reviewed(document, Trace(thetas), 0.001, 0)
+    [old], [new] = first.pins, reopen(Session(first)).document.pins
+    assert (new.trace is not None) == is_kept
+    assert (new.verdict, new.step, new.result.cost) == (old.verdict, steps, old.result.cost)
+
+
+def test_no_race_fix_or_pin_pushes_a_pin_out(reopen):
+    session = session_of(count=40, steps=50)
+    for _ in range(changes.MAX_PINS):
+        pin(stepped(session, 1))
+    own = stepped(session, 1).document.pins
+    for _ in range(2):
+        session.edit("race", lambda document: comparison.with_race(document, comparison.race(document)))
+    raced = session.document.pins
+    assert raced[: len(own)] == own and len(raced) == len(own) + len(SOLVERS)
+    with pytest.raises(InputError, match="Unpin"):
+        pin(session)
+    with pytest.raises(InputError, match="Unpin"):
+        session.edit("fix", lambda document: changes.rerun(document, {"lr": 0.01}))
+    assert session.document.pins == raced
+    assert [each.colour for each in reopen(session).document.pins] == list(range(len(raced)))
 
 
 def test_hundreds_of_edits_during_a_run(reopen):

@@ -55,7 +55,10 @@ class ReviewPanel(QWidget):
             field.show_text("" if value is None else number(value, 8))
 
     def _check_again(self, name: str, text: str) -> None:
-        if self._pin is None or (trace := self._pin.trace) is None or (verdict := self._pin.verdict) is None:
+        if self._pin is None or (verdict := self._pin.verdict) is None:
+            return
+        if (trace := self._pin.trace) is None:
+            self._store.notify(_("The trace was too long to be saved whole. Open its file with Check my descent."))
             return
         meant = {"lr": verdict.given_lr, "l2": verdict.given_l2}
         try:
