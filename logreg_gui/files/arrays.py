@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
+from logreg_gui.core.arrays import Floats, blocks, in_halves, sum_of_squares
 from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, Feature, check_size, unnamed_features
 from logreg_gui.errors import InputError
 from logreg_gui.files.array_columns import ArrayColumn, columns_of, encoded_labels, has_masked_values
@@ -124,8 +124,16 @@ def _check_width(width: int, features: Sequence[Feature]) -> None:
 def _copy(array: np.ndarray[Any, Any]) -> Floats:
     """With each column contiguous. Turning a few rows at a time keeps them in the cache."""
     copy = np.empty(array.shape, order="F")
-    for block in blocks(len(array), max(256, 32768 // array.shape[1])):
-        copy[block] = array[block]
+
+    def fill(parts: Sequence[slice]) -> None:
+        for part in parts:
+            copy[part] = array[part]
+
+    parts = list(blocks(len(array), max(256, 32768 // array.shape[1])))
+    if array.size > 4_000_000:
+        in_halves(fill, parts)
+    else:
+        fill(parts)
     return copy
 
 

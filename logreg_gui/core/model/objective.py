@@ -16,7 +16,7 @@ from logreg_gui.core.model.kernels.losses import SMALL, diagonal_blocks, kernel_
 from logreg_gui.core.model.models import Binary, Model
 
 _LONG_PASS = 5_000_000  # multiplications; from here on a second thread pays for its start
-_THREADED_PRODUCT = 260_000  # multiplications; BLAS shares a larger product between threads itself
+_THREADED_PRODUCTS = 460_000, 260_000  # multiplications from which BLAS threads a product with a vector, or a matrix
 
 _Block = tuple[slice | Ints, Any, Floats | None]  # some points, their labels for the kernel, and their weights
 _Sums = list[Any]  # over some points: the loss, then the gradient from order 1, then the moments at order 2
@@ -107,6 +107,8 @@ class Objective:
     @lazy
     def _blocks(self) -> list[_Block]:
         size = min(self.design.block_size, max(1024, 4 * BLOCK // self.model.rows // 64 * 64))
+        if self.shape[0] == 1 and self.shape[1] > 40 and self.count > 60 * size:
+            size *= 3  # reading memory sets the pace here, and longer blocks leave two threads less to wait for
         return [
             self._block(points, compact=self.count * self.shape[0] > 32 * BLOCK) for points in blocks(self.count, size)
         ]
@@ -145,7 +147,8 @@ class Objective:
     @property
     def _takes_two_threads(self) -> bool:
         size = self.shape[0] * self.shape[1]
-        return self.count * (size + 6) > _LONG_PASS and size * self.count / len(self._blocks) < _THREADED_PRODUCT
+        threaded_from = _THREADED_PRODUCTS[self.shape[0] > 1]
+        return self.count * (size + 6) > _LONG_PASS and size * self.count / len(self._blocks) < threaded_from
 
     def _sums(self, theta: Floats, order: int, parts: Sequence[_Block]) -> _Sums:
         shortcut = self.design.shortcut if order < 2 else None
