@@ -9,7 +9,7 @@ import numpy as np
 from logreg_gui.core.arrays import Bools, Floats, Ints
 from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_LEVELS, Feature, count_classes
 from logreg_gui.core.lazy import lazy
-from logreg_gui.files.tables.cells import unmarked
+from logreg_gui.files.tables.cells import JOINER, is_missing, unmarked
 from logreg_gui.files.tables.labels import Label, classify
 from logreg_gui.files.tables.limits import quoted
 from logreg_gui.i18n import _
@@ -33,6 +33,7 @@ class Column:
     faults: Mapping[int, str] = field(default_factory=dict, repr=False)  # the first ones' text, by place in `values`
     spellings: tuple[str, ...] = field(default=(), repr=False)
     codes: Ints | None = field(default=None, repr=False)
+    chunks: tuple[str, ...] = field(default=(), repr=False)  # all its cells as read, if `faults` lacks some
     mark: str = "."  # its decimal mark
     unit: str = ""  # the sign, such as % or $, that its numbers carry
     has_odd_minus: bool = False  # whether it writes a negative number as (12.5) or 12.5-
@@ -77,6 +78,11 @@ class Column:
         """How a message refers to it."""
         return _("column {name}").format(name=quoted(self.name)) if self.has_name else self.name
 
+    @lazy
+    def written(self) -> list[str]:
+        """The cells of `chunks`, one for each row."""
+        return JOINER.join(self.chunks).split(JOINER) if self.chunks else []
+
     def numbers(self, rows: slice = slice(None)) -> Floats:
         return self.values[rows] if self.codes is None else self.values.take(self.codes[rows])
 
@@ -98,22 +104,23 @@ class Column:
         return Levels(titled if titles and len(set(titled)) == len(names) else names, of_spelling)
 
     def cell(self, row: int, digits: int = 17) -> str:
-        """What it holds in one row, as it was understood. A gap is empty, as is text that was not kept."""
+        """What it holds in one row, as it was understood. A gap is empty."""
         place = row if self.codes is None else int(self.codes[row])
         value = float(self.values[place])
         if np.isnan(value):
             return ""
         if np.isinf(value):
-            text = self.faults.get(place, "").strip()
-            return unmarked(text) or text
+            text = self._fault(place)
+            return "" if is_missing(text) else unmarked(text) or text
         if self.kind == "date":
             return Feature("", "date").level_name(value)
         written = Feature("").level_name(value if value.is_integer() else float(f"{value:.{digits}g}"))
         return dict(self.titles).get(value, written + self.unit if self.unit == "%" else written)
 
     def fault_among(self, rows: Ints) -> tuple[int, str]:
-        """The first of these faulty rows with its text, or an earlier one if that text was not kept."""
+        """The first of these faulty rows, with its text."""
         row = int(rows[0])
-        if self.codes is not None:
-            return row, self.faults.get(int(self.codes[row]), "")
-        return (row, self.faults[row]) if row in self.faults else next(iter(self.faults.items()), (row, ""))
+        return row, self._fault(row if self.codes is None else int(self.codes[row]))
+
+    def _fault(self, place: int) -> str:
+        return (self.written[place] if self.chunks and place not in self.faults else self.faults.get(place, "")).strip()

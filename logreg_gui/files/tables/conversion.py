@@ -68,7 +68,13 @@ def build_column(
         has_odd_minus = any(with_leading_minus(text) != text for text in texts)
         blank = replace(blank, mark=decimal.mark, unit=unit, has_odd_minus=has_odd_minus, doubtful=decimal.doubtful)
         column = _filled(blank, "number", chunks, size, partial(_numbers, mark=decimal.mark, unit=unit), missing)
+    if len(column.faults) == _MOST_FAULTS:
+        column = replace(column, chunks=tuple(map(_as_text, chunks)))
     return column if column.kind != "text" else replace(column, unit="", doubtful=None, has_odd_minus=False)
+
+
+def _as_text(chunk: Chunk) -> str:
+    return chunk if isinstance(chunk, str) else JOINER.join(map(repr, chunk.tolist()))
 
 
 def _filled_cells(chunks: Sequence[Chunk]) -> Iterator[str]:
@@ -197,7 +203,7 @@ def _parse(
                     kept[start + place] = cell
         start += len(part)
         if len(faults) == _MOST_FAULTS and start < size and not np.isfinite(values[:start]).any():
-            return np.broadcast_to(math.inf, size), faults, {}  # names or remarks: not worth the time or the memory
+            return np.broadcast_to(math.inf, size), faults, {}  # names or remarks: not worth the time
     return values, faults, unsure
 
 

@@ -71,7 +71,9 @@ def _taken(column: Column, rows: Ints) -> Column:
     if column.codes is None:
         is_fault = np.isin(rows, list(column.faults))
         faults = {at: column.faults[int(rows[at])] for at in np.flatnonzero(is_fault).tolist()}
-        return replace(column, values=np.where(rows < 0, np.nan, column.values[np.maximum(rows, 0)]), faults=faults)
+        chunks = column.chunks and (JOINER.join("" if row < 0 else column.written[row] for row in rows.tolist()),)
+        values = np.where(rows < 0, np.nan, column.values[np.maximum(rows, 0)])
+        return replace(column, values=values, faults=faults, chunks=chunks)
     column = replace(column, codes=column.codes[np.maximum(rows, 0)])
     return _with_cells(column, rows < 0, np.zeros(np.count_nonzero(rows < 0), int), [""], [np.nan])
 

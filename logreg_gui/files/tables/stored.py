@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from logreg_gui.core.data.dataset import MAX_COORDINATE
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.errors import InputError
+from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column, ColumnKind
 from logreg_gui.files.tables.limits import check_shape
@@ -27,6 +28,7 @@ class _StoredColumn(msgspec.Struct, omit_defaults=True):
     faults: dict[int, str] = {}
     spellings: tuple[str, ...] = ()
     codes: Any = None  # uint8, or int64 if there are more than 256 spellings
+    chunks: tuple[str, ...] = ()
     mark: str = "."
     unit: str = ""
     has_odd_minus: bool = False
@@ -100,6 +102,8 @@ def _restored(stored: _StoredColumn, rows: int) -> Column:
         if codes is None
         else len(codes) == rows and 0 <= codes.min() <= codes.max() < len(values) == len(stored.spellings)
     )
+    if stored.chunks and (codes is not None or sum(chunk.count(JOINER) + 1 for chunk in stored.chunks) != rows):
+        raise _damaged()
     is_in_range = not (np.abs(values[np.isfinite(values)]) > MAX_COORDINATE).any()
     if not (fits and is_in_range and stored.mark in (".", ",") and all(0 <= at < len(values) for at in stored.faults)):
         raise _damaged()
