@@ -1,5 +1,6 @@
 """The Data tab: every point with its probability and cost, to sort, select and edit."""
 
+import atexit
 from functools import partial
 from math import isnan
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QMenu, QTableView, QWidget
+from shiboken6 import isValid
 
 from logreg_gui.core.arrays import Bools, Ints
 from logreg_gui.i18n import _, ngettext
@@ -26,6 +28,7 @@ _PAGE = 64  # rows whose live values are worked out together
 _MOST_IN_MENU = 8  # columns to sort by, besides the current one
 _OWN_KEYS = (Qt.Key.Key_F2, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _DIGITS = tuple(Qt.Key(ord(digit)) for digit in "0123456789")
+_copied: list[QMimeData] = []  # the rows that were last put on the clipboard
 
 
 class PointTable(CellTable):
@@ -268,7 +271,8 @@ class PointTable(CellTable):
         chosen = self.order[self._selected[self.order]] if len(self._selection) else self.order
 
         def put(text: QByteArray) -> None:
-            data = QMimeData()
+            data = QMimeData()  # as bytes, since turning a large text into Qt's would stall the window
+            _copied[:] = [data]
             data.setData("text/plain", text)
             QGuiApplication.clipboard().setMimeData(data)
             message = ngettext("Copied {count:,} row.", "Copied {count:,} rows.", len(chosen))
@@ -276,6 +280,13 @@ class PointTable(CellTable):
 
         work = partial(table_rows.as_spreadsheet_text, self.store.snapshot, chosen)
         self.store.run_task("copy", _("Copying the rows…"), work, put)
+
+
+@atexit.register
+def _hand_over_copied_rows() -> None:
+    """Qt deletes the clipboard's data after Python has gone, and crashes if Python made it. Its own copy is safe."""
+    for data in filter(isValid, _copied):
+        QGuiApplication.clipboard().setText(data.text())
 
 
 class DataTab(Live):
