@@ -13,9 +13,7 @@ from logreg_gui.state.session import Session
 ROWS = 30_000
 NAMES = ["" if row % 1700 == 5 else f"Zoë no. {row}" for row in range(ROWS)]
 TICKETS = [f"PC {row}" if row % 2 else str(row) for row in range(ROWS)]
-TEXT = "age,name,ticket,label\n" + "".join(
-    f"{row / 7},{NAMES[row]},{TICKETS[row]},{row % 2}\n" for row in range(ROWS)
-)
+TEXT = "age,name,ticket,label\n" + "".join(f"{row / 7},{NAMES[row]},{TICKETS[row]},{row % 2}\n" for row in range(ROWS))
 
 
 def cells(table, place):
