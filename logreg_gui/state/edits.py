@@ -12,6 +12,7 @@ from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_COORDINATE, MAX_WEIGHT, Dataset
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
+from logreg_gui.state.spare import empty_points
 
 MAX_NAME = 200
 
@@ -46,20 +47,21 @@ def add(points: Dataset, X: Floats, index: int, test_fraction: float = 0.0) -> D
 
 def joined(points: Dataset, more: Dataset) -> Dataset:
     """The rows of both, which have the same features and classes."""
-    X = np.empty((points.X.shape[1], len(points) + len(more)))
-    np.concatenate([points.X.T, more.X.T], axis=1, out=X)
+    X = empty_points(len(points) + len(more), points.X.shape[1])
+    np.concatenate([points.X, more.X], out=X)
     held_out, weights = points.held_out, None
     if held_out is not None:
         held_out = np.append(held_out, np.zeros(len(more), bool) if more.held_out is None else more.held_out)
     if points.weights is not None or more.weights is not None:
         weights = np.append(weights_of(points), weights_of(more))
     origins = np.append(ids(points), ids(more))
-    return replace(points, X=X.T, y=np.append(points.y, more.y), held_out=held_out, weights=weights, origins=origins)
+    return replace(points, X=X, y=np.append(points.y, more.y), held_out=held_out, weights=weights, origins=origins)
 
 
 def move(points: Dataset, chosen: Ints, X: Floats) -> Dataset:
     """`X` has a whole row for each of the chosen points."""
-    moved = points.X.copy(order="F")
+    moved = empty_points(*points.X.shape)
+    moved[:] = points.X
     moved[chosen] = checked_rows(points, X)
     return replace(points, X=moved)
 
@@ -69,7 +71,8 @@ def remove(points: Dataset, chosen: Ints) -> Dataset:
     kept[chosen] = False
     held_out = None if points.held_out is None else points.held_out[kept]
     weights = None if points.weights is None else points.weights[kept]
-    X = points.X.T.compress(kept, axis=1).T
+    X = empty_points(int(kept.sum()), points.X.shape[1])
+    points.X.T.take(np.flatnonzero(kept), axis=1, out=X.T, mode="clip")  # "raise" would fill a copy first
     return replace(points, X=X, y=points.y[kept], held_out=held_out, weights=weights, origins=ids(points)[kept])
 
 

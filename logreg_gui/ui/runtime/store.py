@@ -15,6 +15,7 @@ from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
 from logreg_gui.state.session import NOTHING, Session
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.state.spare import drop_spare, keep_spare, needs_spare
 from logreg_gui.ui.runtime.analyst import Analyst
 from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
@@ -41,6 +42,7 @@ class Store(Hub):
         self._tasks: dict[str, BackgroundTask] = {}
         self._stopped = False
         self.refusals = 0  # counted, so that a control which shows a refused value knows to go back
+        self._reserver = self.worker()
         self.player = Player(self)
         self.analyst = Analyst(self, self.player)
         self.snapshot = self._take_snapshot()
@@ -56,6 +58,8 @@ class Store(Hub):
     def _take_snapshot(self) -> Snapshot:
         session, analyst, player = self.session, self.analyst, self.player
         analyst.follow(session.document)
+        if needs_spare(X := session.document.points.X) and not self._reserver.busy:
+            self._reserver.submit(lambda: keep_spare(X))
         seen = session.document, session.display, session.selection
         modes = player.playing, player.finishing, session is not self.own_session
         return Snapshot(*seen, analyst.measured, analyst.findings, *modes)
@@ -181,3 +185,4 @@ class Store(Hub):
         self.player.stop()
         self.analyst.stop()
         self._scheduler.stop()
+        drop_spare()
