@@ -21,11 +21,6 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _translations.ngettext(singular, plural, count)
 
 
-def pgettext(context: str, message: str) -> str:
-    """For a short message that means different things in different places."""
-    return _translations.pgettext(context, message)
-
-
 def N_(message: str) -> str:
     """Marks a message in a constant, which `_` translates later, when the language is known."""
     return message

@@ -73,9 +73,6 @@ class PseudoLanguage(NullTranslations):
     def ngettext(self, singular, plural, count):
         return self.gettext(singular if count == 1 else plural)
 
-    def pgettext(self, context, message):
-        return self.gettext(message)
-
 
 def plain_words(text, typed=()):
     return [word for word in _WORD.findall(text) if not _NO_LANGUAGE.fullmatch(word) and word not in typed]

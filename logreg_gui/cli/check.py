@@ -51,8 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(_("A check needs the λ that your code used, as a number."))
     if [arguments.data, *arguments.traces].count("-") > 1:
         raise InputError(_("Only one of DATA and TRACE can come from standard input."))
-    with terminal.progress(lambda: _("Reading {name} …").format(name=arguments.data)):
-        points = load_data(arguments).points
+    points = load_data(arguments).points
     is_many = arguments.csv or len(arguments.traces) > 1
     if arguments.csv:
         terminal.say(",".join(_COLUMNS))

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from logreg_gui.cli import terminal
 from logreg_gui.cli.parser import PROGRAM, flag_of
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.shapes import SHAPES, generate
 from logreg_gui.core.spelling import closest
 from logreg_gui.errors import InputError
 from logreg_gui.files.bundled import DATASETS
@@ -50,15 +52,10 @@ class Data:
     source: Source = field(default_factory=Source)
 
     @property
-    def dropped(self) -> int:
-        """How many of the table's rows lack a chosen value."""
-        return self.source.dropped
-
-    @property
     def rows(self) -> int:
         """How many of the table's rows are in use, whatever their weight."""
         table = self.source.table
-        return len(self.points) if table is None else int(table.rows - self.dropped)
+        return len(self.points) if table is None else int(table.rows - self.source.dropped)
 
     @property
     def notes(self) -> list[str]:
@@ -84,7 +81,7 @@ class Data:
         from logreg_gui.state.session import Session
 
         if self.project is None:
-            session = Session(scenes.of_points(self.points, self.source, dict(given)))
+            session = Session(scenes.of_file(self.points, self.source, dict(given)))
         else:
             session = Session(changes.configured(self.project.document, dict(given)), self.project.display)
             session.set_display()
@@ -105,8 +102,9 @@ def given_columns(arguments: argparse.Namespace) -> dict[str, str]:
 
 def load_data(arguments: argparse.Namespace) -> Data:
     """Read what `add_data_arguments` asked for."""
-    found = read_data(arguments)
-    return found if isinstance(found, Data) else choose_columns(found, arguments)
+    with terminal.progress(lambda: _("Reading {file} …").format(file=arguments.data)):
+        found = read_data(arguments)
+        return found if isinstance(found, Data) else choose_columns(found, arguments)
 
 
 def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: None) -> Data | Draft:
@@ -122,7 +120,7 @@ def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: 
             of_files = [name for name in columns if name in ("labels", "missing")]
             _refuse_flags(of_files, _("{flag} is for files, and this is a bundled dataset."))
             return Draft.of_dataset(source)
-        if not (source and path.is_dir()) or _is_shape(source):
+        if not (source and path.is_dir()) or source in SHAPES:
             return _generated(source, columns)
     missing = tuple(value.strip() for value in columns.get("missing", "").split(",") if value.strip())
     labels = Path(columns["labels"]) if "labels" in columns else None
@@ -150,15 +148,7 @@ def standard_input() -> bytes:
     return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
-def _is_shape(name: str) -> bool:
-    from logreg_gui.core.data.shapes import SHAPES
-
-    return name in SHAPES
-
-
 def _generated(name: str, columns: Mapping[str, str]) -> Data:
-    from logreg_gui.core.data.shapes import SHAPES, generate
-
     if name not in SHAPES:
         guess = closest(name, [*DATASETS, *SHAPES])
         message = (

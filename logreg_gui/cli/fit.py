@@ -35,8 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if arguments.history is not None:
         check_destination("--history", arguments.history, Path(arguments.data))
-    with terminal.progress(lambda: _("Reading {file} …").format(file=arguments.data)):
-        data = load_data(arguments)
+    data = load_data(arguments)
     started = start(data, given)
     try:
         result = finish(started)
@@ -81,7 +80,7 @@ def _json(result: Result, data: Data) -> str:
         "l1": result.l1,
         "classes": result.class_names,
         "rows": data.rows,
-        "dropped": data.dropped,
+        "dropped": data.source.dropped,
         "notes": data.notes,
         "diagnoses": [{key: getattr(found, key) for key in _DIAGNOSIS_KEYS} for found in result.diagnoses],
     }

@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments)
     if arguments.data == arguments.new == "-":
         raise InputError(_("Only one of DATA and NEW can come from standard input."))
-    with terminal.progress(lambda: _("Reading {file} …").format(file=arguments.data)):
-        data = load_data(arguments)
+    data = load_data(arguments)
+    with terminal.progress(lambda: _("Reading {file} …").format(file=arguments.new)):
         X = data.new_rows(arguments.new)
     started = start(data, given)
     check_rows(started.problem.terms, X)

@@ -53,8 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     view, (width, height) = "cost" if arguments.view == "chart" else arguments.view, _sides(arguments.size)
     design = PictureOptions(view, format_of(output), width, height, arguments.title, arguments.xlabel, arguments.ylabel)
     check_destination("-o", output, Path(arguments.data))
-    with terminal.progress(lambda: _("Reading {name} …").format(name=arguments.data)):
-        data = load_data(arguments)
+    data = load_data(arguments)
     document = _document(data, given)
     if design.format == "gif" and document.step == 0:
         raise InputError(_("This run has no steps to animate. Give a --solver or another --init, or draw a .png."))
@@ -73,11 +72,13 @@ def run(arguments: argparse.Namespace) -> int:
         save_figure(output, figure, document, session.display, shares.append)
     wrote = ngettext("Wrote {name}, after {count:,} step.", "Wrote {name}, after {count:,} steps.", document.step)
     sentences = [wrote.format(name=output, count=document.step)]
-    if data.dropped:
+    if data.source.dropped:
         left_out = ngettext(
-            "Left out {count:,} row for a missing value.", "Left out {count:,} rows for a missing value.", data.dropped
+            "Left out {count:,} row for a missing value.",
+            "Left out {count:,} rows for a missing value.",
+            data.source.dropped,
         )
-        sentences.append(left_out.format(count=data.dropped))
+        sentences.append(left_out.format(count=data.source.dropped))
     terminal.say(" ".join(sentences))
     return 0
 

@@ -19,7 +19,7 @@ from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress
 from logreg_gui.files.tables import UnclearColumns
 from logreg_gui.i18n import _
-from logreg_gui.state import changes, edits, scenes
+from logreg_gui.state import edits, scenes
 from logreg_gui.state.document import Document, Source
 
 EXAMPLES = """
@@ -98,6 +98,4 @@ def _read(
             return replace(draft, choice=unclear.suggestion)
     if found.source.shape is not None:  # as the window's own list opens it
         given = {"standardize": given.get("degree", 1) > 1, "init": "random"} | given
-    if found.project is None and changes.needs_no_scaling(found.points, found.source):
-        given = {"standardize": False} | given
     return Opened(*found.scene(given), found.project.own_solver if found.project else None)

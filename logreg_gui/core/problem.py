@@ -310,7 +310,7 @@ class Problem:
 
     @lazy
     def subsamples(self) -> dict[ProblemOptions, "Problem"]:
-        """Small copies with other settings, as `miniature` makes them."""
+        """Small copies with other settings, as `subsample` makes them."""
         return {}
 
     def release(self) -> None:
@@ -326,6 +326,6 @@ class Problem:
             "weights",
             "test",
             "codes",
-            "miniatures",
+            "subsamples",
         ):
             vars(self).pop(name, None)

@@ -47,7 +47,7 @@ def is_sampled(problem: Problem) -> bool:
 
 
 def is_quick_to_fit(problem: Problem, degree: int) -> bool:
-    """Whether the miniature's optimum at this degree takes only a moment."""
+    """Whether the subsample's optimum at this degree takes only a moment."""
     rows, terms = (
         problem.shape[0],
         problem.shape[1] if degree == problem.degree else count_terms(problem.terms.levels, degree),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from logreg_gui.core.analysis.penalty_path import with_chosen_strength
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import MODELS
@@ -80,10 +81,6 @@ def configured(document: Document, values: dict[str, Any], *, marked: bool = Tru
 
 def with_chosen_penalty(document: Document, values: dict[str, Any]) -> dict[str, Any]:
     """The changes with a number in place of a strength "cv". That takes many fits: call it on a worker."""
-    if not asks_for_cross_validation(values):
-        return values
-    from logreg_gui.core.analysis.penalty_path import with_chosen_strength
-
     newest = document.caught_up()
     return with_chosen_strength(newest.points, newest.options, values)[0]
 
@@ -141,7 +138,7 @@ def _settled(document: Document, values: dict[str, Any]) -> tuple[Dataset, Optio
         options = replace(options, standardize=True)
     if options.test_fraction != old.test_fraction or (options.test_fraction and options.seed != old.seed):
         points = points.split(options.test_fraction, options.seed)
-    if _can_fit(points):
+    if _active_count(points) >= 2:
         asked = Problem(points, options if "model" in values else replace(options, model="auto"))
         if "positive" in values:
             asked.check_positive()
@@ -183,10 +180,6 @@ def with_points(document: Document, points: Dataset, *, marked: bool = True) -> 
 
 def _active_count(points: Dataset) -> int:
     return int(np.count_nonzero(points.training_counts))
-
-
-def _can_fit(points: Dataset) -> bool:
-    return _active_count(points) >= 2
 
 
 def _problem(document: Document, points: Dataset, options: Options) -> tuple[Problem | None, Options]:

@@ -13,16 +13,6 @@ from logreg_gui.state.pace import is_small
 from logreg_gui.state.snapshot import Snapshot
 
 
-def _held_out_cost(result: StepResult) -> list[float]:
-    return [np.nan if result.test_cost is None else result.test_cost]
-
-
-def _parts(result: StepResult) -> Floats:
-    parts = result.segment.parts(result.index)
-    assert parts is not None
-    return parts
-
-
 def _gradient_norm(result: StepResult) -> list[float]:
     problem = result.problem
     return [_length(problem.objective.evaluate(result.classifier.theta_in(problem.basis)).gradient)]
@@ -38,23 +28,20 @@ def _step_length(result: StepResult) -> list[float]:
     return [_length(after - before)]
 
 
-def _accuracy(result: StepResult) -> list[float]:
-    return [result.accuracy, np.nan if result.test_accuracy is None else result.test_accuracy]
-
-
 def _length(vector: Floats) -> float:
     return float(np.hypot.reduce(vector.ravel()))
 
 
-_MEASURES: dict[str, Callable[[StepResult], Floats | list[float]]] = {
-    "held-out": _held_out_cost,
-    "parts": _parts,
+# Each gives a row of values, in which None becomes NaN.
+_MEASURES: dict[str, Callable[[StepResult], object]] = {
+    "held-out": lambda result: [result.test_cost],
+    "parts": lambda result: result.segment.parts(result.index),
     "gradient": _gradient_norm,
     "step": _step_length,
     "theta": lambda result: result.classifier.data_theta.ravel(),
-    "accuracy": _accuracy,
+    "accuracy": lambda result: [result.accuracy, result.test_accuracy],
 }
-_Key = tuple[str, Segment, int]
+_SeriesKey = tuple[str, Segment, int]
 
 
 def wanted_series(snapshot: Snapshot) -> list[str]:
@@ -77,7 +64,7 @@ class Series:
     """Remembers only what was last asked for. `fill` may run on a worker while `known` is read."""
 
     def __init__(self) -> None:
-        self._values: dict[_Key, Floats] = {}
+        self._values: dict[_SeriesKey, Floats] = {}
 
     def known(self, name: str, run: Run, step: int) -> tuple[Floats, Floats]:
         """Steps, and a row of values for each."""
@@ -97,6 +84,6 @@ class Series:
             if key not in self._values:
                 checkpoint()
                 result = StepResult(run, at)
-                self._values[key] = np.asarray(_MEASURES[key[0]](result))
+                self._values[key] = np.asarray(_MEASURES[key[0]](result), float)
                 if result.problem is not current and not is_small(result.problem):
                     result.problem.release()

@@ -1,6 +1,5 @@
 """Whether the model is too stiff for the points, or bends so freely that it learns their noise."""
 
-from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 from logreg_gui.core.data.dataset import MAX_NUMBERS
 from logreg_gui.core.diagnoses.finding import Finding, Fix
 from logreg_gui.core.diagnoses.new_terms import with_promising_terms
-from logreg_gui.core.diagnoses.remedies import with_solver_settings
 from logreg_gui.core.diagnoses.symptoms import GRACE, milestone
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.model.classifier import Classifier
@@ -25,9 +23,8 @@ _WORTHWHILE = 0.1  # the least fall in J that is worth a change of model
 
 def underfit(result: StepResult) -> Finding | None:
     found = _richer_terms(result.problem)
-    if found is None or (found.case == "slight" and result.status == "running"):  # a fair fit is watched in peace
-        return None
-    return replace(found, fix=with_solver_settings(result.segment, found.fix))
+    # A fair fit is watched in peace.
+    return None if found and found.case == "slight" and result.status == "running" else found
 
 
 @remembered
@@ -115,7 +112,7 @@ def overfit(result: StepResult) -> Finding | None:
         return None
     training, held_out = _costs(problem, result.classifier)
     numbers = {"training": training, "held_out": held_out, "new_held_out": new_held_out}
-    return Finding("overfit", with_solver_settings(result.segment, dict(change)), numbers=numbers)
+    return Finding("overfit", change, numbers=numbers)
 
 
 def _is_far_above(held_out: float, training: float) -> bool:

@@ -1,13 +1,10 @@
 """Classes that the best fit fails, while its accuracy hides that."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.diagnoses.capacity import possible_degrees
 from logreg_gui.core.diagnoses.finding import Finding, Fix
-from logreg_gui.core.diagnoses.remedies import with_solver_settings
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
@@ -26,17 +23,11 @@ def never_predicted(result: StepResult) -> Finding | None:
         classes = classes & unpredicted(result.classifier, problem.X)
     if not classes or result.threshold != 0.5:
         return None
-    fix = with_solver_settings(result.segment, dict(_room_for_every_class(problem)))
-    return Finding("never_predicted", fix, classes=tuple(sorted(classes)))
-
-
-def imbalanced(result: StepResult) -> Finding | None:
-    found = _missed_rare_classes(result.problem, result.threshold)
-    return found and replace(found, fix=with_solver_settings(result.segment, found.fix))
+    return Finding("never_predicted", _room_for_every_class(problem), classes=tuple(sorted(classes)))
 
 
 @remembered
-def _missed_rare_classes(problem: Problem, threshold: float) -> Finding | None:
+def imbalanced(problem: Problem, threshold: float) -> Finding | None:
     totals = problem.class_totals
     is_rare = totals < totals.max() * _RARE
     if problem.class_weights is not None or not is_rare.any():

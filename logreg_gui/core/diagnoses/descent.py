@@ -30,7 +30,6 @@ from logreg_gui.core.rounding import round_down
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.solvers.descent import RateSolver
-from logreg_gui.core.solvers.gradient import Adagrad
 from logreg_gui.core.subsample import subsample
 
 _PATIENCE = 200  # a run that arrives within this many steps is never called slow while it is under way
@@ -71,7 +70,7 @@ def _observed(segment: Segment, last: int) -> Symptoms:
 
 def _mean_share(solver: RateSolver, steps: float) -> float:
     """The share of α that the schedule leaves, on average over the first steps."""
-    return sum(solver.schedule(int(steps * part / 64), solver.options.steps) for part in range(1, 64, 2)) / 32
+    return sum(solver.schedule.share(int(steps * part / 64), solver.options.steps) for part in range(1, 64, 2)) / 32
 
 
 class _Examination:
@@ -236,7 +235,7 @@ class _Examination:
 
         def floor_at_end(then: Symptoms) -> float:
             """The noise floor is proportional to α, and AdaGrad shrinks its own."""
-            own_shrinking = sqrt(then.steps / limit) if isinstance(solver, Adagrad) else 1
+            own_shrinking = sqrt(then.steps / limit) if solver.decays_lr else 1
             return then.jitter * solver.lr_at(limit - 1) / solver.lr_at(then.steps) * own_shrinking
 
         lasting = any(then.swings(least) and floor_at_end(then) > least for then in self.observations)

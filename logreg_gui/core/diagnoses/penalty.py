@@ -7,24 +7,17 @@ import numpy as np
 from logreg_gui.core.analysis.curvature import has_small_hessian
 from logreg_gui.core.analysis.penalty_path import FOLDS, stratified_folds
 from logreg_gui.core.diagnoses.finding import Finding
-from logreg_gui.core.diagnoses.remedies import with_solver_settings
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.rounding import round_down
-from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.subsample import subsample
 
 _LEAST_GAIN = 0.05  # in the cross-validated cost
 _AS_GOOD = 0.01
 
 
-def penalty_too_strong(result: StepResult) -> Finding | None:
-    found = _weaker_penalty(result.problem)
-    return found and replace(found, fix=with_solver_settings(result.segment, found.fix))
-
-
 @remembered
-def _weaker_penalty(problem: Problem) -> Finding | None:
+def penalty_too_strong(problem: Problem) -> Finding | None:
     """Weakens the penalty tenfold at a time, for as long as that helps in cross-validation."""
     if not problem.penalised or problem.count < 4 * FOLDS or not has_small_hessian(problem):
         return None

@@ -66,7 +66,7 @@ def with_solver_settings(segment: Segment, fix: Fix) -> Fix:
     if fix.keys() & {"degree", "terms"} and not isinstance(segment.options.init, str):
         fix = fix | {"init": "zeros"}
     if not fix or not isinstance(segment.solver, RateSolver):
-        return fix
+        return dict(fix)  # a copy, as the finding may be remembered
     return fix | _settings_after(segment, replace(segment.options, **fix, lr=segment.solver.lr), lr_scale(segment))
 
 

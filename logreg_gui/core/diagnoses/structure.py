@@ -6,7 +6,7 @@ from logreg_gui.core.analysis.separation import separating_terms
 from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.diagnoses.classes import unpredicted, unpredicted_at_optimum
 from logreg_gui.core.diagnoses.finding import Finding
-from logreg_gui.core.diagnoses.remedies import with_more_steps, with_solver_settings
+from logreg_gui.core.diagnoses.remedies import with_more_steps
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.rounding import round_down
@@ -34,7 +34,7 @@ def separable(result: StepResult, is_why_it_stopped: bool) -> Finding | None:
         return None
     apart, accuracy = _standing_apart(problem)
     case = "complete" if problem.optimum.complete else "classes" if apart else "points"
-    fix = with_solver_settings(segment, {"l2": gentle_penalty(problem)})
+    fix = {"l2": gentle_penalty(problem)}
     if is_why_it_stopped and not segment.solver.has_lr:
         fix |= with_more_steps(segment, 100)
     return Finding("separable", fix, case, {"accuracy": accuracy}, separating_terms(problem), apart)
@@ -51,8 +51,7 @@ def _standing_apart(problem: Problem) -> tuple[tuple[int, ...], float]:
     return tuple(sorted(set(range(problem.model.classes)) - set(doubtful.tolist()))), accuracy
 
 
-def collinear(result: StepResult) -> Finding | None:
-    problem = result.problem
+def collinear(problem: Problem) -> Finding | None:
     terms = () if problem.l2 else _dependent_terms(problem)
     if not terms:
         return None
@@ -60,8 +59,7 @@ def collinear(result: StepResult) -> Finding | None:
     case = "constant" if is_constant else "few_points" if problem.shape[1] > problem.count else "sum"
     degree = next((degree for degree in range(problem.degree - 1, 0, -1) if _is_independent(problem, degree)), None)
     change = {"degree": degree} if degree and not problem.optimum.separable else {"l2": gentle_penalty(problem)}
-    fix = with_solver_settings(result.segment, change)
-    return Finding("collinear", fix, case, terms=() if case == "few_points" else terms)
+    return Finding("collinear", change, case, terms=() if case == "few_points" else terms)
 
 
 def _is_independent(problem: Problem, degree: int) -> bool:

@@ -11,7 +11,8 @@ from logreg_gui.core.model.models import MODELS
 from logreg_gui.core.model.term_syntax import split_outside_names
 from logreg_gui.core.model.terms import MAX_DEGREE
 from logreg_gui.core.problem import ProblemOptions
-from logreg_gui.core.solvers import SOLVERS, Solver, UpdateRule, solver_type
+from logreg_gui.core.solvers import SOLVERS, Solver, solver_type
+from logreg_gui.core.solvers.base import SolverOptions
 from logreg_gui.core.solvers.schedules import SCHEDULES
 from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
@@ -27,19 +28,12 @@ class UnknownOption(InputError, TypeError):
 
 
 @dataclass(frozen=True)
-class Options(ProblemOptions):
+class Options(SolverOptions, ProblemOptions):
     """The options of a problem and of its solver. Make changed copies with `changed`, which checks the values."""
 
-    solver: str | UpdateRule = "auto"
-    lr: float | None = None
-    steps: int = 50_000
     tol: float = 1e-10
     init: str | Theta = "zeros"
-    momentum: float = 0.9
-    batch_size: int | None = None
-    schedule: str = "constant"
     test_fraction: float = 0.0
-    seed: int = 0
 
     def changed(self, **values: Any) -> "Options":
         """A degree and a list of terms take each other's place."""
@@ -62,10 +56,6 @@ class Options(ProblemOptions):
     @property
     def solver_type(self) -> type[Solver]:
         return solver_type(self.solver)
-
-    @property
-    def solver_name(self) -> str:
-        return self.solver if isinstance(self.solver, str) else getattr(self.solver, "__name__", _("your function"))
 
     @property
     def asks_for_batches(self) -> bool:

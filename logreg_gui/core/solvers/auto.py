@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.classifier import Classifier
-from logreg_gui.core.model.objective import Objective, Value
+from logreg_gui.core.model.objective import Value
 from logreg_gui.core.optimum.search import Search, Visit
 from logreg_gui.core.solvers.base import Memory, Solver, State
 from logreg_gui.i18n import N_
@@ -32,16 +31,9 @@ class Auto(Solver):
     about = N_("The quickest way to the optimum.")
     takes_l1 = True
     finds_optimum = True
+    uses_frame = True
 
     _known: tuple[Floats, list[_Stop]] | None = None
-
-    @property
-    def basis(self) -> Basis:
-        return self.problem.frame
-
-    @property
-    def objective(self) -> Objective:
-        return self.problem.framed_objective
 
     def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
         model = self.problem.model

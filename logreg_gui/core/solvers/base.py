@@ -2,36 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.model.basis import Basis
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.problem import Problem
+from logreg_gui.i18n import _
 
 Memory = tuple[Floats, ...]
 UpdateRule = Callable[[Floats, Floats, float], Any]
 
 
-class Settings(Protocol):
+@dataclass(frozen=True)
+class SolverOptions:
     """The options that a solver may read."""
 
+    solver: str | UpdateRule = "auto"
+    lr: float | None = None
+    steps: int = 50_000
+    momentum: float = 0.9
+    batch_size: int | None = None
+    schedule: str = "constant"
+    seed: int = 0
+
     @property
-    def solver(self) -> str | UpdateRule: ...
-    @property
-    def solver_name(self) -> str: ...
-    @property
-    def lr(self) -> float | None: ...
-    @property
-    def steps(self) -> int: ...
-    @property
-    def momentum(self) -> float: ...
-    @property
-    def batch_size(self) -> int | None: ...
-    @property
-    def schedule(self) -> str: ...
-    @property
-    def seed(self) -> int: ...
+    def solver_name(self) -> str:
+        return self.solver if isinstance(self.solver, str) else getattr(self.solver, "__name__", _("your function"))
 
 
 @dataclass(slots=True)
@@ -59,10 +56,12 @@ class Solver:
     has_momentum: ClassVar[bool] = False
     takes_l1: ClassVar[bool] = False
     uses_hessian: ClassVar[bool] = False
+    uses_frame: ClassVar[bool] = False  # it steps in `problem.frame`, which loses the least to rounding
     finds_optimum: ClassVar[bool] = False  # its steps are those of the search for J*
     learns_curvature: ClassVar[bool] = False  # from its earlier steps, and so its direction depends on them
     counts_steps: ClassVar[bool] = False  # `formula` and `code` use t, which is 1 on the first step
     is_adaptive: ClassVar[bool] = False  # α is a distance in θ, not a multiple of the gradient
+    decays_lr: ClassVar[bool] = False  # its own steps shrink like 1/√t, whatever the schedule
     jitters: ClassVar[bool] = False  # at a constant α it never settles, even without batches
     safe_under_schedule: ClassVar[bool] = True  # the first stability factor also holds while α shrinks
     default_batch: ClassVar[int | None] = None
@@ -80,17 +79,17 @@ class Solver:
             for fact in {"formula", "code", "slot_names", "stability_factors"} - own.keys():
                 setattr(cls, fact, vars(Solver)[fact])
 
-    def __init__(self, problem: Problem, options: Settings) -> None:
+    def __init__(self, problem: Problem, options: SolverOptions) -> None:
         self.problem, self.options = problem, options
 
     @property
     def basis(self) -> Basis:
         """The coordinates of a state's θ."""
-        return self.problem.basis
+        return self.problem.frame if self.uses_frame else self.problem.basis
 
     @property
     def objective(self) -> Objective:
-        return self.problem.objective
+        return self.problem.framed_objective if self.uses_frame else self.problem.objective
 
     def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
         """The state before the first step."""

@@ -6,9 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.solvers.base import Memory, Settings, Solver, State
+from logreg_gui.core.solvers.base import Memory, Solver, SolverOptions, State
 from logreg_gui.core.solvers.schedules import SCHEDULES
 from logreg_gui.core.subsample import subsample
 
@@ -18,12 +19,11 @@ class RateSolver(Solver):
 
     has_lr = True
 
-    def __init__(self, problem: Problem, options: Settings) -> None:
+    def __init__(self, problem: Problem, options: SolverOptions) -> None:
         super().__init__(problem, options)
         self.batch_size = min(options.batch_size or self.default_batch or problem.count, problem.count)
         self.uses_batches = self.batch_size < problem.count
         self.schedule = SCHEDULES[options.schedule]
-        self._lr = options.lr
         self._shuffled: tuple[int, Ints] = (-1, np.zeros(0, np.intp))
         # J on all the points costs far more than a small batch does, so it is taken only now and then.
         self.cost_stride = max(1, problem.count // max(2000, 4 * self.batch_size))
@@ -32,11 +32,9 @@ class RateSolver(Solver):
         """The next θ and memory. `t` is 1 on the first step."""
         raise NotImplementedError
 
-    @property
+    @lazy
     def lr(self) -> float:
-        if self._lr is None:
-            self._lr = self.suggested_lr(self.objective)
-        return self._lr
+        return self.suggested_lr(self.objective) if self.options.lr is None else self.options.lr
 
     def suggested_lr(self, objective: Objective) -> float:
         """An α that suits the data, to two digits so that it reads well."""
@@ -52,7 +50,7 @@ class RateSolver(Solver):
         return min(rate, 0.075 * self.batch_size / (unsureness * float(objective.gram.trace())))
 
     def lr_at(self, index: int) -> float:
-        return self.lr * self.schedule(index, self.options.steps)
+        return self.lr * self.schedule.share(index, self.options.steps)
 
     def init(self, theta: Floats, memory: Memory = (), age: int = 0) -> State:
         return super().init(theta, memory or (np.zeros_like(theta),) * self.slots, age)
@@ -94,9 +92,9 @@ class AdaptiveSolver(RateSolver):
     """A solver that divides by the gradient's own size, so that α is a distance in θ."""
 
     is_adaptive = True
-    usual_rate: ClassVar[float]
+    usual_lr: ClassVar[float]
 
     def natural_lr(self, objective: Objective) -> float:
         calm = min(1.0, sqrt(self.batch_size / 100)) if self.uses_batches else 1.0
         largest_term = sqrt(objective.gram.diagonal().max())
-        return self.usual_rate * calm / largest_term
+        return self.usual_lr * calm / largest_term

@@ -3,11 +3,11 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.basis import Basis, convert
+from logreg_gui.core.model.basis import convert
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.optimum.newton_step import newton_direction, take_step
 from logreg_gui.core.problem import Problem
-from logreg_gui.core.solvers.base import Memory, Settings, State
+from logreg_gui.core.solvers.base import Memory, SolverOptions, State
 from logreg_gui.core.solvers.searching import SearchingSolver
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
@@ -23,23 +23,16 @@ class Newton(SearchingSolver):
     about = N_("Fits a bowl to J; jumps to its bottom.")
     formula = (r"d = H^{-1} \nabla J", r"\theta := \theta - t d")
     uses_hessian = True
+    uses_frame = True
     matrix_name = "H"
     about_matrix = N_("H holds J's second derivatives, and d solves H d = the gradient.")
 
-    def __init__(self, problem: Problem, options: Settings) -> None:
+    def __init__(self, problem: Problem, options: SolverOptions) -> None:
         super().__init__(problem, options)
         rows, terms = problem.shape
         if rows * terms > _MOST_COEFFICIENTS and not problem.model.has_independent_rows:
             message = _("Newton's method takes up to {limit:,} coefficients, not {count:,}. Use the solver auto.")
             raise InputError(message.format(limit=_MOST_COEFFICIENTS, count=rows * terms))
-
-    @property
-    def basis(self) -> Basis:
-        return self.problem.frame
-
-    @property
-    def objective(self) -> Objective:
-        return self.problem.framed_objective
 
     def direction(self, state: State, g: Floats) -> Floats:
         parts = list(self.objective.independent_parts())

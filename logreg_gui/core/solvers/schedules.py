@@ -13,9 +13,6 @@ class Schedule:
     code: str = ""  # the share in Copy as Python
     arithmetic: str = ""  # α times the share, for the Math tab
 
-    def __call__(self, step: int, budget: int) -> float:
-        return self.share(step, budget)
-
 
 SCHEDULES = {
     "constant": Schedule(lambda step, budget: 1.0),

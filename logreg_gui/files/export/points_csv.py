@@ -3,13 +3,13 @@
 import csv
 import io
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from logreg_gui.core.arrays import Floats, blocks
 from logreg_gui.core.data.dataset import Dataset, Feature
@@ -64,11 +64,8 @@ def _numbers(values: NDArray[Any]) -> list[str]:
     return [*map(str, values.tolist())]
 
 
-def write_rows(path: str | os.PathLike[str], header: Sequence[str], columns: Iterable[ArrayLike]) -> None:
+def write_rows(path: str | os.PathLike[str], header: Sequence[str], arrays: Sequence[NDArray[Any]]) -> None:
     """A table of numbers, from one array for each name in the header. Whole-number arrays stay whole."""
-    arrays = [np.asarray(column) for column in columns]
-    if len(arrays) != len(header) or any(array.shape != (len(arrays[0]),) for array in arrays):
-        raise InputError(_("The header needs one column for each name, all of the same length."))
     _write(path, header, len(arrays[0]), lambda block: [_numbers(array[block]) for array in arrays])
 
 

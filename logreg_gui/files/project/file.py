@@ -19,7 +19,7 @@ from logreg_gui.files.project.reading import Reader, read_display, read_source
 from logreg_gui.files.project.schema import ProjectFile, converted
 from logreg_gui.files.project.values import Piece, decode_array, encode
 from logreg_gui.files.project.writing import project_tree, source_tree, text_size
-from logreg_gui.files.tables.limits import Unreadable
+from logreg_gui.files.tables.limits import Unreadable, naming
 from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.display import Display
 from logreg_gui.state.document import Document
@@ -54,10 +54,8 @@ def read_project(path: str | os.PathLike[str], progress: Callable[[float], None]
     """Every problem is an InputError that names the file and the cause. Nothing in a file is ever run."""
     path = Path(path)
     stamp = stamp_of(path)
-    try:
+    with naming(path.name or str(path)):
         project = _project(_parse(_read(path), progress))
-    except InputError as error:
-        raise InputError(f"{path.name or path}: {error}") from None
     work = project.document.source.work
     work.saved, work.stamp = project.document.contents, stamp
     return project

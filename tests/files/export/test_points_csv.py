@@ -98,11 +98,6 @@ def test_rows_of_numbers_are_exact(tmp_path):
     assert_array_equal(values, [[0, 0.1], [1, 1 / 3], [2, -1e-20]])
 
 
-def test_columns_must_match_the_header(tmp_path):
-    with pytest.raises(ValueError, match="same length"):
-        write_rows(tmp_path / "history.csv", ["a", "b"], [[1, 2], [3]])
-
-
 def test_categories_dates_and_weights_come_back(tmp_path):
     features = (
         Feature("town", "category", ("=Oslo", "NULL", "Rome, IT")),
