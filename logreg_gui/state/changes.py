@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.analysis.penalty_path import with_chosen_strength
+from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import MODELS
@@ -161,8 +162,13 @@ def needs_no_scaling(points: Dataset, source: Source) -> bool:
     columns = (
         column for column, feature in zip(points.X.T, points.features, strict=True) if feature.kind != "category"
     )
-    sizes = (max(column.max(initial=0), -column.min(initial=0)) for column in columns)
-    return all(size == 0 or _MODEST_SIZES[0] <= size <= _MODEST_SIZES[1] for size in sizes)
+    return all(_is_modest(column) for column in columns if column.any())
+
+
+def _is_modest(column: Floats) -> bool:
+    """Values in a narrow band away from 0 make a ravine with the intercept, however small they are."""
+    size, spread = np.abs(column).max(), np.ptp(column)
+    return bool(_MODEST_SIZES[0] <= size <= _MODEST_SIZES[1] and not 0 < spread < size / 4)
 
 
 def with_points(document: Document, points: Dataset, *, marked: bool = True) -> Document:

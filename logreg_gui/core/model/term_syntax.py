@@ -48,6 +48,8 @@ def spelled(terms: Terms, term: int) -> str:
         text = feature.name if feature.name.isidentifier() else f"`{feature.name}`"
         if "`" in feature.name or _named(feature.name, terms.features) != factor.feature:
             text = f"x{factor.feature + 1}"
+            while _named(text, terms.features) not in (None, factor.feature):  # another column is called so
+                text = text.replace("x", "x0")
         if factor.level is not None:
             level = feature.level_name(factor.level)
             text += f"={level}" if level.isalnum() else f"=`{level}`"

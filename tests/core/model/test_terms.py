@@ -13,7 +13,8 @@ from logreg_gui.core.data.dataset import Dataset, Feature
 from logreg_gui.core.model import scaling
 from logreg_gui.core.model.basis import Basis, convert
 from logreg_gui.core.model.term_choice import terms_for
-from logreg_gui.core.model.term_syntax import spelled
+from logreg_gui.core.model.term_syntax import chosen_terms, spelled
+from logreg_gui.core.model.terms import polynomial_terms
 from logreg_gui.errors import InputError
 
 FEATURES = (
@@ -120,3 +121,9 @@ def test_a_bad_term_is_refused_with_its_cause(text, cause):
 def test_any_text_is_a_finite_term_or_is_refused(pieces):
     with suppress(InputError):
         assert np.isfinite(values(["".join(pieces)])).all()
+
+
+def test_a_name_with_a_backtick_is_not_mistaken_for_a_column_called_like_its_symbol():
+    terms = polynomial_terms((Feature("x2"), Feature("a`b")), 1)
+    texts = tuple(spelled(terms, term) for term in (1, 2))
+    assert chosen_terms(terms.features, texts, terms.levels).inputs == terms.inputs
