@@ -33,5 +33,5 @@ def drop_spare() -> None:
 def empty_points(rows: int, columns: int) -> Floats:
     """An X to be filled, in the spare memory if that suits it."""
     size = rows * columns
-    suits = any(0.9 * block.size < size <= block.size for block in _spare)
+    suits = any(block.size / 2 < size <= block.size for block in _spare)
     return (_spare.pop()[:size] if suits else np.empty(size)).reshape(rows, columns, order="F")

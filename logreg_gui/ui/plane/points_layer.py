@@ -8,6 +8,8 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.core.analysis.projection.heaps import heap_up, nested, widths
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.lazy import remembered
+from logreg_gui.state.edits import weights_of
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import SMOOTH_UP_TO, Look, class_look, draw_markers, in_view, shape_area
 from logreg_gui.ui.drawing.paint import CachedLayer, is_raster
@@ -30,13 +32,16 @@ class PointsLayer:
         if self._can_patch and before and before.placement is not scene.placement and _setting(before) == key[1]:
             area = _changed_area(before, scene) if is_raster(painter) else None
             if area is not None:
-                self._image.patch(key, area, lambda own, area: _draw_alike(own, scene, frame.part(area), self.crowd))
+                self._image.patch(key, area, lambda own, area: _draw_part(own, scene, frame.part(area), self.crowd))
         self._image.draw(painter, frame.rect, key, lambda own: self._draw(own, scene))
 
     def _draw(self, painter: QPainter, scene: Scene) -> None:
-        sized = _sized_markers(scene)
-        self.crowd = _draw_alike(painter, scene, scene.frame) if sized is None else _draw_sized(painter, scene, *sized)
-        self._can_patch = sized is None and self.crowd > SMOOTH_UP_TO and scene.slice is not None
+        if has_heaps := _has_heaps(scene):
+            points, kinds, sizes = _heaps(scene)
+            self.crowd = _draw_sized(painter, scene, scene.frame, points, kinds, sizes, len(points))
+        else:
+            self.crowd = _draw_part(painter, scene, scene.frame)
+        self._can_patch = not has_heaps and self.crowd > SMOOTH_UP_TO and scene.slice is not None
 
 
 def _setting(scene: Scene) -> tuple[object, ...]:
@@ -60,24 +65,39 @@ def _looks(scene: Scene) -> list[Look]:
     ]
 
 
-def _draw_alike(painter: QPainter, scene: Scene, frame: Frame, crowd: int = 0) -> int:
-    return draw_markers(painter, frame, scene.placement.x, scene.placement.y, _kinds(scene), _looks(scene), crowd)
+def _draw_part(painter: QPainter, scene: Scene, frame: Frame, crowd: int = 0) -> int:
+    """A marker for each point in a part of the scene's frame. Returns how many that is."""
+    x, y, weights = scene.placement.x, scene.placement.y, scene.snapshot.points.weights
+    if weights is None:
+        return draw_markers(painter, frame, x, y, _kinds(scene), _looks(scene), crowd)
+    seen = np.flatnonzero(in_view(frame, x, y))
+    sizes = widths(np.append(weights[seen], _heaviest(scene)))[:-1]
+    return _draw_sized(painter, scene, frame, seen, _kinds(scene)[seen], sizes, crowd or len(seen))
 
 
-def _sized_markers(scene: Scene) -> tuple[Ints, Ints, Floats] | None:
-    """A point, a kind and a width for each marker. None if the points weigh the same and each has its own place."""
-    x, y, weights, frame = scene.placement.x, scene.placement.y, scene.snapshot.points.weights, scene.frame
+@remembered
+def _heaviest(scene: Scene) -> float:
+    """The largest weight in view, to which the sizes of all markers are scaled."""
+    if (weights := scene.snapshot.points.weights) is None:
+        return 1.0
+    return float(weights.max(initial=0, where=in_view(scene.frame, scene.placement.x, scene.placement.y)))
+
+
+def _has_heaps(scene: Scene) -> bool:
+    """Whether points share a place."""
+    x, y, frame = scene.placement.x, scene.placement.y, scene.frame
     every = len(x) // SMOOTH_UP_TO + 1
     sample = np.sort(_places(frame, x[::every], y[::every], _FINE)[in_view(frame, x[::every], y[::every])])
     # In a crowd that hardly repeats itself, the shuffled order already gives each class its share of the ink.
-    has_heaps = np.count_nonzero(np.diff(sample) == 0) > (0 if every == 1 else 0.2 * len(sample))
-    if weights is None and not has_heaps:
-        return None
+    return bool(np.count_nonzero(np.diff(sample) == 0) > (0 if every == 1 else 0.2 * len(sample)))
+
+
+def _heaps(scene: Scene) -> tuple[Ints, Ints, Floats]:
+    """A point, a kind and a width for each marker of the heaps."""
+    x, y, weights, frame = scene.placement.x, scene.placement.y, scene.snapshot.points.weights, scene.frame
     seen = np.flatnonzero(in_view(frame, x, y))
     kinds, weights = _kinds(scene)[seen], None if weights is None else np.maximum(weights[seen], 1e-300)
-    if not has_heaps:
-        return None if weights is None else (seen, kinds, widths(weights))
-    members, totals = heap_up(_places(frame, x[seen], y[seen], _FINE if every == 1 else 1), kinds, weights)
+    members, totals = heap_up(_places(frame, x[seen], y[seen], _FINE if len(x) < SMOOTH_UP_TO else 1), kinds, weights)
     heaps, kinds, sizes = nested(totals, np.array([shape_area(look.shape) for look in _looks(scene)]))
     return seen[members[heaps]], kinds, sizes
 
@@ -89,31 +109,35 @@ def _places(frame: Frame, x: Floats, y: Floats, parts: int) -> Ints:
     return places
 
 
-def _draw_sized(painter: QPainter, scene: Scene, points: Ints, kinds: Ints, sizes: Floats) -> int:
+def _draw_sized(
+    painter: QPainter, scene: Scene, frame: Frame, points: Ints, kinds: Ints, sizes: Floats, crowd: int
+) -> int:
     """The largest first, so that none hides a smaller one. Sizes come in steps, as each needs its own sprites."""
-    steps = 8 if len(points) <= SMOOTH_UP_TO else 2
+    steps = 8 if crowd <= SMOOTH_UP_TO else 2
     levels, looks = np.round(steps * np.log2(np.maximum(sizes, 0.2, dtype=np.float32))).astype(np.int8), _looks(scene)
     order = np.argsort(-levels, kind="stable")
     for own in np.split(order, 1 + np.flatnonzero(np.diff(levels[order]))) if len(order) else ():
         factor, chosen = 2 ** (int(levels[own[0]]) / steps), points[own]
         resized = [look.resized(factor) if factor < 1 else replace(look, size=look.size * factor) for look in looks]
         x, y = scene.placement.x[chosen], scene.placement.y[chosen]
-        draw_markers(painter, scene.frame, x, y, kinds[own].astype(np.uint8), resized, len(points))
+        draw_markers(painter, frame, x, y, kinds[own].astype(np.uint8), resized, crowd)
     return len(points)
 
 
 def _changed_area(before: Scene, scene: Scene) -> QRectF | None:
     """Where the picture differs, or None if that is not a matter of a few points."""
     old, new, count = before.placement, scene.placement, len(before.placement.x)
-    if not count <= len(new.x) <= count + _MOST_PATCHED or scene.snapshot.points.weights is not None:
+    if not count <= len(new.x) <= count + _MOST_PATCHED or _heaviest(before) != _heaviest(scene):
         return None
     differs = (old.x != new.x[:count]) | (old.y != new.y[:count]) | (_kinds(before) != _kinds(scene)[:count])
+    if before.snapshot.points.weights is not None or scene.snapshot.points.weights is not None:
+        differs |= weights_of(before.snapshot.points) != weights_of(scene.snapshot.points)[:count]
     changed = np.flatnonzero(differs)
     if len(changed) > _MOST_PATCHED:
         return None
     pixels = np.vstack([before.pixels(changed), scene.pixels(np.append(changed, np.arange(count, len(new.x))))])
     if len(pixels) == 0:
         return QRectF()
-    margin = 8 * scene.theme.scale
+    margin = 10 * scene.theme.scale
     (left, top), (right, bottom) = (pixels.min(axis=0) - margin).tolist(), (pixels.max(axis=0) + margin).tolist()
     return QRectF(left, top, right - left, bottom - top).intersected(scene.frame.rect)

@@ -213,3 +213,15 @@ def test_no_dark_line_edges_the_plane_at_a_fractional_scale(show):
         PlanePicture().paint(painter, QRectF(0, 0, 401.4, 301.4), ui.store.snapshot, ui.store.theme)
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(377, 502, 4)
     assert min(pixels[-1].min(), pixels[:, -1].min()) > 200
+
+
+def test_a_click_among_many_weighted_points_repaints_only_its_patch(show, monkeypatch):
+    rng = np.random.default_rng(0)
+    ui = show(rng.normal(size=(5000, 2)), np.zeros(5000, int), weights=rng.uniform(1, 3, 5000))
+    ui.settle()
+    before, spot, drawn = ui.pixels(), ui.at(0.1, 0.5), []
+    monkeypatch.setattr("logreg_gui.ui.plane.points_layer.PointsLayer._draw", lambda *details: drawn.append(details))
+    ui.click(spot)
+    rows, columns = np.nonzero((ui.pixels() != before).any(axis=2)[100:-100, : ui.plane.width() // 2])
+    assert not drawn
+    assert np.hypot(rows + 100 - spot.y(), columns - spot.x()).max() < 5
