@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector out of the way while Qt is imported."""
+"""Keeps Python's garbage collector out of the way while modules are imported."""
 
 import gc
 from collections.abc import Iterator

@@ -15,9 +15,9 @@ from logreg_gui.cli.flags import add_option_flags, given_options
 from logreg_gui.cli.parser import flag_of
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.errors import InputError
+from logreg_gui.files import tables
 from logreg_gui.files.lessons import is_lesson
 from logreg_gui.files.opening import Draft, Opened, Progress
-from logreg_gui.files.tables import UnclearColumns
 from logreg_gui.i18n import _
 from logreg_gui.state import edits, scenes
 from logreg_gui.state.document import Document, Source
@@ -59,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     first = found if isinstance(found, Opened) else Opened(scenes.of_points(edits.empty_plane(), Source(), given))
 
     with collector_paused():
+        import logreg_gui.ui.window  # noqa: F401 - with pyqtgraph, while the collector is paused
         from logreg_gui.ui.launch import run_window
 
     def build(points: Dataset, source: Source, own: bool) -> Document:
@@ -94,7 +95,7 @@ def _read(
         draft = found
         try:
             found = choose_columns(draft, arguments)
-        except UnclearColumns as unclear:
+        except tables.UnclearColumns as unclear:
             return replace(draft, choice=unclear.suggestion)
     if found.source.shape is not None:  # as the window's own list opens it
         given = {"standardize": given.get("degree", 1) > 1, "init": "random"} | given

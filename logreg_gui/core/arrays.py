@@ -57,6 +57,11 @@ def sum_of_squares(X: Floats) -> float:
         return float(np.vecdot(pieces, pieces).sum() + np.vdot(values[:rest], values[:rest]))
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """The values that occur, in order. Without the counts, `np.unique` first imports numpy.ma, which is slow."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def rows_of(X: Floats, chosen: Ints) -> Floats:
     """X[chosen], but with each column still contiguous."""
     return X.T.take(chosen, axis=1).T

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
+from importlib import import_module
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -23,6 +24,17 @@ class lazy(Generic[T]):
             return self  # type: ignore[return-value]
         value: T = instance.__dict__.setdefault(self.compute.__name__, self.compute(instance))
         return value
+
+
+def late_names(package: str, modules: dict[str, str]) -> Callable[[str], Any]:
+    """A package's `__getattr__`, which imports each name from its module only when it is first used."""
+
+    def find(name: str) -> Any:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{modules[name]}"), name)
+
+    return find
 
 
 def is_known(instance: object, name: str) -> bool:

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.files import tables
 from logreg_gui.files.bundled import DATASETS, read_bundled
-from logreg_gui.files.tables import ColumnChoice, Table, read_table
+from logreg_gui.files.tables import ColumnChoice
 from logreg_gui.i18n import _
 from logreg_gui.state.document import Document, Source, Work
 
 if TYPE_CHECKING:
     from logreg_gui.files.project.file import Project
+    from logreg_gui.files.tables import Table
     from logreg_gui.state.display import Display
 
 Progress = Callable[[float], None]
@@ -29,8 +31,8 @@ class Reading:
     missing: tuple[str, ...] = ()  # more values that mean a gap
     labels: Path | None = None  # a file that holds the labels
 
-    def read(self, progress: Progress | None = None) -> Table:
-        return read_table(
+    def read(self, progress: Progress | None = None) -> "Table":
+        return tables.read_table(
             self.origin,
             encoding=self.encoding,
             sheet=self.sheet,
@@ -47,10 +49,10 @@ class Reading:
         return Source(_("Pasted points") if isinstance(origin, str) else _("Standard input"))
 
 
-_readings: WeakKeyDictionary[Table, Reading] = WeakKeyDictionary()
+_readings: WeakKeyDictionary["Table", Reading] = WeakKeyDictionary()
 
 
-def reading_of(table: Table | None) -> Reading | None:
+def reading_of(table: "Table | None") -> Reading | None:
     """None for a bundled dataset."""
     return None if table is None else _readings.get(table)
 
@@ -61,7 +63,7 @@ class Draft:
 
     source: Source
     reading: Reading | None
-    table: Table | None = None
+    table: "Table | None" = None
     choice: ColumnChoice | None = None  # the columns to suggest
     problem: str = ""
     edited: Dataset | None = None  # the points on screen, if the table is the one that they came from

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 from math import floor, isfinite, log10
+from typing import TYPE_CHECKING
 
-from logreg_gui.core.arrays import Floats
 from logreg_gui.i18n import _
+
+if TYPE_CHECKING:  # the command imports numpy later, with the collector paused
+    from logreg_gui.core.arrays import Floats
 
 _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -41,7 +44,7 @@ def percent(share: float) -> str:
     return "100%" if share == 1 else f"{min(100 * share, 99.9):.1f}%"
 
 
-def polynomial(row: Floats, terms: Sequence[str], most_terms: int | None = None) -> str:
+def polynomial(row: "Floats", terms: Sequence[str], most_terms: int | None = None) -> str:
     """One row of θ with its terms, such as "0.744 + 0.511 x₁ − 1.301 x₂"."""
     text = _coefficient(row[0])
     for value, term in list(zip(row.tolist(), terms, strict=True))[1:most_terms]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.analysis.inference import Z_95
-from logreg_gui.core.arrays import Bools, Floats, Ints, blocks
+from logreg_gui.core.arrays import Bools, Floats, Ints, blocks, distinct
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
@@ -112,7 +112,7 @@ def roc(scores: Floats, positive: Bools, weights: Floats | None = None) -> Roc |
     wrong = negatives.total * (1 - below[:, 1])
     precisions = np.divide(right, right + wrong, out=np.ones(len(right)), where=wrong > 0)
     area, precision = (float(np.average(each, weights=positives.weights)) for each in (below @ [0.5, 0.5], precisions))
-    cuts = np.unique(np.concatenate([group.corners() for group in groups]))[::-1]
+    cuts = distinct(np.concatenate([group.corners() for group in groups]))[::-1]
     false_rates, true_rates = (np.append(0.0, 1 - group.share_below(cuts).ravel()) for group in groups)
     return Roc(false_rates, true_rates, area, positives.total / (positives.total + negatives.total), precision)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from logreg_gui.core.arrays import Bools, Floats, Ints
+from logreg_gui.core.arrays import Bools, Floats, Ints, distinct
 from logreg_gui.core.lazy import lazy
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
@@ -131,7 +131,7 @@ class Dataset:
             if self.features[feature].kind == "category":
                 values = np.flatnonzero(np.bincount(column.astype(np.intp))).astype(float)
             else:
-                values = np.unique(column) + 0.0  # which turns −0 into 0
+                values = distinct(column) + 0.0  # which turns −0 into 0
             check_level_count(self.features[feature].name, len(values))
             self._distinct_values[feature] = tuple(values.tolist())
         return self._distinct_values[feature]

@@ -60,7 +60,8 @@ def _far(term: int, values: Floats) -> list[_FarRows]:
     """The rows beyond a wide gap in the distances from the median, if they are few."""
     checkpoint()
     most = min(max(3, len(values) // 20), len(values) // 8)
-    distances = np.abs(values - np.median(values[:: len(values) // 2000 | 1]))
+    sample = np.sort(values[:: len(values) // 2000 | 1])
+    distances = np.abs(values - sample[[(len(sample) - 1) // 2, len(sample) // 2]].mean())  # np.median imports numpy.ma
     largest = np.sort(np.partition(distances, -most - 1)[-most - 1 :])
     gaps = np.flatnonzero((largest[1:] > _FAR * largest[:-1]) & (largest[:-1] > 0))
     if not len(gaps):

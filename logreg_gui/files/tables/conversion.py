@@ -10,7 +10,7 @@ from time import sleep
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats, Ints, distinct
 from logreg_gui.core.data.dataset import MAX_COORDINATE
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.files.tables.cells import (
@@ -152,11 +152,11 @@ def _encode(chunks: Sequence[Chunk], rows: int) -> tuple[tuple[str, ...], Ints] 
         pause()
         if isinstance(chunk, str):
             cells, places = chunk.split(JOINER), None
-        elif len(np.unique(chunk[: 4 * _MOST_SPELLINGS])) > _MOST_SPELLINGS:
+        elif len(distinct(chunk[: 4 * _MOST_SPELLINGS])) > _MOST_SPELLINGS:
             return None
         else:
-            distinct, places = _distinct(chunk)
-            cells = [*map(spell_number, distinct[: _MOST_SPELLINGS + 1].tolist())]
+            values, places = _distinct(chunk)
+            cells = [*map(spell_number, values[: _MOST_SPELLINGS + 1].tolist())]
         code_of = {cell: index.setdefault(cell.strip(), len(index)) for cell in dict.fromkeys(cells)}
         if len(index) > _MOST_SPELLINGS:
             return None
@@ -171,12 +171,10 @@ def _distinct(values: Floats) -> tuple[Floats, bytes]:
     """As `np.unique` with the inverse in bytes, but without a sort where the values are small counts or flags."""
     if values.min() >= 0 and values.max() < _MOST_SPELLINGS and ((whole := values.astype(np.uint8)) == values).all():
         places = whole.tobytes()
-        distinct = np.array([value for value in range(int(whole.max()) + 1) if value in places])
-        return distinct.astype(float), places.translate(
-            bytes.maketrans(bytes(distinct.tolist()), bytes(range(len(distinct))))
-        )
-    distinct = np.unique(values)
-    return distinct, np.searchsorted(distinct, values).astype(np.uint8).tobytes()
+        found = np.array([value for value in range(int(whole.max()) + 1) if value in places])
+        return found.astype(float), places.translate(bytes.maketrans(bytes(found.tolist()), bytes(range(len(found)))))
+    found = distinct(values)
+    return found, np.searchsorted(found, values).astype(np.uint8).tobytes()
 
 
 def _parse(

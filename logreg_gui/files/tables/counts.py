@@ -7,6 +7,7 @@ from math import prod
 
 import numpy as np
 
+from logreg_gui.core.arrays import distinct
 from logreg_gui.files.tables.choice import ColumnChoice
 from logreg_gui.files.tables.columns import Column
 from logreg_gui.files.tables.labels import words_of
@@ -51,7 +52,7 @@ def find_counts(columns: Sequence[Column], among: Sequence[int], rows: int, has_
                 return ColumnChoice(labels=(place,), trials=trials)
     for weights in reversed(counts):
         is_named = _WEIGHT_NAME.fullmatch(words_of(columns[weights].name)) is not None
-        is_varied = len(np.unique(columns[weights].values)) > min(rows / 2, 10) + 1
+        is_varied = len(distinct(columns[weights].values)) > min(rows / 2, 10) + 1
         if (
             has_label
             and (is_named or is_varied)
