@@ -28,6 +28,7 @@ class ChartCanvas(Generic[ViewType], Canvas):
 
     zoomed = Signal()
     has_drag = False
+    has_buttons_below = False
 
     def __init__(self, store: Store, view: ViewType, *, follows_run: bool = True) -> None:
         """Unless it `follows_run`, its owner sets the view's `measured`."""
@@ -109,7 +110,8 @@ class ChartCanvas(Generic[ViewType], Canvas):
         self._corner.setVisible(can_export or self.can_fit)
         self._corner.adjustSize()
         room = self.chart.room if self.view.shown else QRectF(self.rect())  # which is clear of the key
-        self._corner.move(round(room.right()) - self._corner.width(), round(room.top()))
+        top = room.bottom() - self._corner.height() if self.has_buttons_below else room.top()
+        self._corner.move(round(room.right()) - self._corner.width(), round(top))
 
     def _show_zoom(self) -> None:
         self.show_buttons()

@@ -120,3 +120,9 @@ def test_every_page_draws_awkward_fits_and_then_an_empty_plane(show, classes, op
     app.trigger("undo")
     app.settle()
     assert tab.confusion.view.measured.confusions[0].counts.sum() == app.result.problem.count
+
+
+def test_an_answer_from_the_worker_is_painted_unasked(show):
+    app, tab = opened(show, *clouds(count=60_000, classes=5), l2=1)
+    app.press("Calibration")
+    app.until(lambda: "Brier" in tab.canvases["calibration"].accessibleDescription(), seconds=10)

@@ -71,7 +71,7 @@ class BarsView(RowsView):
             draw = partial(_draw_bar, theme, colour, value, goals.values.item(place), goals.unbounded.item(place))
             rows.append(TermRow(place, steady(value, 3) if abs(value) >= 0.01 or not value else number(value, 1), draw))
         key = self._class_key(problem, theme)
-        if not np.isnan(goals.values[:, 1:]).all():
+        if np.nan_to_num(goals.values).any():
             key.append(KeyEntry(_("optimum"), look=_star(theme)))
         if self.is_exported and goals.unbounded[:, 1:].any():
             key.append(KeyEntry(_("∞ unbounded")))
@@ -120,7 +120,7 @@ def _draw_bar(
     y: float,
     pitch: float,
 ) -> None:
-    zero, end, half = frame.point(0, 0).x(), frame.point(value, 0).x(), min(0.3 * pitch, 9 * theme.scale)
+    zero, end, half = frame.point(0, 0).x(), frame.point(value, 0).x(), min(0.3 * pitch, 16 * theme.scale)
     draw_box(painter, QRectF(QPointF(zero, y - half), QPointF(end, y + half)).normalized(), colour, radius=2)
     if is_unbounded:
         side = -1 if value < 0 else 1

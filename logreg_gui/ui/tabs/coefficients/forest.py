@@ -15,6 +15,7 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.coefficients import no_errors_sentence
+from logreg_gui.text.numbers import clipped
 from logreg_gui.text.odds import no_odds_sentence, odds_sentences, ratio_text
 from logreg_gui.ui.charts.plot import Axis, KeyEntry, Plot, Rule, dot_look
 from logreg_gui.ui.charts.scales import LOG
@@ -84,7 +85,10 @@ class ForestView(RowsView):
         key = [KeyEntry(_("odds ratio"), look=_dot(theme, is_clear=True))]
         if not ratios.note:
             key += [KeyEntry(_("95% interval"), theme.accent_ink), KeyEntry(_("includes 1"), look=_dot(theme, False))]
-        x = Axis(*ratios.span, _("Odds ratio for one more unit"), LOG)
+        title = _("Odds ratio for one more unit")
+        if result.problem.model.is_binary:
+            title = _("Odds ratio of “{name}” for one more unit").format(name=clipped(result.class_names[1], 32))
+        x = Axis(*ratios.span, title, LOG)
         return self.rows_plot(snapshot, theme, x, rows, [Rule(theme.muted, x=1, dash=3)], key)
 
 

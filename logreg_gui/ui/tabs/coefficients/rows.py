@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from math import floor
+from math import floor, inf
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, QTimer, Signal
@@ -28,7 +28,7 @@ from logreg_gui.ui.widgets.basic import plain_tip
 from logreg_gui.ui.widgets.keys import claims
 
 Place = tuple[int, int]  # in θ: its row, and the term
-_LEAST_PITCH, _LEAST_PITCH_ON_PAPER, _MOST_PITCH = 19, 12.5, 34
+_LEAST_PITCH, _LEAST_PITCH_ON_PAPER, _MOST_PITCH = 19, 12.5, 44
 _AROUND = 24  # the height that the ticks and the padding take from the rows
 _KEY_HEIGHT = 15
 _NAMES_SHARE = 0.4
@@ -46,9 +46,9 @@ class TermRow:
 
 
 def blamed_terms(snapshot: Snapshot) -> tuple[str, ...]:
-    """The names of the terms that the diagnosis singles out. If it names every one of many, none stands out."""
+    """The names of the terms that the diagnosis singles out. If it names most of many, none stands out."""
     names, problem = snapshot.diagnosis.features if snapshot.diagnosis else (), snapshot.problem
-    return () if problem is None or len(names) >= max(len(problem.terms) - 1, 4) else names
+    return () if problem is None or len(names) > max(len(problem.terms) / 2, 4) else names
 
 
 def _is_blamed(snapshot: Snapshot, problem: Problem) -> Bools:
@@ -117,14 +117,14 @@ class RowsView(View):
         named, gap = _is_blamed(snapshot, problem), 8 * theme.scale
 
         def paint(painter: QPainter, frame: Frame) -> None:
-            pitch, start = frame.height / len(rows), frame.left - 2 * gap - marker - left
+            pitch, start = frame.height / len(rows), frame.left - 2.5 * gap - marker - left
             self.rows_rect = QRectF(start, frame.top, frame.right + right + 1.5 * gap - start, frame.height)
             for index, (row, name) in enumerate(zip(rows, names, strict=True)):
                 y, is_named = frame.top + (index + 0.5) * pitch, named[row.place[1]]
                 band = QRectF(start, y - pitch / 2 + 0.5, self.rows_rect.width(), pitch - 1)
                 if is_named:
                     draw_box(painter, band, faded(theme.warning, 0.16), radius=4)
-                    draw_marker(painter, QPointF(start + gap / 2, y), _flag(theme))
+                    draw_marker(painter, QPointF(start + 0.7 * gap, y), _flag(theme))
                 if row.place == self.pointed and not self.is_exported:
                     draw_box(painter, band, faded(theme.accent_ink, 0.1), radius=4)
                 text = elided(name, font, left, middle=True)
@@ -147,8 +147,8 @@ class RowsView(View):
             Axis(0, 1, ticks=[]),
             [*marks, Painted(paint)],
             has_rules=False,
-            beside=(left + marker + 2 * gap, right + 1.5 * gap),
-            tallest=len(rows) * _MOST_PITCH * (2 if self.is_exported else 1),
+            beside=(left + marker + 2.5 * gap, right + 1.5 * gap),
+            tallest=inf if self.is_exported else len(rows) * _MOST_PITCH,
         )
         return Plot([panel], key=key, topic=problem)
 
@@ -173,6 +173,7 @@ class RowsCanvas(ChartCanvas[RowsView]):
     """The wheel scrolls, and with Ctrl it zooms. Its owner lays `scroll_bar` out beside it."""
 
     drawn = Signal()  # with other rows, or another one pointed at
+    has_buttons_below = True  # above, they would hide the first row's value
 
     def __init__(self, store: Store, view: RowsView) -> None:
         super().__init__(store, view)

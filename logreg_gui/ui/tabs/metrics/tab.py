@@ -129,7 +129,7 @@ class MetricsTab(Live):
         self._bar_row.setDirection(_FORWARDS if len(shown) == 1 else _BACKWARDS)
         for canvas in self.canvases.values():
             canvas.view.held_out = held_out
-        self._charts.update()
+            canvas.update()
 
     def _measure(self) -> None:
         snapshot = self.store.snapshot
@@ -144,4 +144,4 @@ class MetricsTab(Live):
     def _show_assessment(self) -> None:
         for canvas in self.canvases.values():
             canvas.view.measured = self._worker.answer
-        self._charts.update()
+            canvas.update()  # an update of their holder would skip them, as they are opaque
