@@ -120,6 +120,12 @@ class Snapshot:
         return self.findings.diagnoses[0] if self.findings and self.findings.diagnoses else None
 
     @property
+    def blamed_terms(self) -> tuple[str, ...]:
+        """The names of the terms that the diagnosis singles out. If it names most of many, none stands out."""
+        names = self.diagnosis.features if self.diagnosis else ()
+        return () if self.problem is None or len(names) > max(len(self.problem.terms) / 2, 4) else names
+
+    @property
     def selected(self) -> int | None:
         """The point to follow through the formulas: the first of those selected."""
         return int(self.selection[0]) if len(self.selection) else None

@@ -23,9 +23,7 @@ VIEWS = {
     "landscape": ViewEntry(N_("Landscape of the cost"), "tabs.landscape.view:LandscapeView"),
     "compare": ViewEntry(N_("Runs compared"), "tabs.compare.plot:GapView"),
     "sweep": ViewEntry(N_("Steps needed against α"), "tabs.compare.sweep:SweepView"),
-    "penalty": ViewEntry(
-        N_("θ and the cross-validated cost against λ"), "tabs.compare.penalty:PenaltyView", (720, 540)
-    ),
+    "penalty": ViewEntry(N_("θ and its cost against λ"), "tabs.compare.penalty:PenaltyView", (720, 540)),
     "confusion": ViewEntry(N_("Confusion matrix"), "tabs.metrics.confusion:ConfusionView"),
     "roc": ViewEntry(N_("ROC curve"), "tabs.metrics.roc:RocView", (660, 480)),
     "precision-recall": ViewEntry(N_("Precision against recall"), "tabs.metrics.roc:PrecisionRecallView", (660, 480)),

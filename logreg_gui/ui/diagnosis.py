@@ -164,7 +164,7 @@ def _pointer(snapshot: Snapshot) -> Pointer | None:
         if diagnosis.code in _SLOW:
             return Pointer(_("See why it is slow"), "decay")
         return Pointer(_("See the map of α and β"), "momentum") if snapshot.options.uses("momentum") else None
-    if diagnosis.features and len(snapshot.points.features) > 2:
+    if snapshot.blamed_terms and len(snapshot.points.features) > 2:
         return Pointer(ngettext("Show the term", "Show the terms", len(diagnosis.features)), "coefficients")
     return None
 

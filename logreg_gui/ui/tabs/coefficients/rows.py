@@ -45,14 +45,8 @@ class TermRow:
     draw: Callable[[QPainter, Frame, float, float], object]
 
 
-def blamed_terms(snapshot: Snapshot) -> tuple[str, ...]:
-    """The names of the terms that the diagnosis singles out. If it names most of many, none stands out."""
-    names, problem = snapshot.diagnosis.features if snapshot.diagnosis else (), snapshot.problem
-    return () if problem is None or len(names) > max(len(problem.terms) / 2, 4) else names
-
-
 def _is_blamed(snapshot: Snapshot, problem: Problem) -> Bools:
-    blamed = set(blamed_terms(snapshot))
+    blamed = set(snapshot.blamed_terms)
     return np.array([name in blamed for name in problem.terms.names])
 
 

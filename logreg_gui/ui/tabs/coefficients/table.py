@@ -16,7 +16,7 @@ from logreg_gui.ui.charts.view import NO_FIT
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import mixed, text_width
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.coefficients.rows import Place, blamed_terms, owner_of
+from logreg_gui.ui.tabs.coefficients.rows import Place, owner_of
 from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellColumn, CellTable, Throttle
 from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.widgets.basic import Live, column, label
@@ -73,7 +73,7 @@ class CoefficientGrid(CellTable):
     def is_blamed(self, row: int) -> bool:
         """Whether the diagnosis on the card names this row's term."""
         listing = self._listing
-        blamed = blamed_terms(self.store.snapshot)
+        blamed = self.store.snapshot.blamed_terms
         return listing is not None and listing.result.problem.terms.names[listing.places[row][1]] in blamed
 
     def reveal_blamed(self) -> None:
@@ -108,7 +108,7 @@ class CoefficientGrid(CellTable):
     def _column(self, place: int, rows: list[list[str]]) -> CellColumn:
         title, tip = map(_, _HEADINGS[place])
         if place == 0:
-            return CellColumn(title, tip, 42, 4, left=True)
+            return CellColumn(title, tip, 56, 1, left=True)
         longest = max((row[place] for row in rows), key=len)
         font = LIGHT.font(12, tabular=place > 1)
         least = max(text_width(longest, font), text_width(title, LIGHT.font(12))) + 2 * PADDING
