@@ -188,6 +188,7 @@ def tour_the_window():
         ui.type("answer", text)
         tour.look()
     tour.dialogs("show-me", "show-me", "next-page", "show-me")
+    tour.dialogs("present", "advance", "present", "glossary", "edit-lesson", "add-page")
     window.close()
     assert len(tour.seen) > 500, "the tour saw too little"
     return tour.seen

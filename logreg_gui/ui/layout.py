@@ -24,7 +24,7 @@ from logreg_gui.ui.widgets.basic import Live, column, holder, row
 
 _GAP = 8
 _CONTROLS_WIDTH = 244
-_RIGHT_WIDTH = 384
+_RIGHT_WIDTH = 396
 # For each arrangement, the right-hand column's share of the width beside the plane, and the tabs' share of its height.
 _SHARES = {
     "usual": (0.365, 0.6),
@@ -44,6 +44,7 @@ def large_type(theme: Theme, size: float = 1) -> str:
         * {{ font-size: {round(13 * scale)}px }}
         QLabel[role="heading"], QLabel[role="small"] {{ font-size: {round(11 * scale)}px }}
         QPushButton, QComboBox, QLineEdit {{ min-height: {round(28 * scale)}px }}
+        QTabBar {{ font-size: {round(9.5 * scale)}px }}
         QPushButton {{ icon-size: {arrow}px }}
         *::indicator, *::menu-indicator, *::down-arrow {{ width: {arrow}px; height: {arrow}px }}
         *::drop-down {{ width: {arrow + 8}px }}

@@ -113,7 +113,7 @@ def _item(key: str, value: Any) -> Any:
     """Laid out as a person would write it."""
     if key == "text" and isinstance(value, str):
         try:
-            return tomlkit.string(f"\n{value}\n", literal=True, multiline=True)  # which keeps LaTeX's backslashes
+            return tomlkit.string(f"{value}\n", literal=True, multiline=True)  # which keeps LaTeX's backslashes
         except InvalidStringError:
             return value
     if key == "scene" and isinstance(value, dict):

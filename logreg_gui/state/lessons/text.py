@@ -19,8 +19,8 @@ MAX_BLOCKS = 24
 _MARKDOWN = MarkdownIt("zero").enable("list").use(dollarmath_plugin, allow_space=False, allow_digits=False)
 _MARKDOWN.disable("math_block")  # $$…$$ may also stand in the middle of a line
 _MATHS = "\ufffc"  # holds a formula's place in its sentence
-# A word that no sign joins to its neighbours, as between the dollars of "price ($) and income ($)".
-_PROSE = re.compile(r"(?<![-+=<>/*^_])\s[^\W\d_]{2,}\b(?!\s*[-+=<>/*^_])")
+# Between dollars that are money: punctuation first, as in "($)/($)", or a word that no sign joins to its neighbours.
+_PROSE = re.compile(r"^[),;:/]|(?<![-+=<>/*^_])\s[^\W\d_]{2,}\b(?!\s*[-+=<>/*^_])")
 # Between double quotes TOML has turned \theta into a tab and “heta”.
 _LOST_BACKSLASH = r"[\x00-\x09\x0b-\x1f][a-z]"
 _FORMULA = re.compile(r"\$\$(.*?)\$\$", re.DOTALL)

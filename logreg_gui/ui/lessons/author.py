@@ -61,7 +61,7 @@ class Author(QObject):
         self.problem = ""  # why the file would not open as a lesson
         self._is_unwritten = False
         self._captures = 0
-        self._undo: Notice | None = None
+        self._undos: list[Notice] = []  # only the newest is on screen
         self._complaint: Notice | None = None
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self.write)
@@ -93,7 +93,8 @@ class Author(QObject):
     def _take(self, manuscript: Manuscript, index: int = 0) -> None:
         if self.write():
             self.manuscript, self.problem = manuscript, ""
-            self._store.withdraw(self._undo)
+            while self._undos:
+                self._store.withdraw(self._undos.pop())
             self.turn_to(index)
             self._follow_file()
 
@@ -144,7 +145,8 @@ class Author(QObject):
     def _capture(self, snapshot: Snapshot, use: Callable[[Any], object]) -> None:
         def work(progress: Progress) -> Any:
             page = captured(snapshot)
-            return page_table({"title": "", "view": page["view"], "scene": page["scene"]}), page["scene"]
+            view = {"view": page["view"]} if page["view"] else {}
+            return page_table({"title": "", **view, "scene": page["scene"]}), page["scene"]
 
         def done(found: Any) -> None:
             page, scene = found
@@ -191,9 +193,16 @@ class Author(QObject):
         return True
 
     def _offer_undo(self, message: str, undo: Callable[[], object]) -> None:
-        self._store.withdraw(self._undo)
-        self._undo = Notice(message, buttons=((_("Undo"), undo),))
-        self._store.notify(self._undo)
+        def take_back() -> None:
+            self._undos.pop()
+            undo()
+            if self._undos:
+                self._store.notify(self._undos[-1])
+
+        if self._undos:
+            self._store.withdraw(self._undos[-1])
+        self._undos.append(Notice(message, buttons=((_("Undo"), take_back),)))
+        self._store.notify(self._undos[-1])
 
     def _changed(self, index: int) -> None:
         self._is_unwritten = True

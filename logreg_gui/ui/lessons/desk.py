@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.lessons.loading import bundled_paths, lesson_document, lesson_source
+from logreg_gui.files.lessons.schema import MAX_PAGES
 from logreg_gui.i18n import _
 from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.lessons.author import Author, drafts, recent_lessons
@@ -32,7 +33,7 @@ class Desk(QObject):
         """To the lesson in hand. After a restart that is the newest draft."""
         snapshot = self._store.snapshot
         if not self._has_begun and (left := drafts()):
-            self.author.open(left[0], 1000, then=partial(self.author.add_scene, snapshot))
+            self.author.open(left[0], MAX_PAGES, then=partial(self.author.add_scene, snapshot))
         else:
             self.author.add_scene(snapshot)
         self._show()
@@ -41,7 +42,8 @@ class Desk(QObject):
         self.author.begin()
         self._show()
 
-    def edit(self, path: Path, index: int = 0, *, as_copy: bool = False) -> None:
+    def edit(self, path: Path, index: int = MAX_PAGES, *, as_copy: bool = False) -> None:
+        """By default at its last page, so that new pages follow that."""
         self.author.open(path, index, as_copy=as_copy, then=self._show)
 
     def edit_the_lesson_on_screen(self) -> None:

@@ -13,7 +13,7 @@ from logreg_gui.text.numbers import clipped
 from logreg_gui.ui.files.choosers import ask_where_to_save
 from logreg_gui.ui.lessons.author import Author
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, describe, holder, label, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, describe, holder, label, plain_tip, row
 
 _WIDTH = 306
 _PLAYS = {"steps": "end"}
@@ -81,7 +81,7 @@ class LessonEditor(Card):
         for part in (self.pages, self.text):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.setMinimumHeight(56)
-        hint = label(_("**bold**   - a list   $x^2$   J is now {cost}"), "small")
+        hint = label(_("**bold**   - a list   $x^2$   α is now {lr}"), "small")
         self.plays = QCheckBox(_("Page Down first plays the run"))
         self.plays.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.plays, self.plays.text(), _("In a talk, play the run to its end before turning the page"))
@@ -156,7 +156,8 @@ class LessonEditor(Card):
 
     def _show_state(self) -> None:
         author, path = self._author, self._author.manuscript.path
-        self.problem.setText(clipped(author.problem, 220))
+        self.problem.setText(clipped(author.problem, 120))
+        self.problem.setToolTip(plain_tip(author.problem))
         self.problem.setVisible(bool(author.problem))
         if path is None or author.is_draft:
             self.place.setText(_("Kept as you work, in Lessons ▸ Your lessons."))

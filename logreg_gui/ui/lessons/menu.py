@@ -30,13 +30,11 @@ class LessonMenu(QObject):
         make = partial(make_action, window)
         self._pages = QMenu(_("&Go to page"), window)
         self._pages.aboutToShow.connect(self._list_pages)
-        onwards = make("advance", _("Go on with the &talk"), lambda: self.guide.advance())
-        back = make("retreat", _("Go &back in the talk"), lambda: self.guide.retreat())
+        onwards = make("advance", _("Go on with the talk"), lambda: self.guide.advance())
+        back = make("retreat", _("Go back in the talk"), lambda: self.guide.retreat())
         # A clicker's keys, each with its action in a lesson and outside one.
         self._clicker = {"PgDown": (onwards, actions.step), "PgUp": (back, actions.back)}
         self._in_a_lesson = [
-            onwards,
-            back,
             make("next-page", _("&Next page of the lesson"), lambda: self.guide.forward(), "N Ctrl+PgDown"),
             make("previous-page", _("&Previous page of the lesson"), lambda: self.guide.back(), "Shift+N Ctrl+PgUp"),
             self._pages.menuAction(),
@@ -105,7 +103,7 @@ class LessonMenu(QObject):
             self.guide.leave()
 
     def _offer_commands(self, offered: bool) -> None:
-        for action in self._in_a_lesson:
+        for action in (*self._in_a_lesson, *(inside for inside, outside in self._clicker.values())):
             action.setVisible(offered)
         for name, (inside, outside) in self._clicker.items():
             key, (taker, giver) = QKeySequence(name), (inside, outside) if offered else (outside, inside)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontMetricsF,
+    QFontMetrics,
     QImage,
     QPainter,
     QPaintEvent,
@@ -95,7 +95,7 @@ class Prose(QWidget):
         layout.setLeftMargin(indent * min(item.depth, 4))
         if item.marker:
             layout.setTextIndent(-indent)
-            layout.setTabPositions([QTextOption.Tab(layout.leftMargin(), QTextOption.TabType.LeftTab)])
+            layout.setTabPositions([QTextOption.Tab(indent, QTextOption.TabType.LeftTab)])
             self._write(cursor, (Phrase(item.marker + "\t"),), self._store.snapshot, colour, colour)
 
     def _write(self, cursor: QTextCursor, paragraph: Paragraph, snapshot: Snapshot, colour: str, strong: str) -> None:
@@ -103,13 +103,12 @@ class Prose(QWidget):
         for phrase in paragraph:
             size = _SIZE * self._scale / theme.scale
             font = theme.font(size, bold=phrase.bold, italic=phrase.italic, tabular=phrase.live)
-            style = self._picture(self._inline_image(phrase.text, colour, font)) if phrase.maths else QTextCharFormat()
-            style.setFont(font)
-            style.setForeground(QColor(strong if phrase.bold else colour))
-            if isinstance(style, QTextImageFormat):
-                style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
-                cursor.insertImage(style)
+            if phrase.maths:
+                cursor.insertImage(self._inline_picture(phrase.text, colour, font))
             else:
+                style = QTextCharFormat()
+                style.setFont(font)
+                style.setForeground(QColor(strong if phrase.bold else colour))
                 cursor.insertText(phrase.shown(snapshot), style)
 
     @property
@@ -121,19 +120,23 @@ class Prose(QWidget):
         size = min(_FORMULA_SIZE * self._scale, (self.width() - 2) / typeset(latex, False).width)
         return formula_image(latex, colour, size, self.devicePixelRatioF())
 
-    def _inline_image(self, latex: str, colour: str, font: QFont) -> QImage:
-        """Qt centres it a quarter of an x's height above the baseline, so it is padded until the baselines meet."""
-        formula, ratio = typeset(latex, True), self.devicePixelRatioF()
+    def _inline_picture(self, latex: str, colour: str, font: QFont) -> QTextImageFormat:
+        """Qt hangs a picture below the baseline by its font's descent, so it gets a font that reaches deep enough."""
+        formula, ratio, font = typeset(latex, True), self.devicePixelRatioF(), QFont(font)
         size = min(_INLINE_SIZE * self._scale, (self.width() - _INDENT * self._scale) / formula.width)
-        middle = QFontMetricsF(font).xHeight() / 4
-        half = ceil(max(formula.ascent * size - middle, (formula.height - formula.ascent) * size + middle))
-        pixels = ceil((formula.width * size + 1) * ratio), ceil(2 * half * ratio)
+        while QFontMetrics(font).descent() < (formula.height - formula.ascent) * size:
+            font.setPixelSize(font.pixelSize() + 2)
+        above, below = ceil(formula.ascent * size), QFontMetrics(font).descent()
+        pixels = ceil((formula.width * size + 1) * ratio), ceil((above + below) * ratio)
         image = QImage(*pixels, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
-            draw_formula(painter, 0, half + middle, formula, colour, size)
-        return image
+            draw_formula(painter, 0, above, formula, colour, size)
+        picture = self._picture(image)
+        picture.setFont(font)
+        picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+        return picture
 
     def _picture(self, image: QImage) -> QTextImageFormat:
         picture = QTextImageFormat()

@@ -112,8 +112,9 @@ class _QuestionPart(QWidget):
         self._ask.show_text(question.ask, snapshot)
         self._inputs.setVisible(asking)
         self._box.header.setVisible(asking)
-        # A task needs the room that the question had.
-        self._box.setVisible(asking or attempt.page.task is None)
+        # A task needs the room that the question had, but an audience first sees the question with its answer.
+        is_revealed = snapshot.display.presenting and attempt.proof is None
+        self._box.setVisible(asking or is_revealed or attempt.page.task is None)
         self._box.layout().setContentsMargins(_PADDING, 4 if asking else 8, _PADDING, 8)  # type: ignore[union-attr]
         for choice, its_answer in zip(self.choices, question.answers, strict=False):
             choice.prose.show_text(its_answer.text, snapshot)
@@ -160,7 +161,8 @@ class PageView(QWidget):
         answers = page.question.answers if page.question else ()
         ended = Attempt(page, page.question.right if page.question else None, snapshot, answer_was_shown=True)
         self.measure.scale = self._largest
-        for attempt in (ended, *(Attempt(page, answer) for answer in answers if not answer.right), Attempt(page)):
+        answered = [Attempt(page, answer, answer_was_shown=answer.right) for answer in answers]
+        for attempt in (ended, *answered, Attempt(page)):
             while self._height_with(attempt, snapshot) > height and self.measure.scale > _SMALLEST_SCALE:
                 self.measure.scale -= 1 / 14  # a pixel of the text's size
         self.show_snapshot(snapshot)

@@ -76,6 +76,8 @@ class TabsCard(Card):
             return cast(QWidget, find_class(PAGES[name])(self.store))
         if name == "penalty":
             return cast(QWidget, find_class("tabs.compare.penalty:PenaltyCanvas")(self.store))
+        if name == "confusion":
+            return cast(QWidget, find_class("tabs.metrics.confusion:ConfusionCanvas")(self.store, follows_run=True))
         view = find_class(VIEWS[name].place)()
         return view.canvas(self.store) if VIEWS[name].is_concept else ChartCanvas(self.store, view)
 

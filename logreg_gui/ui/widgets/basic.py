@@ -121,7 +121,7 @@ class Readout(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         """Text that is too long first shrinks a little, and is then cut short."""
         theme = self._store.theme
-        for size in range(self._size, min(self._size, 13) - 1, -1):
+        for size in range(self._size, min(self._size, round(13 / max(theme.scale, 1))) - 1, -1):
             font = theme.font(size, bold=self._bold, tabular=self._bold)
             if text_width(self.text, font) <= self.width():
                 break

@@ -29,6 +29,7 @@ def seen(scene, more=""):
         "Price ($) and income ($), or $5 in US$.",
         "a*b*c, __init__, _x_, `code`, # 1, &amp; and a\\b",
         "![a](b.png) <https://a.b>, [c](d) <i>e</i>",
+        "Cost ($)/($), $/kg or $/lb",
         "# No heading",
         "42.",
     ],

@@ -39,8 +39,11 @@ def test_pages_are_added_moved_removed_saved_and_given(driver, tmp_path):
     driver.press("↑")
     assert titles(author.drafts()[0]) == ["One", "Three", "Two"]
     driver.press("Remove")
-    assert titles(author.drafts()[0]) == ["One", "Two"]
-    driver.press("Undo")
+    driver.press("Remove")
+    assert titles(author.drafts()[0]) == ["One"]
+    for _ in range(2):
+        driver.settle()
+        driver.press("Undo")
     driver.window.lessons.desk.author.save_as(tmp_path / "own.toml")
     assert titles(tmp_path / "own.toml") == ["One", "Three", "Two"] and author.drafts() == []
     driver.press("Try it")

@@ -200,8 +200,8 @@ class ConfusionView(AssessmentView):
 
 
 class ConfusionCanvas(ChartCanvas[ConfusionView]):
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, ConfusionView(), follows_run=False)
+    def __init__(self, store: Store, *, follows_run: bool = False) -> None:
+        super().__init__(store, ConfusionView(), follows_run=follows_run)
 
     def _point_at(self, place: MatrixCell | None) -> None:
         if place != self.view.pointed:
