@@ -8,11 +8,15 @@ Meaning = Literal["other", "step", "cost", "theta", "unnamed"]
 _WORDS: dict[Meaning, str] = {
     "other": (
         r"grad\w*|d(w|b|j|theta)|∇\w*|norm|acc\w*|lr|rate|alpha|α|eta|lambda|λ|time|elapsed|sec\w*|ms|delta|δ\w*|change"
-        r"|diff\w*|err\w*|\w*likel\w*|ll|loglik|val|valid\w*|test|held|tol\w*|size|correct|梯度|准确率|学习率"
+        r"|diff\w*|err\w*|\w*likel\w*|ll|loglik|deviance|aic|auc|"
+        r"val|valid\w*|test|held|tol\w*|size|correct|梯度|准确率|学习率"
     ),
-    "cost": r"costs?|loss|logloss|j|nll|entropy|objective|\w*(损失|代价)\w*",
+    "cost": (
+        r"cost[seo]?|custo|co[uû]t|kosten|loss|logloss|perte|p[eé]rdida|verlust|bce|j|nll|entropy|objective"
+        r"|\w*(损失|代价|損失|エントロピー)\w*"
+    ),
     "theta": r"thetas?|th|θ|w|weights?|b|bias|intercept|betas?|β|coef\w*|param\w*|\w*(参数|权重|偏置)\w*",
-    "step": r"steps?|iter\w*|epochs?|index|round|it?|[knt]|第|\w*迭代\w*",
+    "step": r"steps?|it[eé]r\w*|epochs?|[eé]po(ca|que)|schritt|index|round|it?|[knt]|第|\w*迭代\w*",
 }
 _PATTERNS = {meaning: re.compile(words) for meaning, words in _WORDS.items()}
 

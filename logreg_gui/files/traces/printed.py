@@ -117,6 +117,8 @@ def _lines(text: str) -> Iterator[list[_Entry]]:
             elif not is_below_name or words:
                 yield line
                 line, words, entry, factor, is_below_name = [], [], None, 1.0, False
+        elif kind == "word" and entry is None and line and _is_unit_of_count(text, token, line[-1]):
+            continue
         elif kind == "word":
             if is_below_name and entry and not words:
                 yield line
@@ -131,7 +133,7 @@ def _lines(text: str) -> Iterator[list[_Entry]]:
             factor = float(token["number"])
         elif kind == "number":
             if entry is None and words and _COUNTED.match(text, token.end()) and not depth:
-                words = ["step"]
+                words = [*words, "step"] if meanings_of(" ".join(words))[0] in ("theta", "cost") else ["step"]
             if entry is None:
                 entry, following = _named(" ".join(words))
                 line.append(entry)
@@ -140,6 +142,11 @@ def _lines(text: str) -> Iterator[list[_Entry]]:
             if entry.meaning in ("step", "cost") and not depth:  # one number each
                 entry, is_below_name = None, False
     yield line
+
+
+def _is_unit_of_count(text: str, word: re.Match[str], last: _Entry) -> bool:
+    """Whether this is the last word of "after 10 iterations", which names nothing that follows."""
+    return last.meaning == "step" and bool(_COUNTED.match(text, word.start() - 1))
 
 
 def _named(name: str) -> tuple[_Entry, list[str]]:

@@ -17,6 +17,7 @@ from logreg_gui.files.tables import read_number_table
 from logreg_gui.files.tables.formats.detection import is_workbook
 from logreg_gui.files.tables.limits import in_file
 from logreg_gui.files.tables.text import decoded
+from logreg_gui.files.traces.layouts import plain_layout
 from logreg_gui.files.traces.names import meanings_of
 from logreg_gui.files.traces.printed import LoggedColumns, printed_columns
 from logreg_gui.i18n import _
@@ -40,6 +41,8 @@ def read_trace(source: Path | bytes, points: Dataset) -> Trace:
         message = _("it is larger than the limit of {limit:,} MB for a trace. Log fewer steps.")
         raise InputError(in_file(name, message.format(limit=MAX_BYTES // 10**6)))
     text = "" if source.startswith(b"\x93NUMPY") or is_workbook(source) else _text_of(source, name)
+    if (plain := plain_layout(text)) != text:
+        text, source = plain, plain.encode()
     is_printed = _PRINTED.search(text[:20_000] + text[-20_000:]) or len(_WORDS_AND_NUMBERS.findall(text[:20_000])) > 2
     is_array = source.startswith(b"\x93NUMPY")
     table = None if is_printed or is_array or text.lstrip().startswith("[") else read_number_table(source, name=name)

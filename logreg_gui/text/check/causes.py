@@ -122,6 +122,7 @@ HINTS = {
     "gradient_differs": N_("At one θ the entry for {terms} is {a}, where (1/m) Σ (h − y) x gives {b}."),
     "costs_right": N_("The costs are right."),
     "costs_saturate": N_("The costs are right, but for those where h rounds to 0 or 1 and its logarithm fails."),
+    "costs_unpenalised": N_("The costs are right, if they are meant to leave out the penalty."),
     "costs_unchecked": N_("A column with no name is not J, and was left unchecked."),
     "cost_negative": N_("Yours is −J: the minus sign is missing."),
     "cost_sum": N_("Yours is a sum over the points: divide it by m."),

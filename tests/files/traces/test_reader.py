@@ -29,6 +29,11 @@ def read_trace(source):
         "theta0;theta1;theta2\n0;0;0\n-0,1;0,25;1,5\n-0,2;0,5;2,5\n",
         "t0,t1,t2\n0,0,0\n-0.1,0.25,1.5\n-0.2,0.5,2.5\n",
         "intercept,w1,w2\n0,0,0\n-0.1,0.25,1.5\n-0.2,0.5,2.5\n",
+        "z = 0 + 0*x1 + 0*x2\nz = -0.1 + 0.25*x1 + 1.5*x2\nz = -0.2 + 0.5*x1 + 2.5*x2\n",
+        "\\begin{tabular}{ccc}\n$b$ & $w_1$ & $w_2$ \\\\\n"
+        "0 & 0 & 0 \\\\\n-0,1 & 0,25 & 1,5 \\\\\n-0,2 & 0,5 & 2,5 \\\\\n",
+        "t,name,value\n0,a,0\n0,p,0\n0,q,0\n1,a,-0.1\n1,p,0.25\n1,q,1.5\n2,a,-0.2\n2,p,0.5\n2,q,2.5\n",
+        "p,q,r,deviance\n0,0,0,99\n-0.1,0.25,1.5,98\n-0.2,0.5,2.5,97\n",
         "0,0,0,0\n1,-0.1,0.25,1.5\n2,-0.2,0.5,2.5\n",
         "1,0,0,0\n2,-0.1,0.25,1.5\n3,-0.2,0.5,2.5\n",
         "0,0,0,0.693\n-0.1,0.25,1.5,0.6\n-0.2,0.5,2.5,0.7\n",
@@ -103,6 +108,7 @@ PRINTS = [
     lambda i, J, t: f'[1] "step {i} cost {J}"\n[1] {t[0]} {t[1]} {t[2]}',
     lambda i, J, t: f"第{i}次迭代，损失：{J}，参数：{t}",
     lambda i, J, t: f"After {i} iterations, cost is {J} and theta is {t}",
+    lambda i, J, t: f"theta after {i} iterations:\n{t[:, None]}\ncost after {i} iterations: {J}",
     lambda i, J, t: f"[{i}/300] loss: {J} params: {t!r}",
 ]
 
@@ -114,6 +120,10 @@ def test_a_printed_log_is_read_as_it_comes(form):
     trace = read("\r\n".join([greeting, *lines, "Final theta: [9. 9. 9.]", "Training accuracy: 89.0"]))
     np.testing.assert_allclose(trace.thetas, THETAS)
     assert (trace.costs.tolist(), trace.steps.tolist()) == (COSTS, [0, 100, 200])
+
+
+def test_a_sign_that_stands_apart_in_an_equation_is_kept():
+    np.testing.assert_array_equal(read_trace("z = 1 - 2*x1 + 3*x2\nz = 2 + 3 x1 - 4 x2\n"), [[1, -2, 3], [2, 3, -4]])
 
 
 def test_a_long_theta_that_numpy_wraps():

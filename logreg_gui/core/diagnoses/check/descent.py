@@ -218,12 +218,17 @@ def _judge_costs(found: Account, trace: Trace) -> tuple[bool, Hint]:
         wider = np.maximum(blur, np.maximum(np.roll(blur, 1, axis=0), np.roll(blur, -1, axis=0)))
     if "l2" in found.unknowns:  # λ is known only as well as the steps tell it
         rounding = rounding + 0.02 * (costs_at(coordinates, thetas, update.l2) - costs_at(coordinates, thetas))
-    pairings = []
-    for moved, doubt in ((thetas, blur), (earlier, wider), (later, wider)):
+    candidates, pairings = ((thetas, blur), (earlier, wider), (later, wider)), []
+    for moved, doubt in candidates:
         pairings.append(Costs(coordinates, moved, doubt, costs, rounding, update.l2))
         if len(pairings[-1].rows) and not len(pairings[-1].misses()):
             return False, Hint("costs_right" if np.isfinite(pairings[-1].costs).all() else "costs_saturate")
-    if hint := next(filter(None, (pairing.hint() for pairing in pairings)), None):
+    if "l2" in found.unknowns:  # a program with weight decay logs its loss without it
+        plain = (Costs(coordinates, moved, doubt, costs, rounding, 0) for moved, doubt in candidates)
+        if any(len(pairing.rows) and not len(pairing.misses()) for pairing in plain):
+            return False, Hint("costs_unpenalised")
+    hint = next(filter(None, (pairing.hint() for pairing in pairings)), None)
+    if hint and (hint.code != "cost_factor" or trace.costs_are_named):  # an unnamed multiple of J may be the deviance
         return True, hint
     if not trace.costs_are_named or not len(misses := pairings[0].misses()):
         return False, Hint("costs_unchecked")

@@ -72,7 +72,8 @@ def counts_steps(column: Floats | Ints) -> bool:
 def rounding_of(values: Floats) -> Floats:
     """How far each value may be from what the program held, whether it printed decimals or significant digits.
 
-    Each row is judged apart, since numpy and Octave choose a format for each array that they print.
+    Each row is judged apart, since numpy and Octave choose a format for each array that they print. So is
+    each column.
     """
     sizes = np.where(np.isfinite(values), np.abs(values), 0)
     leading = np.floor(np.log10(np.where(sizes > 0, sizes, 1)))
@@ -82,6 +83,12 @@ def rounding_of(values: Floats) -> Floats:
     by_digits = 5.01 * 10 ** (leading - _in_each_row(digits)) * (sizes > 0)
     decimals = _in_each_row(np.maximum(digits - 1 - leading, 0))
     rounding: Floats = np.maximum(by_digits, 0.501 / 10**decimals)
+    # w and b are often printed in different formats. A column that hardly changes says nothing of its own.
+    is_telling = (np.diff(sizes, axis=0) != 0).sum(axis=0) >= 2
+    own_decimals = np.maximum(np.where(sizes > 0, digits - 1 - leading, 0).max(axis=0), 2)
+    own_digits = np.maximum(digits.max(axis=0), _FEWEST_DIGITS)
+    by_column = np.maximum(0.501 / 10**own_decimals, 5.01 * 10 ** (leading - own_digits) * (sizes > 0))
+    rounding = np.maximum(rounding, by_column * is_telling)
     # Single precision prints as few digits as tell its values apart, so each is held to its own last digit.
     if (np.abs(sizes.astype(np.float32) - sizes) <= 5.01 * 10 ** (leading - digits))[sizes < HUGE].all():
         rounding += 1.2e-7 * sizes

@@ -430,3 +430,20 @@ def test_a_long_stride_on_large_features_is_found_without_the_rate():
     thetas = lg.fit(X, y, solver="gd", lr=0.0007, standardize=False, steps=1200, tol=0).history.theta
     check = lg.check(X, y, thetas[::200].round(8))
     assert check.ok and "every 200 steps" in check.message
+
+
+@pytest.mark.parametrize("form", ["%.6f", "%.4g"])
+@pytest.mark.parametrize("mistake", [None, "squared_error", "intercept_not_updated"])
+def test_the_intercept_may_be_printed_with_fewer_digits_than_the_rest(mistake, form):
+    X, y = tidy()
+    trace = descend(X, y, 0.05, mistake=mistake)
+    logged = np.column_stack([written(trace[:, 1:], "%.8f"), written(trace[:, :1], form)])
+    assert lg.check(X, y, logged, lr=0.05).cause == mistake
+
+
+def test_a_loss_without_the_penalty_is_wrong_only_if_the_penalty_was_stated():
+    X, y = tidy()
+    trace = descend(X, y, 0.3, l2=5)
+    scores = trace[:, :1] + trace[:, 1:] @ X.T
+    losses = (np.logaddexp(0, scores) - y * scores).mean(axis=1)
+    assert lg.check(X, y, trace, costs=losses).ok and lg.check(X, y, trace, l2=5, costs=losses).cause == "wrong_cost"
