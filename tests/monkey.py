@@ -232,7 +232,7 @@ class Monkey:
         if source.table is not None:
             usable = source.table.usable_features(source.choice)
             places = self.note(self.random.sample(usable, self.random.randint(1, len(usable))))
-            self.ui.window.files.switch_columns(source.choice.with_features(places))
+            self.ui.window.files.opener.switch_columns(source.choice.with_features(places))
 
     def reopen(self):
         try:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -18,6 +19,8 @@ from logreg_gui.state.plane import fitted_view, usable_layers, usable_tools
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text, plain_tip
+
+Key = TypeVar("Key")
 
 _TOOL_HELP = {
     "point": ("P", N_("Click to add a point, drag one to move it, drag the background to pan")),
@@ -60,6 +63,15 @@ def fill_menu(menu: QMenu, *entries: QAction | QMenu | None) -> QMenu:
     return menu
 
 
+def one_of(window: QWidget, actions: dict[Key, QAction], chosen: Key | None = None) -> dict[Key, QAction]:
+    """Make these actions a group of which one is checked."""
+    group = QActionGroup(window)
+    for key, action in actions.items():
+        group.addAction(action).setCheckable(True)
+        action.setChecked(key == chosen)
+    return actions
+
+
 class Actions(QObject):
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
@@ -81,14 +93,11 @@ class Actions(QObject):
         return action
 
     def _one_of(self, name: str, entries: Mapping[str, str], run: Callable[[str], object]) -> dict[str, QAction]:
-        group, actions = QActionGroup(self), {}
+        actions = {}
         for key, text in entries.items():
             keys, tip = _TOOL_HELP[key] if name == "tool" else ("", "")
-            actions[key] = group.addAction(
-                self._make(f"{name}:{key}", _(text), partial(run, key), keys, tip and _(tip))
-            )
-            actions[key].setCheckable(True)
-        return actions
+            actions[key] = self._make(f"{name}:{key}", _(text), partial(run, key), keys, tip and _(tip))
+        return one_of(self._window, actions)
 
     def _display_choice(self, name: str, entries: Mapping[str, str]) -> dict[str, QAction]:
         return self._one_of(name, entries, lambda key: self._store.set_display(**{name: key}))
@@ -127,7 +136,7 @@ class Actions(QObject):
 
     def _fix(self) -> None:
         if (diagnosis := self._store.snapshot.diagnosis) and diagnosis.fix:
-            self._store.apply_fix(dict(diagnosis.fix))
+            self._store.rerun(_("fix"), dict(diagnosis.fix))
 
     def _set_speed(self, speed: str) -> None:
         self._store.player.pace.speed = speed

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QActionGroup, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.ui.actions import fill_menu, make_action
+from logreg_gui.ui.actions import fill_menu, make_action, one_of
 from logreg_gui.ui.runtime.settings import saved_number, settings
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import DARK, LIGHT, Theme
@@ -28,24 +28,19 @@ class Appearance(QObject):
         self._choice = str(settings().value("appearance", "system"))
         self._presenting = False
         self._applied: Theme | None = None
-        self.menu, group = QMenu(_("&Appearance"), window), QActionGroup(self)
-        for name, text in _CHOICES.items():
-            action = group.addAction(make_action(window, f"appearance:{name}", _(text), partial(self._choose, name)))
-            action.setCheckable(True)
-            action.setChecked(name == self._choice)
-            self.menu.addAction(action)
+        make = partial(make_action, window)
+        looks = {
+            name: make(f"appearance:{name}", _(text), partial(self._choose, name)) for name, text in _CHOICES.items()
+        }
+        self.menu = fill_menu(QMenu(_("&Appearance"), window), *one_of(window, looks, self._choice).values())
         self._size = saved_number("text-size", 1.0, min(_SIZES), max(_SIZES))
-        self.sizes_menu, self._sizes = QMenu(_("Te&xt size"), window), {}
-        group = QActionGroup(self)
-        for size in _SIZES:
-            choose = partial(self._choose_size, size)
-            action = group.addAction(make_action(window, f"text-size:{size:.0%}", f"{size:.0%}", choose))
-            action.setCheckable(True)
-            action.setChecked(size == self._size)
-            self._sizes[size] = action
-        larger = make_action(window, "larger-text", _("&Larger text"), partial(self._change_size, 1), "Ctrl++ Ctrl+=")
-        smaller = make_action(window, "smaller-text", _("&Smaller text"), partial(self._change_size, -1), "Ctrl+-")
-        fill_menu(self.sizes_menu, *group.actions(), None, larger, smaller)
+        sizes = {
+            size: make(f"text-size:{size:.0%}", f"{size:.0%}", partial(self._choose_size, size)) for size in _SIZES
+        }
+        self._sizes = one_of(window, sizes, self._size)
+        larger = make("larger-text", _("&Larger text"), partial(self._change_size, 1), "Ctrl++ Ctrl+=")
+        smaller = make("smaller-text", _("&Smaller text"), partial(self._change_size, -1), "Ctrl+-")
+        self.sizes_menu = fill_menu(QMenu(_("Te&xt size"), window), *sizes.values(), None, larger, smaller)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
         store.changed.connect(self._follow)
 

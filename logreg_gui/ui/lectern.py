@@ -6,7 +6,6 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
-from logreg_gui.ui.sidebar.model import strength_slider
 from logreg_gui.ui.widgets.basic import Card, row
 
 
@@ -16,8 +15,7 @@ class Lectern(Card):
         self.setObjectName("lectern")
         self._form = form = OptionForm(store)
         self._lr = LrSlider(store)
-        self._sliders = {name: strength_slider(store, name) for name in ("l2", "l1")}
-        self._strengths = {name: form.strength(name, slider) for name, slider in self._sliders.items()}
+        self._strengths = {name: form.strength(name) for name in ("l2", "l1")}
         solver = form.choice("solver", {name: solver.title for name, solver in SOLVERS.items()})
         parts = row(solver, form.field("lr", blank=_("auto")), self._lr, *self._strengths.values(), spacing=22)
         for place, stretch in enumerate((6, 0, 5, 6, 6)):
@@ -32,5 +30,3 @@ class Lectern(Card):
             self._lr.setVisible(options.uses("lr"))
             self._strengths["l1"].setVisible(bool(options.l1))
             self._strengths["l2"].setVisible(bool(options.l2) or not options.l1)
-            for name, slider in self._sliders.items():
-                slider.show_number(getattr(options, name) or 0.001)

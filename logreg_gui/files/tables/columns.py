@@ -105,22 +105,21 @@ class Column:
 
     def cell(self, row: int, digits: int = 17) -> str:
         """What it holds in one row, as it was understood. A gap is empty."""
-        place = row if self.codes is None else int(self.codes[row])
-        value = float(self.values[place])
+        value = float(self.values[self._place(row)])
         if np.isnan(value):
             return ""
         if np.isinf(value):
-            text = self._fault(place)
+            text = self.fault(row)
             return "" if is_missing(text) else unmarked(text) or text
         if self.kind == "date":
             return Feature("", "date").level_name(value)
         written = Feature("").level_name(value if value.is_integer() else float(f"{value:.{digits}g}"))
         return dict(self.titles).get(value, written + self.unit if self.unit == "%" else written)
 
-    def fault_among(self, rows: Ints) -> tuple[int, str]:
-        """The first of these faulty rows, with its text."""
-        row = int(rows[0])
-        return row, self._fault(row if self.codes is None else int(self.codes[row]))
-
-    def _fault(self, place: int) -> str:
+    def fault(self, row: int) -> str:
+        """The text of a row's cell that is no usable number or date."""
+        place = self._place(row)
         return (self.written[place] if self.chunks and place not in self.faults else self.faults.get(place, "")).strip()
+
+    def _place(self, row: int) -> int:
+        return row if self.codes is None else int(self.codes[row])

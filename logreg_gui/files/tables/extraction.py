@@ -82,13 +82,11 @@ class Rows:
 
     def refuse_faults(self, column: Column, is_fault: Bools) -> None:
         if is_fault.any():
-            row, text = column.fault_among(self.places[is_fault])
-            raise self._refusal_at(row, column, _fault(text, column).format(text=quoted(text)))
+            text = column.fault(int(self.places[is_fault.argmax()]))
+            raise self.refusal(is_fault, column, _fault(text, column).format(text=quoted(text)))
 
     def refusal(self, is_wrong: Bools, column: Column, cause: str) -> Unreadable:
-        return self._refusal_at(int(self.places[is_wrong.argmax()]), column, cause)
-
-    def _refusal_at(self, row: int, column: Column, cause: str) -> Unreadable:
+        row = self.places[is_wrong.argmax()]
         message = _("row {row:,}, {column}: {cause}")
         return Unreadable(message.format(row=int(self.row_numbers[row]), column=column.called, cause=cause))
 

@@ -13,33 +13,16 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables.cells import JOINER
 from logreg_gui.files.tables.choice import ColumnChoice
-from logreg_gui.files.tables.columns import Column, ColumnKind
+from logreg_gui.files.tables.columns import Column
 from logreg_gui.files.tables.limits import check_shape
 from logreg_gui.files.tables.notes import Note, is_known
 from logreg_gui.files.tables.table import Table
 from logreg_gui.i18n import _
 
 
-class _StoredColumn(msgspec.Struct, omit_defaults=True):
-    name: str
-    has_name: bool
-    kind: ColumnKind
-    values: Any  # float64
-    faults: dict[int, str] = {}
-    spellings: tuple[str, ...] = ()
-    codes: Any = None  # uint8, or int64 if there are more than 256 spellings
-    chunks: tuple[str, ...] = ()
-    mark: str = "."
-    unit: str = ""
-    has_odd_minus: bool = False
-    doubtful: str | None = None
-    gap_marks: tuple[str, ...] = ()
-    titles: tuple[tuple[float, str], ...] = ()
-
-
 class _StoredTable(msgspec.Struct, omit_defaults=True):
     name: str
-    columns: list[_StoredColumn]
+    columns: list[Column]
     row_numbers: Any  # int64, or just the first if they follow one another
     rows: int
     choice: ColumnChoice
@@ -60,12 +43,11 @@ def store_table(table: Table, choice: ColumnChoice, notes: Sequence[Note] = ()) 
 
 def _stored(column: Column) -> dict[str, Any]:
     checkpoint()
-    parts: dict[str, Any] = {part.name: getattr(column, part.name) for part in fields(Column)}
-    parts["values"] = parts["codes"] = None
-    arrays: dict[str, Any] = {"values": column.values}
+    parts = {part.name: getattr(column, part.name) for part in fields(Column)}
+    arrays = {"values": parts.pop("values"), "codes": parts.pop("codes")}
     if column.codes is not None:
         arrays["codes"] = column.codes.astype(np.uint8 if len(column.spellings) <= 256 else np.int64, copy=False)
-    return {**msgspec.to_builtins(_StoredColumn(**parts), str_keys=True), **arrays}
+    return {**msgspec.to_builtins(parts, str_keys=True), **arrays}
 
 
 def restore_table(content: object) -> tuple[Table, ColumnChoice, tuple[Note, ...]]:
@@ -78,7 +60,7 @@ def restore_table(content: object) -> tuple[Table, ColumnChoice, tuple[Note, ...
     if stored.rows < 1 or len(row_numbers) not in (1, stored.rows):
         raise _damaged()
     row_numbers = row_numbers[0] + np.arange(stored.rows) if len(row_numbers) == 1 else row_numbers
-    columns = tuple(_restored(column, stored.rows) for column in stored.columns)
+    columns = tuple(_checked(column, stored.rows) for column in stored.columns)
     places = (*stored.choice.used, *stored.choice.categories, stored.label or 0)
     if not (
         stored.choice.labels
@@ -93,7 +75,7 @@ def restore_table(content: object) -> tuple[Table, ColumnChoice, tuple[Note, ...
     return table, stored.choice, notes
 
 
-def _restored(stored: _StoredColumn, rows: int) -> Column:
+def _checked(stored: Column, rows: int) -> Column:
     checkpoint()
     values = _array(stored.values, "f")
     codes = None if stored.codes is None else _array(stored.codes, "ui")
@@ -107,7 +89,7 @@ def _restored(stored: _StoredColumn, rows: int) -> Column:
     is_in_range = not (np.abs(values[np.isfinite(values)]) > MAX_COORDINATE).any()
     if not (fits and is_in_range and stored.mark in (".", ",") and all(0 <= at < len(values) for at in stored.faults)):
         raise _damaged()
-    return Column(**msgspec.structs.asdict(stored))
+    return stored
 
 
 def _array(value: object, kinds: str) -> NDArray[Any]:

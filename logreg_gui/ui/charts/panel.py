@@ -50,7 +50,7 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
         self.layout.setContentsMargins(0, 0, 0, 0)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
-        self._curves: list[pg.PlotCurveItem] = []
+        self._curve = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)  # it paints each line in turn
         self._style: object = None
         self._ranges: object = None
 
@@ -93,29 +93,26 @@ class PanelItem(pg.PlotItem):  # type: ignore[misc]
 
     def paint_marks(self, painter: QPainter, marks: Sequence[Mark]) -> None:
         """The box clips the curves and what is behind them. A marker on its edge stays whole."""
-        lines = [mark for mark in marks if isinstance(mark, Curve | Rule)]
-        while len(self._curves) < len(lines):
-            self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
         with clipped(painter, self.frame.rect):
             for mark in marks:
                 if isinstance(mark, Painted) and mark.behind:
                     mark.paint(painter, self.frame)
-            for item, line in zip(self._curves, lines, strict=False):
-                self._paint_line(painter, item, line)
+            for line in (mark for mark in marks if isinstance(mark, Curve | Rule)):
+                self._paint_line(painter, line)
         for mark in marks:
             self._paint_in_front(painter, mark)
 
-    def _paint_line(self, painter: QPainter, item: pg.PlotCurveItem, mark: Curve | Rule) -> None:
+    def _paint_line(self, painter: QPainter, mark: Curve | Rule) -> None:
         x, y = self._line(mark).T
         if len(x) > 1:
             stroke = pen(mark.colour, mark.width * self.theme.scale, mark.dash * self.theme.scale)
             # Joining the corners of a wide, jagged line takes Qt a hundred times as long as drawing its pieces.
             if in_pieces := is_raster(painter) and not mark.dash:
                 stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
-            item.setSegmentedLineMode("on" if in_pieces else "off")
-            item.setData(x, y, pen=stroke)
+            self._curve.setSegmentedLineMode("on" if in_pieces else "off")
+            self._curve.setData(x, y, pen=stroke)
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            item.paint(painter, None, None)
+            self._curve.paint(painter, None, None)
 
     @np.errstate(all="ignore")
     def pixels(self, x: object, y: object) -> Floats:

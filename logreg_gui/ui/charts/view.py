@@ -27,6 +27,7 @@ class View:
 
     name: ClassVar[str]
     tip: ClassVar[str] = ""
+    pointed: Any = None  # what the pointer or the arrows have reached, in a view that offers a choice
 
     def __init__(self) -> None:
         self.measured: Any = None  # what `measure` last gave; on screen it can be a few steps late, or None

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.analysis.decay import is_linear, momentum_map, steps_per_tenfold
@@ -17,24 +17,21 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _, ngettext
-from logreg_gui.state import changes
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
-from logreg_gui.ui.charts.canvas import ChartCanvas
+from logreg_gui.ui.charts.picking import PickCanvas
 from logreg_gui.ui.charts.plot import Axis, Curve, Dots, Mark, Painted, Panel, Plot, dot_look
 from logreg_gui.ui.charts.scales import LOG, Scale
 from logreg_gui.ui.concepts.bowl import BowlView
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import ring_look
-from logreg_gui.ui.drawing.paint import as_image, draw_text
+from logreg_gui.ui.drawing.paint import as_image, channels, draw_text, packed
 from logreg_gui.ui.drawing.ticks import Ticks
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets.keys import claims
 
 _CREEPS, _RIPPLES, _DIVERGES = range(3)
 _NAMES = (N_("creeps"), N_("ripples"), N_("diverges"))
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 def _beta_ticks(low: float, high: float, most: float) -> Ticks:
@@ -83,7 +80,7 @@ class MomentumView(BowlView):
     name = "momentum"
     tip = N_("Click to run with that α and β, or use the arrows and Enter. Scroll to zoom; drag to pan.")
     measured: MomentumMap | None
-    pointed: tuple[float, float] | None = None  # α and β
+    pointed: tuple[float, float] | None  # α and β
 
     def canvas(self, store: Store) -> QWidget:
         return MomentumCanvas(store, self)
@@ -161,52 +158,34 @@ def _paint_map(found: MomentumMap, theme: Theme, painter: QPainter, frame: Frame
 @remembered
 def _pixels(found: MomentumMap, theme: Theme) -> np.ndarray[Any, np.dtype[np.uint32]]:
     """Each region's colour, the stronger the nearer it is to the quickest, over three powers of ten."""
-    card, *hues = (np.array(QColor(name).getRgb()) for name in (theme.card, theme.accent, theme.warning, theme.bad))
+    card, *hues = channels(theme.card, theme.accent, theme.warning, theme.bad)
     slowness = np.log10(found.tenfold.clip(1, 1e300) / max(found.tenfold.min(), 1)) / 3
     strength = np.where(found.regions == _DIVERGES, 0.16, 0.62 - 0.56 * slowness.clip(0, 1) ** 0.7)[::-1, :, None]
-    colours = (card + strength * (np.array(hues)[found.regions[::-1]] - card)).astype(np.uint32)
-    return np.ascontiguousarray(colours @ np.array([1 << 16, 1 << 8, 1, 1 << 24], np.uint32))
+    return packed(card + strength * (np.array(hues)[found.regions[::-1]] - card))
 
 
-class MomentumCanvas(ChartCanvas[MomentumView]):
+class MomentumCanvas(PickCanvas[MomentumView]):
     def __init__(self, store: Store, view: MomentumView) -> None:
         super().__init__(store, view)
         self.setToolTip("")  # it would hide the map just where the user is looking
 
-    def _point_at(self, across: float, up: float) -> None:
-        """Takes places on the two scales, and rounds α and 1 − β to two digits."""
-        lr, friction = (float(f"{10.0**power:.2g}") for power in (across, -min(max(up, 0), 4)))
-        self.view.pointed = lr, round(1 - friction, 6)
+    def choice_at(self, position: QPointF) -> tuple[float, float] | None:
+        is_on_map = self.view.shown is not None and self.frame.rect.contains(position)
+        return _rounded(*self.frame.value_at(position)) if is_on_map else None
 
-    def point(self, position: QPointF | None) -> None:
-        self.view.pointed = None
-        if position is not None and self.view.shown is not None and self.frame.rect.contains(position):
-            self._point_at(*self.frame.value_at(position))
-        self.setCursor(Qt.CursorShape.PointingHandCursor if self.view.pointed else Qt.CursorShape.ArrowCursor)
-        self.update()
+    def next_choice(self, right: int, up: int) -> tuple[float, float]:
+        found = cast(MomentumMap, self.view.measured)
+        lr, beta = self.view.pointed or found.quickest
+        across = np.log10(np.clip(lr * 10 ** (right / 10), found.lrs[0], found.lrs[-1]))
+        return _rounded(across, min(_BETA.place(beta) + up / 10, 3))
 
-    def click(self, position: QPointF) -> None:
-        self.point(position)
-        self._run()
+    def use(self, choice: tuple[float, float]) -> None:
+        (lr, beta), solver = choice, cast(MomentumMap, self.view.measured).options.solver
+        values = {"solver": solver, "lr": lr, "momentum": beta, "batch_size": None, "schedule": "constant"}
+        self.store.rerun(_("choice of α and β"), values)
 
-    def _run(self) -> None:
-        if self.view.measured is not None and self.view.pointed is not None:
-            (lr, beta), solver = self.view.pointed, self.view.measured.options.solver
-            values = {"solver": solver, "lr": lr, "momentum": beta, "batch_size": None, "schedule": "constant"}
-            self.store.edit(_("choice of α and β"), lambda document: changes.rerun(document, values))
-            self.store.player.set_playing(True)
 
-    def event(self, event: QEvent) -> bool:
-        return claims(event, _ARROWS) or super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, found = Qt.Key(event.key()), self.view.measured
-        if key in _ARROWS and found is not None:
-            (lr, beta), (right, up) = self.view.pointed or found.quickest, _ARROWS[key]
-            across = np.log10(np.clip(lr * 10 ** (right / 10), found.lrs[0], found.lrs[-1]))
-            self._point_at(across, min(_BETA.place(beta) + up / 10, 3))
-            self.update()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._run()
-        else:
-            super().keyPressEvent(event)
+def _rounded(across: float, up: float) -> tuple[float, float]:
+    """The α and β at these places on the two scales, with α and 1 − β rounded to two digits."""
+    lr, friction = (float(f"{10.0**power:.2g}") for power in (across, -min(max(up, 0), 4)))
+    return lr, round(1 - friction, 6)

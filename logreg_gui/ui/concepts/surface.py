@@ -24,21 +24,20 @@ from logreg_gui.ui.drawing.paint import (
     draw_segments,
     draw_text,
     elided,
+    enclosed,
     faded,
     mixed,
     pen,
-    polygon,
     text_width,
 )
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.keys import ARROWS, claims
 
 _HEIGHTS = np.array([0.005, 0.02, 0.05, *np.linspace(0.1, 0.9, 13), 0.95, 0.98, 0.995])
 _LEVELS = [-np.inf, *np.log(_HEIGHTS / (1 - _HEIGHTS)).tolist(), np.inf]
 _STEEPEST_MESH = 0.2  # the most that h may change between two of its nodes
 _SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-_TURNS = {Qt.Key.Key_Left: (6, 0), Qt.Key.Key_Right: (-6, 0), Qt.Key.Key_Up: (0, -6), Qt.Key.Key_Down: (0, 6)}
 
 
 @lru_cache(8)
@@ -109,9 +108,7 @@ class SurfaceView(ConceptView):
             if start < end:
                 # Smoothed edges would leave a seam between two bands.
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(shades[place])
-                painter.drawPolygon(polygon(pixels[start:end]))
+                painter.fillPath(enclosed([pixels[start:end]]), shades[place])
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if place == last_below:
                 lines = [self.camera.pixels(room, line) for line in boundary]
@@ -126,9 +123,7 @@ class SurfaceView(ConceptView):
         """The floor at y = 0, the level of the threshold, the rim at y = 1, and the names of the three axes."""
         camera, scale, font = self.camera, theme.scale, theme.font(12)
         floor, level, rim = (camera.pixels(room, _raised(_SQUARE, height)) for height in (0, threshold, 1))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.well))
-        painter.drawPolygon(polygon(floor))
+        painter.fillPath(enclosed([floor]), QColor(theme.well))
         posts = [np.array(ends) for ends in zip(floor[:4], rim[:4], strict=True)]
         draw_lines(painter, [floor, rim, *posts], pen(theme.edge, 1))
         draw_lines(painter, [level], pen(theme.muted, scale, 4 * scale))
@@ -183,11 +178,11 @@ class SurfaceCanvas(ConceptCanvas):
 
     def event(self, event: QEvent) -> bool:
         # Elsewhere in the window these keys step and reset the run.
-        return claims(event, (*_TURNS, Qt.Key.Key_Home)) or super().event(event)
+        return claims(event, (*ARROWS, Qt.Key.Key_Home)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _TURNS:
-            self._look(self.view.camera.moved(*_TURNS[Qt.Key(event.key())]))
+        if event.key() in ARROWS:
+            self._look(self.view.camera.moved(*(-6 * way for way in ARROWS[event.key()])))
         elif event.key() == Qt.Key.Key_Home:
             self._look(Camera())
         else:

@@ -32,10 +32,6 @@ def _runs(text: str, theme: Theme, size: float) -> tuple[tuple[_Run, ...], float
     return tuple(runs), x
 
 
-def math_width(text: str, theme: Theme, size: float) -> float:
-    return _runs(text, theme, size)[1]
-
-
 def draw_math(
     painter: QPainter, x: float, y: float, text: str, theme: Theme, size: float, colour: str = "", *, anchor: float = 0
 ) -> float:
@@ -51,6 +47,6 @@ def draw_math(
 
 def fitting_size(text: str, theme: Theme, size: float, width: float) -> float:
     """`size`, or as much less as makes the line fit."""
-    while size > 7 and math_width(text, theme, size) > width:
+    while size > 7 and _runs(text, theme, size)[1] > width:
         size -= 1
     return size

@@ -79,32 +79,34 @@ class Opener(QObject):
 
     def start(self, label: str, name: str, work: Callable[[Progress], Opened | Draft]) -> None:
         """With progress and Cancel. A draft leads to the preview."""
-        self.run(_("Opening {name}").format(name=name), work, lambda found: self.take(label, found))
+
+        def take(found: Opened | Draft) -> None:
+            if isinstance(found, Draft):
+                self.ask(found, label)
+            else:
+                self.show(label, found)
+
+        self.run(_("Opening {name}").format(name=name), work, take)
 
     def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         request = self._request = object()
         self._store.run_task("open", title, work, lambda found: done(found) if request is self._request else None)
 
-    def take(self, label: str, found: Opened | Draft, *, interrupts: bool = True) -> None:
-        if isinstance(found, Draft):
-            self.ask(found, label, interrupts=interrupts)
-        else:
-            self.show(label, found, interrupts=interrupts)
-
     def ask(self, draft: Draft, label: str, build: Build | None = None, *, interrupts: bool = True) -> None:
         from logreg_gui.ui.files.preview import ColumnsDialog
 
         def chosen(draft: Draft, choice: ColumnChoice) -> None:
-            if draft.edited is not None:  # the preview is not modal, so there may be newer edits
-                draft = _with_newest_edits(draft, self._store.document)
+            # The preview is not modal, so there may be newer edits.
+            if draft.edited is not None and self._store.document.source.table is draft.table:
+                draft = Draft.of_document(self._store.document)
             self._choose(draft, choice, label, build or self._replacing(), interrupts=interrupts)
 
         self._preview = self._preview or ColumnsDialog(self._window, self._store)
         self._preview.ask(draft, chosen)
 
     def _choose(self, draft: Draft, choice: ColumnChoice, label: str, build: Build, *, interrupts: bool) -> None:
-        work = partial(_made, draft, choice, build)
-        self.run(_("Reading the columns"), lambda progress: work(), partial(self.take, label, interrupts=interrupts))
+        show = partial(self.show, label, interrupts=interrupts)
+        self.run(_("Reading the columns"), lambda progress: _made(draft, choice, build), show)
 
     def show(self, label: str, opened: Opened, *, interrupts: bool = True) -> None:
         """With no `label` it is the window's start, and Undo does not lead back to the blank before it."""
@@ -166,10 +168,6 @@ class Opener(QObject):
 def without_function(name: str) -> Notice:
     text = _("A project holds no code: the steps of the function {name} are kept, and gradient descent takes over.")
     return Notice(text.format(name=name), buttons=((_("OK"), lambda: None),))
-
-
-def _with_newest_edits(draft: Draft, document: Document) -> Draft:
-    return Draft.of_document(document) if document.source.table is draft.table else draft
 
 
 def _made(draft: Draft, choice: ColumnChoice, build: Build) -> Opened:

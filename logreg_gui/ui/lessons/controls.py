@@ -14,9 +14,8 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.plane.solo import SoloChoice
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import OptionForm, labelled
+from logreg_gui.ui.sidebar.controls import OptionForm, labelled, strength_slider
 from logreg_gui.ui.sidebar.learning_rate import LrSlider
-from logreg_gui.ui.sidebar.model import strength_slider
 from logreg_gui.ui.sidebar.more import CLASS_WEIGHT_TITLES, SCHEDULE_TITLES
 from logreg_gui.ui.sidebar.terms import degree_titles
 from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row

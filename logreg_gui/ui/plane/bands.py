@@ -1,7 +1,6 @@
 """The 95% band: about the boundary in a plane of two columns, and about the curve over one feature."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from logreg_gui.core.analysis.inference import Z_95, probability_interval, score_errors
@@ -32,6 +31,4 @@ def draw_band(painter: QPainter, scene: Scene) -> None:
         # The band is where the interval's two ends differ in sign, which is what filling by odd and even leaves.
         ends = (scores.grid[-1] + side * Z_95 * errors.reshape(scores.shape) for side in (-1, 1))
         outlines = scene.in_pixels([outline for end in ends for outline in areas_above(end, 0)])
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(scene.theme.accent_ink, 0.16))
-    painter.drawPath(enclosed(outlines))
+    painter.fillPath(enclosed(outlines), faded(scene.theme.accent_ink, 0.16))

@@ -1,7 +1,6 @@
 """The probe's card: the values of a point that stays out of the fit, its probability, and what each term adds."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 
 import numpy as np
@@ -16,14 +15,15 @@ from logreg_gui.core.model.terms import Levels
 from logreg_gui.core.problem import Problem
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
+from logreg_gui.files.tables.typed import parse_date
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.plane import levels_of, probe_of
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.numbers import clipped, steady
+from logreg_gui.text.numbers import steady
 from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided
 from logreg_gui.ui.plane.captions import probability_name
 from logreg_gui.ui.plane.stage import Stage
-from logreg_gui.ui.sidebar.controls import exact, refusals_shown
+from logreg_gui.ui.sidebar.controls import exact
 from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, Live, column, holder, icon_button, label, row
 from logreg_gui.ui.widgets.sliders import Field
 
@@ -107,8 +107,8 @@ class ProbeCard(Live):
         return holder(row(name, STRETCH, editor, spacing=0))
 
     def _enter(self, place: int, feature: Feature, text: str) -> None:
-        with refusals_shown(self.store):
-            value = _days(text) if feature.kind == "date" else parse_number(text)
+        with self.store.refusals_shown():
+            value = parse_date(text) if feature.kind == "date" else parse_number(text)
             if abs(value) > MAX_COORDINATE:
                 raise InputError(
                     _("A coordinate must be a finite number within ±{limit:g}.").format(limit=MAX_COORDINATE)
@@ -118,14 +118,6 @@ class ProbeCard(Live):
     def _set(self, place: int, value: float) -> None:
         probe = probe_of(self.store.snapshot)
         self.store.set_display(probe=(*probe[:place], value, *probe[place + 1 :]))
-
-
-def _days(text: str) -> float:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise InputError(_("“{text}” is not a date such as 2024-03-31.").format(text=clipped(text, 40))) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
 
 
 class ProbeAnswer(Canvas):

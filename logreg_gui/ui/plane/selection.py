@@ -6,7 +6,7 @@ from logreg_gui.state import edits
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.sidebar.controls import exact, refusals_shown
+from logreg_gui.ui.sidebar.controls import exact
 from logreg_gui.ui.widgets.basic import Live, action_button, holder, icon_button, label, menu_button, row
 from logreg_gui.ui.widgets.sliders import Field
 
@@ -30,7 +30,7 @@ class SelectionBar(Live):
 
     def _reweigh(self, text: str) -> None:
         chosen = self.store.session.selection
-        with refusals_shown(self.store):
+        with self.store.refusals_shown():
             weight = parse_number(text)
             self.store.edit_points(_("weight change"), lambda points: edits.reweigh(points, chosen, weight))
 

@@ -21,9 +21,7 @@ from logreg_gui.ui.plane.stage import Stage
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.store import Store
-
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
-_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+from logreg_gui.ui.widgets.keys import ARROWS, ENTER, ZOOMS
 
 
 @guarded
@@ -170,16 +168,16 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         store, frame, key = self._store, self.frame, Qt.Key(event.key())
-        if key in _ARROWS:
-            stride = np.array(_ARROWS[key]) * frame.half / 25
+        if key in ARROWS:
+            stride = np.array(ARROWS[key]) * frame.half / 25
             if len(chosen := store.session.selection) and (plane := self.stage.scene.slice):
                 X = plane.moved(store.document.points.X[chosen], stride)
                 store.edit_points(_("move"), lambda points: edits.move(points, chosen, X))
             else:
                 self._look_at(self._limits.panned(*stride.tolist()))
-        elif key in _ZOOMS:
-            self._zoom(_ZOOMS[key], frame.rect.center())
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ZOOMS:
+            self._zoom(ZOOMS[key], frame.rect.center())
+        elif key in ENTER:
             middle = frame.rect.center()
             if (under := self._point_under(middle)) is None:
                 tools.PanOrAdd(self.stage, middle, store.session.display.chosen_class).release()

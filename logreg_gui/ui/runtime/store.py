@@ -1,6 +1,7 @@
 """The hub of a window. A gesture calls an intent here, the session changes, and every view gets a snapshot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
@@ -102,8 +103,9 @@ class Store(Hub):
     def pin(self) -> None:
         self.edit(_("pin"), lambda document: changes.pinned(document, document.result))
 
-    def apply_fix(self, fix: dict[str, Any]) -> None:
-        self.edit(_("fix"), lambda document: changes.rerun(document, fix))
+    def rerun(self, label: str, values: dict[str, Any]) -> None:
+        """Play from the same start with other options, beside the run so far."""
+        self.edit(label, lambda document: changes.rerun(document, values))
         self.player.set_playing(True)
 
     def next_diagnosis(self) -> None:
@@ -122,14 +124,19 @@ class Store(Hub):
         if self.session is not self.own_session:
             self.enter_scratch(self.own_session)
 
-    def _attempt(self, change: Callable[[], None]) -> None:
-        lineage = self.document.lineage
+    @contextmanager
+    def refusals_shown(self) -> Iterator[None]:
+        """Bad input ends the block, and gets a banner."""
         try:
-            with right_of_way():
-                change()
+            yield
         except InputError as error:
             self.refusals += 1
             self.notify(Notice.of_error(error))
+
+    def _attempt(self, change: Callable[[], None]) -> None:
+        lineage = self.document.lineage
+        with self.refusals_shown(), right_of_way():
+            change()
         if self.document.lineage is lineage:
             self.player.pace.ease()
         else:

@@ -28,7 +28,7 @@ class ColumnControls(Live):
     def _predict(self, place: int) -> None:
         choice = self.store.document.source.choice
         self._label.show_value(choice.label)  # until the new points are there
-        self._files.switch_columns(choice.with_label(place))
+        self._files.opener.switch_columns(choice.with_label(place))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         source = snapshot.document.source
@@ -119,4 +119,4 @@ class FeatureList(Checklist):
         choice, ticked = self._store.document.source.choice, tuple(self._places[entry] for entry in self._ticked)
         self._ticked = []
         if ticked and choice is not None and ticked != choice.features:
-            self._files.switch_columns(choice.with_features(ticked))
+            self._files.opener.switch_columns(choice.with_features(ticked))

@@ -1,22 +1,19 @@
 """A control for any option, made from its declaration, and a form that shows only those that apply."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QWidget
 
 from logreg_gui.core.run.options import CROSS_VALIDATED, SPECS, Options
-from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
 from logreg_gui.i18n import _
 from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.guard import guarded
-from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, describe, holder, label, row
-from logreg_gui.ui.widgets.sliders import Field
+from logreg_gui.ui.widgets.sliders import Field, LogSlider
 
 _NAME_EMS = 4.75
 _FIELD_WIDTH = 88  # room for a rate such as 0.0004422
@@ -48,13 +45,12 @@ def labelled(title: str, control: QWidget) -> QWidget:
     return holder(row(name, STRETCH, control) if isinstance(control, Field) else row(name, control))
 
 
-@contextmanager
-def refusals_shown(store: Store) -> Iterator[None]:
-    """Typed text that cannot be read gets a banner."""
-    try:
-        yield
-    except InputError as error:
-        store.notify(Notice.of_error(error))
+def strength_slider(store: Store, name: str) -> LogSlider:
+    def moved(value: float) -> None:
+        store.configure(slider.gesture, **{name: value})
+
+    slider = LogSlider(store, option_title(name), option_help(name), (-3, 3), moved)
+    return slider
 
 
 class OptionForm:
@@ -82,12 +78,14 @@ class OptionForm:
 
         return self._field(name, read, lambda value: f"{exact(100.0 * value)}%")
 
-    def strength(self, name: str, slider: QWidget) -> QWidget:
+    def strength(self, name: str) -> QWidget:
         """A penalty's λ, on one line with its slider. Typing cv has cross-validation choose it."""
         field = self._number(
             name, lambda text: text.lower() if text.lower() == CROSS_VALIDATED else parse_number(text), 62
         )
+        slider = strength_slider(self._store, name)
         line = holder(row(label(f"{name.upper()} λ"), field, slider, spacing=6))
+        self._add(name, line, lambda value: slider.show_number(value or 0.001))
         return self._add(name, line, lambda value: field.show_text(exact(value)))
 
     def _field(self, name: str, read: Callable[[str], object], text: Callable[[Any], str], blank: str = "") -> QWidget:
@@ -97,7 +95,7 @@ class OptionForm:
 
     def _number(self, name: str, read: Callable[[str], object], width: int) -> Field:
         def entered(typed: str) -> None:
-            with refusals_shown(self._store):
+            with self._store.refusals_shown():
                 self._store.configure(**{name: read(typed)})
 
         field = Field(option_title(name), option_help(name), entered, width)

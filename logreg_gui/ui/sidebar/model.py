@@ -4,12 +4,11 @@ from logreg_gui.core.model.models import MODELS
 from logreg_gui.core.run.options import CROSS_VALIDATED
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.text.options import option_help, option_title
+from logreg_gui.text.options import option_title
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import ControlName, OptionForm, labelled
 from logreg_gui.ui.sidebar.terms import TermsChoice
 from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, label, row
-from logreg_gui.ui.widgets.sliders import LogSlider
 
 _PENALTIES: dict[tuple[str, ...], str] = {
     (): N_("None"),
@@ -23,14 +22,6 @@ _MODEL_TIP = N_(
     "Binary: one θ for two classes.\nOne-vs-rest: a binary classifier for each class.\n"
     "Softmax: one θ for each class, fitted together.\nReference class: softmax with the last θ held at 0."
 )
-
-
-def strength_slider(store: Store, name: str) -> LogSlider:
-    def moved(value: float) -> None:
-        store.configure(slider.gesture, **{name: value})
-
-    slider = LogSlider(store, option_title(name), option_help(name), (-3, 3), moved)
-    return slider
 
 
 def set_penalty(store: Store, strengths: dict[str, object]) -> None:
@@ -55,8 +46,7 @@ class ModelCard(Card):
             _("Penalty"), _("A price on large θ, which keeps the model modest"), {}, self._set_penalty
         )
         self._penalty.setObjectName("penalty")
-        self._sliders = {name: strength_slider(store, name) for name in ("l2", "l1")}
-        self._strengths = {name: self._form.strength(name, slider) for name, slider in self._sliders.items()}
+        self._strengths = {name: self._form.strength(name) for name in ("l2", "l1")}
         self._scaled_note = label(_("λ acts on standardized terms"), "small")
         self.body.addLayout(row(label(_("Model").upper(), "heading"), STRETCH, self._scaled_note))
         self.body.addWidget(labelled(_("Type"), self._model))
@@ -94,5 +84,4 @@ class ModelCard(Card):
         self._penalty.show_value(kinds)
         for name, part in self._strengths.items():
             part.setVisible(name in kinds)
-            self._sliders[name].show_number(getattr(options, name) or 1.0)
         self._scaled_note.setVisible(bool(kinds) and options.standardize)

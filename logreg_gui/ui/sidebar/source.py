@@ -20,7 +20,7 @@ from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.classes import ClassChips
 from logreg_gui.ui.sidebar.columns import ColumnControls
-from logreg_gui.ui.sidebar.controls import exact, refusals_shown
+from logreg_gui.ui.sidebar.controls import exact
 from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, action_button, column, holder, label, plain_tip, row
 from logreg_gui.ui.widgets.sliders import Field
 
@@ -66,7 +66,7 @@ class SourceCard(Card):
         self._show_source(self.store.document.source)  # until the new data is there
         choose: dict[str, Callable[[], object]] = {
             "shape": lambda: self._generate(name),
-            "dataset": lambda: self._files.open_dataset(name),
+            "dataset": lambda: self._files.opener.open_dataset(name),
             "file": self._files.ask_and_open,
         }
         if kind in choose:
@@ -75,7 +75,7 @@ class SourceCard(Card):
     def _regenerate(self, name: str, text: str) -> None:
         source = self.store.document.source
         settings: dict[str, Any] = {key: getattr(source, key) for key in _SHAPE_FIELDS}
-        with refusals_shown(self.store):
+        with self.store.refusals_shown():
             settings[name] = parse_number(text, whole=name != "noise")
             if source.shape is not None:
                 self._generate(source.shape, **settings)

@@ -1,9 +1,15 @@
-"""Lets a focused widget keep keys that are otherwise the window's shortcuts."""
+"""The keys that views share, and how a focused widget keeps those that are otherwise the window's shortcuts."""
 
 from collections.abc import Container
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
+
+# The way that each arrow points: to the right, and up.
+SIDEWAYS: dict[int, tuple[int, int]] = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0)}
+ARROWS = SIDEWAYS | {Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def claims(event: QEvent, keys: Container[int]) -> bool:

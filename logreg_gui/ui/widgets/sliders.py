@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import log10
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QLineEdit, QSizePolicy
 
@@ -34,10 +34,9 @@ class Slider(QAbstractSlider):
 
     def show_value(self, value: int, low: int, high: int) -> None:
         if (value, low, high) != (self.value(), self.minimum(), self.maximum()):
-            self.blockSignals(True)
-            self.setRange(low, high)
-            self.setValue(value)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setRange(low, high)
+                self.setValue(value)
 
     def share_of(self, value: float) -> float:
         return (value - self.minimum()) / max(self.maximum() - self.minimum(), 1)

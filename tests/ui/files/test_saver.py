@@ -114,7 +114,7 @@ def test_an_edit_to_a_column_that_is_out_of_use_counts_and_is_saved(show, tmp_pa
     ui.window.open(tmp_path / "t.csv")
 
     def use(*places):
-        ui.window.files.switch_columns(ui.store.document.source.choice.with_features(places))
+        ui.window.files.opener.switch_columns(ui.store.document.source.choice.with_features(places))
         ui.settle()
 
     use(0, 1)

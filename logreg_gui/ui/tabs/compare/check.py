@@ -4,14 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.core.run.options import checked
-from logreg_gui.errors import InputError
 from logreg_gui.files.tables import parse_number
 from logreg_gui.i18n import _
 from logreg_gui.state.document import Pin
 from logreg_gui.text.check import message_of, title_of
 from logreg_gui.text.numbers import number
 from logreg_gui.ui.files.trace_replay import check
-from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import STRETCH, column, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field
@@ -61,9 +59,6 @@ class ReviewPanel(QWidget):
             self._store.notify(_("The trace was too long to be saved whole. Open its file with Check my descent."))
             return
         meant = {"lr": verdict.given_lr, "l2": verdict.given_l2}
-        try:
+        with self._store.refusals_shown():
             meant[name] = checked(name, parse_number(text), "α" if name == "lr" else "λ") if text else None
-        except InputError as error:
-            self._store.notify(Notice.of_error(error))
-        else:
             check(self._store, lambda: trace, **meant)

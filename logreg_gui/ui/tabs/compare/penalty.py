@@ -1,10 +1,11 @@
 """Each θⱼ, and the cross-validated cost, against the strength λ of a penalty. A click sets λ."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from logreg_gui.core.analysis.penalty_path import PenaltyPath
 from logreg_gui.core.run.result import StepResult
@@ -12,20 +13,19 @@ from logreg_gui.i18n import N_, _
 from logreg_gui.state.penalty_sweep import PenaltySweep
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number, printable
-from logreg_gui.ui.charts.canvas import ChartCanvas
+from logreg_gui.ui.charts.picking import PickCanvas
 from logreg_gui.ui.charts.plot import Axis, Curve, Dots, KeyEntry, Mark, Painted, Panel, Plot, Rule, dot_look, key_entry
 from logreg_gui.ui.charts.scales import LOG
 from logreg_gui.ui.charts.view import View
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import STAR, Look, ring_look
-from logreg_gui.ui.drawing.paint import draw_lines, faded, pen, polygon
+from logreg_gui.ui.drawing.paint import draw_lines, enclosed, faded, pen
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.model import set_penalty
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.keys import SIDEWAYS
 
 _MOST_CURVES = 100
-_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class PenaltyView(View):
@@ -35,10 +35,7 @@ class PenaltyView(View):
         "Click a λ to use it, or use the arrows and Enter."
     )
     measured: PenaltySweep | None
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pointed: int | None = None  # the strength under the pointer, or reached with the arrows
+    pointed: int | None  # the place of a strength on the path
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> PenaltySweep:
         known = self.measured
@@ -115,21 +112,14 @@ def _theta_marks(sweep: PenaltySweep, theme: Theme, named: int) -> tuple[list[Ma
 
 def _draw_errors(path: PenaltyPath, theme: Theme, painter: QPainter, frame: Frame) -> None:
     above, below = (frame.pixels(LOG.place(path.strengths), path.cost + side * path.cost_error) for side in (1, -1))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(theme.accent_ink, 0.15))
-    painter.drawPolygon(polygon(np.concatenate([above, below[::-1]])))
+    painter.fillPath(enclosed([np.concatenate([above, below[::-1]])]), faded(theme.accent_ink, 0.15))
 
 
-class PenaltyCanvas(ChartCanvas[PenaltyView]):
-    pointed = Signal()
+class PenaltyCanvas(PickCanvas[PenaltyView]):
+    arrows = SIDEWAYS
 
     def __init__(self, store: Store, *, follows_run: bool = True) -> None:
         super().__init__(store, PenaltyView(), follows_run=follows_run)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_sweep(self, sweep: PenaltySweep | None) -> None:
-        self.view.measured, self.view.pointed = sweep, None
-        self.update()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.problem, snapshot.options, slot="problem"):  # no step changes it
@@ -151,38 +141,20 @@ class PenaltyCanvas(ChartCanvas[PenaltyView]):
         strength, cost = number(path.strengths[index]), number(path.cost[index])
         return text.format(strength=strength, cost=cost, zeros=int((thetas == 0).sum()), count=thetas.size)
 
-    def _point_at(self, index: int | None) -> None:
-        if index != self.view.pointed:
-            self.view.pointed = index
-            self.update()
-            self.pointed.emit()
+    @property
+    def sweep(self) -> PenaltySweep:
+        return cast(PenaltySweep, self.view.measured)
 
-    def point(self, position: QPointF | None) -> None:
-        if position is None or (sweep := self.view.measured) is None or self.view.shown is None:
-            self._point_at(None)
-        else:
-            self._point_at(int(np.abs(LOG.place(sweep.path.strengths) - self.frame.value_at(position)[0]).argmin()))
+    def choice_at(self, position: QPointF) -> int | None:
+        places = LOG.place(self.sweep.path.strengths)
+        return int(np.abs(places - self.frame.value_at(position)[0]).argmin()) if self.view.shown else None
 
-    def click(self, position: QPointF) -> None:
-        self.point(position)
-        self._use()
+    def first_choice(self) -> int:
+        return int(self.sweep.path.cost.argmin())
 
-    def _use(self) -> None:
-        sweep, index, store = self.view.measured, self.view.pointed, self.store
-        if sweep is not None and index is not None:
-            set_penalty(store, sweep.values(index))
-            store.player.set_playing(True)
+    def next_choice(self, right: int, up: int) -> int:
+        return ((self.view.pointed or 0) + right) % len(self.sweep.path.strengths)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and (sweep := self.view.measured) is not None:
-            self._point_at(int(sweep.path.cost.argmin()) if event.type() == QEvent.Type.FocusIn else None)
-        return claims(event, _ARROWS) or super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, sweep = Qt.Key(event.key()), self.view.measured
-        if key in _ARROWS and sweep is not None:
-            self._point_at(((self.view.pointed or 0) + _ARROWS[key]) % len(sweep.path.strengths))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._use()
-        else:
-            super().keyPressEvent(event)
+    def use(self, choice: int) -> None:
+        set_penalty(self.store, self.sweep.values(choice))
+        self.store.player.set_playing(True)

@@ -1,39 +1,34 @@
 """The steps that each α needs. A click runs with that α."""
 
 from math import ceil, floor, log10
+from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF
 
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _, ngettext
-from logreg_gui.state import changes, comparison
+from logreg_gui.state import comparison
 from logreg_gui.state.comparison import Sweep, Trial
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
 from logreg_gui.text.runs import solver_label
-from logreg_gui.ui.charts.canvas import ChartCanvas
+from logreg_gui.ui.charts.picking import PickCanvas
 from logreg_gui.ui.charts.plot import Axis, Curve, Dots, Mark, Panel, Plot, Rule, dot_look
 from logreg_gui.ui.charts.scales import LOG
 from logreg_gui.ui.charts.view import View
 from logreg_gui.ui.drawing.markers import Look, ring_look
 from logreg_gui.ui.drawing.ticks import step_label
-from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.keys import SIDEWAYS
 
 _CROSS = 7
-_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class SweepView(View):
     name = "sweep"
     tip = N_("Click an α to run with it, or use the arrows and Enter. Scroll to zoom; drag to pan.")
     measured: Sweep | None
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pointed: Trial | None = None  # the one under the pointer, or reached with the arrows
+    pointed: Trial | None
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Sweep:
         is_current = self.measured is not None and self.measured.holds_for(snapshot.document)
@@ -81,27 +76,15 @@ def height_of(sweep: Sweep, trial: Trial | None) -> float:
     return 10 ** (limit + 0.16 * max(limit - _lowest_power(sweep), 0.5))
 
 
-class SweepCanvas(ChartCanvas[SweepView]):
-    pointed = Signal()
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, SweepView())
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    @property
-    def sweep(self) -> Sweep | None:
-        return self.view.measured
-
-    def show_sweep(self, sweep: Sweep | None) -> None:
-        self.view.measured, self.view.pointed = sweep, None
-        self.update()
+class SweepCanvas(PickCanvas[SweepView]):
+    arrows = SIDEWAYS
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.options, snapshot.result is None):
             self.update()
 
     def caption(self) -> str:
-        sweep, trial = self.sweep, self.view.pointed
+        sweep, trial = self.view.measured, self.view.pointed
         if sweep is None:
             return ""
         if not sweep.holds_for(self.store.document):
@@ -124,42 +107,23 @@ class SweepCanvas(ChartCanvas[SweepView]):
         values = {"lr": number(trial.lr), "steps": trial.steps} if trial else {"steps": sweep.budget}
         return " ".join([found.format(**values), advice])
 
+    @property
+    def sweep(self) -> Sweep:
+        return cast(Sweep, self.view.measured)
+
     def position(self, trial: Trial) -> QPointF:
-        assert self.sweep is not None
         return QPointF(*self.chart.panels[0].pixels(trial.lr, height_of(self.sweep, trial))[0])
 
-    def _point_at(self, trial: Trial | None) -> None:
-        self.view.pointed = trial
-        self.update()
-        self.pointed.emit()
+    def choice_at(self, position: QPointF) -> Trial | None:
+        trials = self.sweep.trials if self.view.shown else ()
+        return min(trials, key=lambda trial: abs(self.position(trial).x() - position.x()), default=None)
 
-    def point(self, position: QPointF | None) -> None:
-        if position is None or self.sweep is None or self.view.shown is None:
-            self._point_at(None)
-        else:
-            self._point_at(min(self.sweep.trials, key=lambda trial: abs(self.position(trial).x() - position.x())))
+    def first_choice(self) -> Trial:
+        return self.sweep.best or self.sweep.trials[0]
 
-    def click(self, position: QPointF) -> None:
-        self.point(position)
-        self._use()
+    def next_choice(self, right: int, up: int) -> Trial:
+        trials = self.sweep.trials
+        return trials[(trials.index(self.view.pointed or trials[0]) + right) % len(trials)]
 
-    def _use(self) -> None:
-        if self.sweep is not None and self.view.pointed is not None:
-            values = {"solver": self.sweep.options.solver, "lr": self.view.pointed.lr}
-            self.store.edit(_("choice of α"), lambda document: changes.rerun(document, values))
-            self.store.player.set_playing(True)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and self.sweep is not None:
-            self._point_at((self.sweep.best or self.sweep.trials[0]) if event.type() == QEvent.Type.FocusIn else None)
-        return claims(event, _ARROWS) or super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key(event.key())
-        if key in _ARROWS and self.sweep is not None:
-            trials = self.sweep.trials
-            self._point_at(trials[(trials.index(self.view.pointed or trials[0]) + _ARROWS[key]) % len(trials)])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._use()
-        else:
-            super().keyPressEvent(event)
+    def use(self, choice: Trial) -> None:
+        self.store.rerun(_("choice of α"), {"solver": self.sweep.options.solver, "lr": choice.lr})

@@ -1,5 +1,8 @@
 """The Compare tab: pinned runs in a table and a chart, the race of all solvers, and the sweeps of α and λ."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
@@ -7,18 +10,18 @@ from logreg_gui.core.lazy import is_known
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _, ngettext
 from logreg_gui.state import comparison
-from logreg_gui.state.comparison import Entrant, Sweep
+from logreg_gui.state.comparison import Entrant
 from logreg_gui.state.document import Pin
 from logreg_gui.state.penalty_sweep import PenaltySweep
 from logreg_gui.state.review import checked_pin
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.runs import pin_labels, with_solver
 from logreg_gui.ui.charts.canvas import ChartCanvas
-from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.runtime.store import Progress, Store
 from logreg_gui.ui.tabs.compare.check import ReviewPanel
 from logreg_gui.ui.tabs.compare.penalty import PenaltyCanvas
 from logreg_gui.ui.tabs.compare.plot import MEASURES, GapView, complete
-from logreg_gui.ui.tabs.compare.sweep import SweepCanvas
+from logreg_gui.ui.tabs.compare.sweep import SweepCanvas, SweepView
 from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, holder, row
 from logreg_gui.ui.widgets.pages import make_compact
@@ -39,7 +42,7 @@ class CompareTab(Live):
         self._label = self._note = ""  # of the run on screen, and on the newest race
         self._reviewed: Pin | None = None
         self._worker = store.worker()
-        self.table, self.sweep = RunTable(store), SweepCanvas(store)
+        self.table, self.sweep = RunTable(store), SweepCanvas(store, SweepView())
         self.penalty = PenaltyCanvas(store, follows_run=False)
         self.gaps = ChartCanvas(store, GapView(), follows_run=False)
         self.review, self.hint = ReviewPanel(store), Readout(store, _("What to do next"), 11)
@@ -82,8 +85,8 @@ class CompareTab(Live):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         document, result = snapshot.document, snapshot.result
         if self.is_new(document.source, slot="source"):
-            self.sweep.show_sweep(None)
-            self.penalty.show_sweep(None)
+            self.sweep.show_measured(None)
+            self.penalty.show_measured(None)
         if self.is_new(document.pins, document.points, document.options, result is None, slot="runs"):
             if self.is_new(document.pins, slot="pins"):
                 self._note = ""
@@ -137,7 +140,7 @@ class CompareTab(Live):
         stacks = not wide and self.table.height_for(min(rows, _FEWEST_ROWS)) <= room
         views = {} if wide or stacks else {"table": _("Table")}
         views |= {name: _(title) for name, title in MEASURES.items()} | (
-            {"sweep": _("α sweep")} if self.sweep.sweep else {}
+            {"sweep": _("α sweep")} if self.sweep.view.measured else {}
         )
         views |= {"penalty": _("λ sweep")} if self.penalty.view.measured else {}
         views |= {"verdict": _("Verdict")} if self._reviewed else {}
@@ -214,24 +217,21 @@ class CompareTab(Live):
         store.run_task("race", _("Racing the solvers…"), lambda progress: comparison.race(before, progress), pin)
 
     def _run_sweep(self) -> None:
-        before = self.store.document
-
-        def show(sweep: Sweep) -> None:
-            if self.store.document.source is before.source:
-                self.sweep.show_sweep(sweep)
-                self._choose("sweep")
-
-        self.store.run_task("sweep", _("Trying each α…"), lambda progress: comparison.sweep(before, progress), show)
+        self._start_sweep(self.sweep, _("Trying each α…"), partial(comparison.sweep, self.store.document))
 
     def _run_penalty_sweep(self, penalty: str | None = None) -> None:
-        before = self.store.document
+        document = self.store.document
+        self._start_sweep(self.penalty, _("Trying each λ…"), lambda progress: PenaltySweep.of(document, penalty))
 
-        def show(sweep: PenaltySweep) -> None:
-            if self.store.document.source is before.source:
-                self.penalty.show_sweep(sweep)
-                self._choose("penalty")
+    def _start_sweep(self, canvas: SweepCanvas | PenaltyCanvas, title: str, work: Callable[[Progress], object]) -> None:
+        source = self.store.document.source
 
-        self.store.run_task("penalty", _("Trying each λ…"), lambda progress: PenaltySweep.of(before, penalty), show)
+        def show(sweep: object) -> None:
+            if self.store.document.source is source:
+                canvas.show_measured(sweep)
+                self._choose(canvas.view.name)
+
+        self.store.run_task(canvas.view.name, title, work, show)
 
     def _sweep_other_penalty(self) -> None:
         if (sweep := self.penalty.view.measured) is not None and self.store.document.result is not None:

@@ -15,9 +15,8 @@ from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.landscape.view import NEAR, LandscapeView, Scenery
 from logreg_gui.ui.widgets.basic import describe
-from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.keys import ARROWS, claims
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _REST_MS = {False: 40, True: 400}  # between two surveys, by whether the run is playing
 
 
@@ -162,13 +161,13 @@ class LandscapeMap(ChartCanvas[LandscapeView]):
         self._ask(at_once=True)
 
     def event(self, event: QEvent) -> bool:
-        return claims(event, _ARROWS) or super().event(event)
+        return claims(event, ARROWS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, here = Qt.Key(event.key()), self.here
-        if here is None or key not in _ARROWS:
+        if here is None or key not in ARROWS:
             super().keyPressEvent(event)
             return
         if not event.isAutoRepeat():
             self._nudges = object()
-        self._start_at(here + QPointF(*_ARROWS[key]) * (self.height() / 20), self._nudges)
+        self._start_at(here + QPointF(ARROWS[key][0], -ARROWS[key][1]) * (self.height() / 20), self._nudges)
