@@ -52,9 +52,10 @@ class Placement:
             limits = _limits(centre + half * zoom.centre, half * zoom.half)
         if not any(self.fixed):
             return limits
-        return _limits(
-            np.where(self.fixed, self.home.centre, limits.centre), np.where(self.fixed, self.home.half, limits.half)
-        )
+        half = np.where(self.fixed, self.home.half, limits.half)
+        if self.kind == "curve" and len(self.lanes) == 2 and "least-squares" in display.layers:
+            half[1] *= 2  # the straight line leaves the range from 0 to 1, which is what it is there to show
+        return _limits(np.where(self.fixed, self.home.centre, limits.centre), half)
 
     def showing(self, limits: Limits) -> dict[str, Any]:
         """The values of a Display that bring these limits into view."""

@@ -52,7 +52,7 @@ def _draw_straight_line(painter: QPainter, scene: Scene, problem: Problem) -> No
     seen = line[(line[:, 1] > frame.top) & (line[:, 1] < frame.bottom)]
     if len(seen):
         draw_lines(painter, [line.clip(-1e6, 1e6)], pen(theme.bad, 2.2 * theme.scale, 6 * theme.scale))
-        x, y = seen[seen[:, 1].argsort()[len(seen) // 6]]
+        x, y = seen[np.abs(seen[:, 1] - frame.py(1.35)).argmin()]  # above the points, if it gets there
         _draw_name(painter, scene, _("linear regression"), QPointF(x, y), theme.bad)
 
 

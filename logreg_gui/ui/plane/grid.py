@@ -38,7 +38,8 @@ def _ticks(scene: Scene, axis: int, most: float) -> Ticks:
     (low, high), plane, kind = scene.frame.span(axis), scene.slice, scene.placement.kind
     if kind == "curve" and axis == 1:
         middle = scene.snapshot.display.threshold if scene.snapshot.cutoff else 0.5
-        return [(value, number(value)) for value in (0.0, middle, 1.0)]
+        beyond = (-0.5, 1.5) if "least-squares" in scene.layers else ()
+        return [(value, number(value)) for value in (0.0, middle, 1.0, *beyond)]
     if plane is None:
         return linear_ticks(low, high, most) if (kind, axis) == ("margins", 0) else []
     feature = scene.snapshot.points.features[plane.axes[axis]]

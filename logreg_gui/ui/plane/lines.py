@@ -15,7 +15,7 @@ from logreg_gui.ui.plane.captions import axis_names
 from logreg_gui.ui.plane.grid import draw_grid
 from logreg_gui.ui.plane.scene import Scene
 
-_CROWD = 1000  # more points than this would bury the boundary, so it is drawn over them
+_CROWD = 800  # more points than this would bury the boundary, so it is drawn over them
 
 
 class BoundaryLayer:

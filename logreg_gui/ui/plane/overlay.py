@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from logreg_gui.i18n import _
+from logreg_gui.state.display import CONCEPTS
 from logreg_gui.state.subject import Sample
 from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.drawing.markers import draw_marker, stand_in_look
@@ -33,7 +34,7 @@ def draw_stand_in(painter: QPainter, scene: Scene) -> None:
     snapshot, display, problem = scene.snapshot, scene.snapshot.display, scene.snapshot.problem
     # With batches the Math tab follows a point of the batch, which has its own ring.
     in_math = display.tab == "math" and not snapshot.options.asks_for_batches
-    in_concept = display.concept is not None and VIEWS[display.concept].follows_point
+    in_concept = display.concept in CONCEPTS and VIEWS[display.concept].follows_point
     is_followed = in_concept or (in_math and (display.enlarged or not display.presenting))
     if is_followed and problem is not None and not len(snapshot.selection) and not Sample(problem).is_partial:
         at = QPointF(*scene.pixels(np.array([Sample(problem).stand_in]))[0])

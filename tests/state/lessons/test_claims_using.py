@@ -128,7 +128,8 @@ def _(p):
 def _(p):
     theta, error = unpenalised(p.X, p.y).coef_[0, 1], standard_errors(p)[2]
     p.says(f"θ₂ = {theta:.2f}, with SE = {error:.2f}")
-    p.answer_is(theta - 1.96 * error, theta - error)
+    p.says(f"from −{1.96 * error - theta:.2f} to {theta + 1.96 * error:.2f}")
+    p.answer_is("We do not know its sign")
 
 
 @claims((14, 3))

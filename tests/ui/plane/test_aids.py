@@ -21,6 +21,13 @@ def test_the_straight_line_is_that_of_weighted_least_squares(offset):
     assert straight_line(problem, at + offset) == approx(expected, rel=1e-5)
 
 
+def test_the_plane_makes_room_for_the_straight_line(show):
+    ui = show(X[:, :1], Y)
+    ui.trigger("layer:least-squares")
+    low, high = ui.view.stage.scene.frame.span(1)
+    assert low < -0.5 and high > 1.75
+
+
 def test_the_arrow_is_theta_and_stands_on_the_boundary(show):
     theta = np.array([0.5, 0.8, -0.6])
     scene = show(X, Y, init=theta.tolist(), standardize=False).view.stage.scene
