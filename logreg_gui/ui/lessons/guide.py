@@ -20,6 +20,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import typeset
 from logreg_gui.ui.lessons.progress import bookmark_of, note_progress
 from logreg_gui.ui.lessons.watch import FileWatch
+from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 
 GLIDE_MS = 900
@@ -51,6 +52,10 @@ class Guide(QObject):
         self._animation.finished.connect(self._take_steps)
         self._rerun = QTimer(self, singleShot=True, interval=0)
         self._rerun.timeout.connect(self._run_again)
+        self._ending: Notice | None = None
+        self._is_playing = False  # because Show me pressed Play
+        self._pause = QTimer(self, singleShot=True, interval=0)
+        self._pause.timeout.connect(lambda: store.player.set_playing(False))
         self._watch = FileWatch(self, self._reload)
         store.changed.connect(self._follow)
 
@@ -121,7 +126,8 @@ class Guide(QObject):
         elif self.index + 1 < len(lesson.pages):
             self.forward()
         else:
-            self._store.notify(_("That was the last page. N goes on from here."))
+            self._ending = Notice(_("That was the last page. N goes on from here."))
+            self._store.notify(self._ending)
 
     def retreat(self) -> None:
         """A clicker's back key: this page as it began, and from there the page before."""
@@ -201,8 +207,10 @@ class Guide(QObject):
 
     def _halt(self) -> None:
         self._store.cancel_task(_TASK)
-        self._glide = None
+        self._store.withdraw(self._ending)
+        self._glide, self._is_playing = None, False
         self._animation.stop()
+        self._pause.stop()
         self._rerun.stop()
 
     def _demonstrate(self, session: PageSession) -> None:
@@ -232,6 +240,7 @@ class Guide(QObject):
         if staging.runs_again_to_the_end(page, moves):
             player.finish()
         elif moves.steps == inf:
+            self._is_playing = True
             player.set_playing(True)
         elif moves.steps:
             player.step(int(moves.steps))
@@ -240,6 +249,9 @@ class Guide(QObject):
         attempt, options = self.attempt, snapshot.options
         if attempt is None or self._options is None:
             return
+        if self._is_playing and snapshot.status not in (None, "running"):
+            self._is_playing = False
+            self._pause.start()
         if options is not self._options and attempt.page.on_change != "continue":
             if options.differences(self._options).keys() - {"init"}:
                 self._rerun.start()  # not at once: other views are still to get this snapshot

@@ -65,8 +65,17 @@ def test_two_keys_give_the_talk_and_outside_a_lesson_they_step(driver, path):
         click(student, "PgDown")
     assert student.guide.index == 2 and "last page" in driver.messages[0]
     driver.trigger("leave-lesson")
+    assert driver.messages == []
     click(student, "PgDown")
     assert driver.result.steps == 1
+
+
+def test_a_run_that_the_clicker_started_pauses_at_its_end(driver, path):
+    path.write_text('title = "Talk"' + SECOND.replace("3", '"end"'), encoding="utf-8")
+    driver.trigger("speed:Fastest")
+    driver.window.open(path)
+    driver.key("PgDown")
+    driver.until(lambda: driver.result.status == "converged" and not driver.store.player.playing, 10)
 
 
 def test_without_a_lesson_the_solver_alpha_lambda_and_the_diagnosis_are_at_hand(driver):
