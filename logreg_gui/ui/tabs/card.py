@@ -3,6 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from logreg_gui.i18n import _
@@ -12,10 +13,12 @@ from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.view import find_class
+from logreg_gui.ui.drawing.paint import text_width
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import icon
 from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, describe, icon_button, plain_tip, row
 
+_TAB_GAP = 9.5  # the style sheet's margin, and half a pixel for rounding
 # Each is a widget class under logreg_gui.ui that takes the store. The tabs stand in this order.
 PAGES = {
     "coefficients": "tabs.coefficients.tab:CoefficientsTab",
@@ -51,10 +54,26 @@ class TabsCard(Card):
         self.body.addWidget(self._stack, 1)
         self._may_build = False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_bar()
+
+    def _fit_bar(self) -> None:
+        """In large type the tabs' names shrink until all of them fit."""
+        theme, margins = self.store.theme, self.body.contentsMargins()
+        room = self.width() - margins.left() - margins.right() - self._enlarge.sizeHint().width()
+        if self.is_new(room, slot="bar"):
+            titles = "".join(map(self._bar.tabText, range(self._bar.count())))
+            fonts = [theme.font(size / 2) for size in range(26, 13, -1)]
+            gaps = _TAB_GAP * self._bar.count()
+            font = next((font for font in fonts if text_width(titles, font) + gaps <= room), fonts[-1])
+            if (sheet := f"QTabBar {{ font-size: {font.pixelSize()}px }}") != self._bar.styleSheet():
+                self._bar.setStyleSheet(sheet)
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display = snapshot.display
         if not self.is_new(display.tab, display.concept, display.enlarged):
             return
+        self._fit_bar()
         self._bar.blockSignals(True)
         self._bar.setCurrentIndex(list(PAGES).index(display.tab))
         self._bar.blockSignals(False)

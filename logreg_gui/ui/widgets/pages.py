@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import floor
 
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from logreg_gui.i18n import _
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import button, row
+
+_USUAL_WIDTH = 375  # that a full bar takes at a scale of 1, with some to spare
 
 
 class PageButtons(QWidget):
@@ -26,9 +29,12 @@ class PageButtons(QWidget):
         self._buttons[page].setChecked(True)
 
 
-def make_compact(bar: QWidget, theme: Theme) -> None:
-    """Give the buttons and lists in a bar less room, which a small tab needs for its chart."""
-    sizes = f"min-height: {round(21 * theme.scale)}px; font-size: {theme.font(12).pixelSize()}px"
+def make_compact(bar: QWidget, theme: Theme) -> float:
+    """Give a bar's buttons and lists less room. Returns their scale, which the tab's width limits."""
+    tab = bar.parentWidget()
+    scale = min(theme.scale, max(tab.width() / _USUAL_WIDTH, 1)) if tab else theme.scale
+    sizes = f"min-height: {round(21 * scale)}px; font-size: {floor(12 * scale + 0.3)}px"
     sheet = f"QPushButton, QComboBox {{ {sizes} }} QPushButton {{ padding: 0 8px }}"
     if sheet != bar.styleSheet():
         bar.setStyleSheet(sheet)
+    return scale

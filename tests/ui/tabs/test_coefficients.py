@@ -50,6 +50,9 @@ def test_it_opens_with_a_wide_table_and_all_six_tabs_fit(show):
     bar = app.widget("tabs")
     assert bar.tabText(bar.currentIndex()) == bar.tabText(0) == "Coefficients"
     assert bar.count() == 6 and bar.sizeHint().width() <= bar.width()
+    app.store.set_display(presenting=True, enlarged=True)
+    app.wait(0.1)
+    assert bar.isVisible() and bar.sizeHint().width() <= bar.width()
 
 
 @pytest.mark.parametrize("standardize", [True, False])

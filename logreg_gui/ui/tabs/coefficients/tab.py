@@ -1,6 +1,7 @@
 """The Coefficients tab: live bars, the table, and the forest plot of odds ratios."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from logreg_gui.i18n import N_, _, ngettext
@@ -76,6 +77,10 @@ class CoefficientsTab(Live):
         if self._stack.currentWidget() is self.odds:
             self.store.set_display(coefficients_page="bars")
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.isVisible():
+            self.show_snapshot(self.store.snapshot)
+
     def hasHeightForWidth(self) -> bool:
         """Wrapped text would otherwise make the whole card grow."""
         return False
@@ -85,9 +90,8 @@ class CoefficientsTab(Live):
         names = [problem.points.names[owner_of(problem, row)] for row in range(problem.shape[0])] if problem else []
         self._buttons.show_page(snapshot.display.coefficients_page)
         self._stack.setCurrentWidget(self._pages[snapshot.display.coefficients_page])
-        if self.is_new(slot="theme"):
-            make_compact(self._bar, theme)
-            self._class.setMinimumWidth(round(112 * theme.scale))
+        if self.is_new(self.width(), slot="width"):
+            self._class.setMinimumWidth(round(112 * make_compact(self._bar, theme)))
         if self.is_new(names):
             self._class.set_entries({None: _("All classes"), **dict(enumerate(map(printable, names)))})
             self._class.setVisible(len(names) > 1)

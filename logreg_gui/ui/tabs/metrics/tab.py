@@ -99,6 +99,8 @@ class MetricsTab(Live):
         held_out = has_test and self._held_out
         if self.is_new(shown, is_binary, has_test, held_out, slot="layout"):
             self._arrange(shown, is_binary, has_test, held_out)
+        if self.is_new(self.width(), slot="width"):
+            self._set.setMinimumWidth(round(92 * make_compact(self._bar, self.store.theme)))
         if self.is_new(threshold, slot="threshold"):
             self.slider.show_value(round(100 * threshold), 1, 99)
             self._value.setText(f"h ≥ {number(threshold, 3)}")
@@ -121,8 +123,6 @@ class MetricsTab(Live):
         for part, is_visible in visible.items():
             part.setVisible(is_visible)
         theme = self.store.theme
-        make_compact(self._bar, theme)
-        self._set.setMinimumWidth(round(92 * theme.scale))
         self._value.setMinimumWidth(round(58 * theme.scale))
         self._set.show_value(held_out)
         # Backwards puts the choice over the matrix.
