@@ -11,6 +11,7 @@ from logreg_gui.core.analysis.intercept import BoundInterceptProblem
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.init import initial
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.run import Run
 from logreg_gui.core.run.segment import Segment, Status
@@ -95,4 +96,4 @@ def explain(estimator: Any, X: Any, y: Any, weights: Any = None) -> Explanation:
         problem: Problem = BoundInterceptProblem(points, options, fitted.intercept_penalty)
     else:
         problem = Problem(points, options)
-    return Explanation(fitted, Run.of(Segment(problem, options, problem.initial(options.init))))
+    return Explanation(fitted, Run.of(Segment(problem, options, initial(problem, options.init))))

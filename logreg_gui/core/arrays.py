@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+Returned = TypeVar("Returned")
 
 BLOCK = 8192
 
@@ -36,7 +36,7 @@ def scratch(name: str, shape: tuple[int, ...]) -> Floats:
     return array
 
 
-def in_halves(work: Callable[[Sequence[Item]], Answer], items: Sequence[Item]) -> tuple[Answer, Answer]:
+def in_halves(work: Callable[[Sequence[Item]], Returned], items: Sequence[Item]) -> tuple[Returned, Returned]:
     """Each half on a thread of its own, as numpy lets go of Python's lock. Fixed halves keep the rounding fixed."""
     from concurrent.futures import ThreadPoolExecutor
 

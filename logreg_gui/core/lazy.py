@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
 Owner = TypeVar("Owner")
-Answer = TypeVar("Answer")
+Returned = TypeVar("Returned")
 Details = ParamSpec("Details")
 
 
@@ -43,13 +43,13 @@ def is_known(instance: object, name: str) -> bool:
 
 
 def remembered(
-    compute: Callable[Concatenate[Owner, Details], Answer],
-) -> Callable[Concatenate[Owner, Details], Answer]:
+    compute: Callable[Concatenate[Owner, Details], Returned],
+) -> Callable[Concatenate[Owner, Details], Returned]:
     """Keep each answer while the first argument lives. An answer must not refer to it, or it would live for ever."""
-    answers: WeakKeyDictionary[Owner, dict[Hashable, Answer]] = WeakKeyDictionary()
+    answers: WeakKeyDictionary[Owner, dict[Hashable, Returned]] = WeakKeyDictionary()
 
     @wraps(compute)
-    def recall(owner: Owner, /, *details: Details.args, **named: Details.kwargs) -> Answer:
+    def recall(owner: Owner, /, *details: Details.args, **named: Details.kwargs) -> Returned:
         known, key = answers.setdefault(owner, {}), (details, tuple(sorted(named.items())))
         if key not in known:
             known[key] = compute(owner, *details, **named)

@@ -6,7 +6,8 @@ from math import sqrt
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats, Ints, rows_of
-from logreg_gui.core.data.dataset import Dataset, count_classes, label_order
+from logreg_gui.core.data.dataset import Dataset, count_classes
+from logreg_gui.core.data.positive import positive_class
 from logreg_gui.core.lazy import is_known, lazy
 from logreg_gui.core.model import scaling
 from logreg_gui.core.model.basis import Basis, change_of_basis
@@ -64,7 +65,7 @@ class Problem:
         if len(self.active) == 1:
             message = _("A fit needs points of at least two classes, but every point is in the class {name!r}.")
             raise InputError(message.format(name=points.names[self.active[0]]))
-        if len(self.active) == 2 and self._positive_class() == self.active[0]:
+        if len(self.active) == 2 and positive_class(points, self.active, options.positive) == self.active[0]:
             self.active = self.active[::-1]
         self.count = len(points) if points.training is None else int(self.counts.sum())
         self.model = Model.choose(options.model, len(self.active))
@@ -73,21 +74,6 @@ class Problem:
         if self.terms.products and not self.standardize:
             check_powers(self.terms, points.X)
 
-    def _positive_class(self) -> int | None:
-        """The class that the option `positive` names: exactly, or else as a number or in another letter case."""
-        wanted, points = self.options.positive, self.points
-        if wanted is None:
-            return None
-        exact = [index for index in self.active if points.names[index] == wanted]
-        is_text, number = label_order(wanted)[:2]
-        alike = [
-            index
-            for index in self.active
-            if points.names[index].casefold() == wanted.casefold()
-            or (not is_text and label_order(points.classes[index])[:2] == (is_text, number))
-        ]
-        return next(iter(exact + alike), None)
-
     def check_positive(self) -> None:
         """Refuse a `positive` that has no effect. A problem itself ignores one, as the window's classes come and go."""
         if self.options.positive is None:
@@ -95,7 +81,7 @@ class Problem:
         if len(self.active) > 2:
             message = _("The option positive needs two classes, but there are {count}.")
             raise InputError(message.format(count=len(self.active)))
-        if self._positive_class() is None:
+        if positive_class(self.points, self.active, self.options.positive) is None:
             message = _("There is no class {name!r} to be y = 1.").format(name=self.options.positive)
             raise InputError(with_suggestion(message, self.options.positive, self.points.names))
 
@@ -287,26 +273,6 @@ class Problem:
     def known_optimum(self) -> Optimum | None:
         """The optimum if it has been found already. It never blocks."""
         return self.optimum if is_known(self, "optimum") else None
-
-    def initial(self, init: str | tuple[tuple[float, ...], ...], seed: int = 0) -> Classifier:
-        """The θ that the option `init` asks for."""
-        if init == "zeros":
-            return Classifier(self.model, Basis(self.terms), np.zeros(self.shape))
-        if init == "random":
-            # Drawn around the points, so that the boundary is in sight whatever their units.
-            frame = scaling.robust(self.X, self.terms)
-            inputs = len(self.terms.inputs)
-            sizes = [1, *[min(1, sqrt(2 / max(inputs, 1)))] * inputs]
-            sizes += [sizes[1] * 0.5 ** (len(product) - 1) for product in self.terms.products]
-            theta = np.random.default_rng([seed, 0]).normal(size=self.shape) * sizes
-            theta[:, list(frame.constant)] = 0
-            return Classifier(self.model, replace(frame, constant=()), theta)
-        theta = np.array(init)
-        if theta.shape != self.shape and (1 not in theta.shape or theta.size != self.shape[0] * self.shape[1]):
-            message = _("init has {given} numbers, but the {model} model with these terms needs {needed}.")
-            given, needed = (f"{rows} × {terms}" for rows, terms in (theta.shape, self.shape))
-            raise InputError(message.format(given=given, model=self.model.name, needed=needed))
-        return Classifier(self.model, Basis(self.terms), theta.reshape(self.shape))
 
     @lazy
     def subsamples(self) -> dict[ProblemOptions, "Problem"]:

@@ -11,6 +11,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import MODELS
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.init import initial
 from logreg_gui.core.run.options import CROSS_VALIDATED, Options, checked
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.run.run import Run
@@ -38,7 +39,7 @@ def started(document: Document, init: Classifier | None = None) -> Document:
     if problem is not None:
         if not isinstance(options.init, str) and np.size(options.init) != problem.shape[0] * problem.shape[1]:
             options = replace(options, init="zeros")
-        init = init or problem.initial(options.init, options.seed)
+        init = init or initial(problem, options.init, options.seed)
         run = Run.of(Segment(problem, options, init, byte_limit=RECORD_BYTES))
     return replace(
         document, options=options, run=run, step=0, init=init if run else None, placed=None, lineage=object()
@@ -144,7 +145,7 @@ def _settled(document: Document, values: dict[str, Any]) -> tuple[Dataset, Optio
         if "positive" in values:
             asked.check_positive()
         if "init" in values:
-            asked.initial(options.init)  # refuses a θ of the wrong shape
+            initial(asked, options.init)  # refuses a θ of the wrong shape
     auto_lr = values["lr"] is None if "lr" in values else document.auto_lr
     if auto_lr:
         problem, options = _problem(document, points, options)

@@ -12,7 +12,7 @@ from logreg_gui.core.analysis.projection.scorer import Scorer
 from logreg_gui.core.analysis.projection.tilted import Anchor, Tilted
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.lazy import lazy
+from logreg_gui.core.lazy import lazy, remembered
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.models import Binary
 from logreg_gui.core.model.terms import Levels
@@ -130,19 +130,17 @@ class _Space:
     def __init__(self, problem: Problem) -> None:
         self.points, self.terms, self.active, self.codes = problem.points, problem.terms, problem.active, problem.codes
         self.scorer = Scorer(problem)
-        self._anchors: dict[int | None, tuple[Anchor, Limits]] = {}
 
     def suits(self, problem: Problem) -> bool:
         return (problem.points, problem.terms, problem.active) == (self.points, self.terms, self.active)
 
+    @remembered
     def anchor(self, alone: int | None) -> tuple[Anchor, Limits]:
         """The fixed plane, with its limits: for all the classes, or for one class `alone` against the rest."""
-        if alone not in self._anchors:
-            y = self.scorer.sample_y
-            anchor = Anchor(self.scorer, y if alone is None else np.equal(y, alone).view(np.uint8))
-            around = Limits.around(anchor.points.T)
-            self._anchors[alone] = anchor, replace(around.zoomed(0.89, around.centre), equal=False)
-        return self._anchors[alone]
+        y = self.scorer.sample_y
+        anchor = Anchor(self.scorer, y if alone is None else np.equal(y, alone).view(np.uint8))
+        around = Limits.around(anchor.points.T)
+        return anchor, replace(around.zoomed(0.89, around.centre), equal=False)
 
     @lazy
     def lanes(self) -> tuple[float, ...]:
@@ -151,7 +149,7 @@ class _Space:
 
     @lazy
     def heights(self) -> Floats:
-        return np.array(self.lanes)[self.points.y] + 0.62 * (scatter(len(self.points)) - 0.5)
+        return np.asarray(np.array(self.lanes)[self.points.y] + 0.62 * (scatter(len(self.points)) - 0.5))
 
     def by_margin(self, classifier: Classifier) -> Placement:
         model, scores = classifier.model, self.scorer.scores(self.scorer.theta_of(classifier))

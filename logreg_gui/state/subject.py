@@ -19,7 +19,7 @@ GOLDEN = 0.6180339887  # its multiples spread points evenly along an axis that m
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class DrawnPoints:
     """Indices of points: all that take part while they are few, else some training points of every class."""
 
     problem: Problem
@@ -46,7 +46,7 @@ class Sample:
 class Subject:
     """The followed point is the last of `indices`, and of every array that runs over points."""
 
-    def __init__(self, snapshot: Snapshot, result: StepResult, sample: Sample) -> None:
+    def __init__(self, snapshot: Snapshot, result: StepResult, sample: DrawnPoints) -> None:
         self.snapshot, self.result, self.sample = snapshot, result, sample
         self.problem, self.points, self.model = result.problem, snapshot.points, result.problem.model
         selected, active = snapshot.selected, result.problem.active
@@ -62,7 +62,7 @@ class Subject:
         if result is None:
             return None
         same = earlier is not None and earlier.problem is result.problem
-        return cls(snapshot, result, earlier.sample if earlier and same else Sample(result.problem))
+        return cls(snapshot, result, earlier.sample if earlier and same else DrawnPoints(result.problem))
 
     @lazy
     def indices(self) -> Ints:

@@ -28,7 +28,7 @@ def typical_row(points: Dataset, levels: Levels) -> tuple[float, ...]:
 
 @remembered
 @np.errstate(all="ignore")
-def term_spreads(problem: Problem) -> Floats:
+def spreads_in_data_units(problem: Problem) -> Floats:
     """About how much each term varies in the data's units, so that θⱼ times this says how much it matters."""
     sample = rows_of(problem.points.X, problem.rows[problem.sample(300)])
     spreads: Floats = np.nan_to_num(Basis(problem.terms).expand(sample).std(axis=1))
@@ -36,7 +36,7 @@ def term_spreads(problem: Problem) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class ProbeReading:
     """`parts` is θⱼxⱼ in the data's units, as (classes, terms); each row sums to that class's entry in `scores`."""
 
     probabilities: Floats
@@ -45,11 +45,11 @@ class Reading:
 
 
 @np.errstate(all="ignore")
-def read_row(classifier: Classifier, row: tuple[float, ...]) -> Reading | None:
+def read_row(classifier: Classifier, row: tuple[float, ...]) -> ProbeReading | None:
     """None where a term is undefined."""
     X, model = np.array([row]), classifier.model
     terms = Basis(classifier.basis.terms).expand(X)[:, 0]
     if not np.isfinite(terms).all():
         return None
     scores, parts = classifier.scores(X), model.class_scores(classifier.data_theta * terms)
-    return Reading(model.probabilities(scores)[:, 0], model.class_scores(scores)[:, 0], parts)
+    return ProbeReading(model.probabilities(scores)[:, 0], model.class_scores(scores)[:, 0], parts)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from logreg_gui.core.arrays import Bools, Floats, Ints, distinct
-from logreg_gui.core.lazy import lazy
+from logreg_gui.core.lazy import lazy, remembered
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 
@@ -124,21 +124,16 @@ class Dataset:
             return np.array(self.classes)
         return np.fromiter(self.classes, dtype=object, count=len(self.classes))
 
+    @remembered
     def distinct_values(self, feature: int) -> tuple[float, ...]:
         """The values of a feature that occur, in order: its levels, if it is taken as a category."""
-        if feature not in self._distinct_values:
-            column = self.X[:, feature] if self.weighted is None else self.X[:, feature][self.weighted]
-            if self.features[feature].kind == "category":
-                values = np.flatnonzero(np.bincount(column.astype(np.intp))).astype(float)
-            else:
-                values = distinct(column) + 0.0  # which turns −0 into 0
-            check_level_count(self.features[feature].name, len(values))
-            self._distinct_values[feature] = tuple(values.tolist())
-        return self._distinct_values[feature]
-
-    @lazy
-    def _distinct_values(self) -> dict[int, tuple[float, ...]]:
-        return {}
+        column = self.X[:, feature] if self.weighted is None else self.X[:, feature][self.weighted]
+        if self.features[feature].kind == "category":
+            values = np.flatnonzero(np.bincount(column.astype(np.intp))).astype(float)
+        else:
+            values = distinct(column) + 0.0  # which turns −0 into 0
+        check_level_count(self.features[feature].name, len(values))
+        return tuple(values.tolist())
 
     def split(self, fraction: float, seed: int) -> "Dataset":
         """Hold out this share of each class's rows, always leaving it one to train on."""

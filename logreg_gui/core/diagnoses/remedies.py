@@ -13,6 +13,7 @@ from logreg_gui.core.diagnoses.own_rule import lr_scale
 from logreg_gui.core.lazy import remembered
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.rounding import round_down
+from logreg_gui.core.run.init import initial
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.solvers.descent import RateSolver
@@ -77,7 +78,7 @@ def _settings_after(segment: Segment, options: Options, scale: float) -> Fix:
     if not (is_quick_to_fit(segment.problem, options.degree) and isclose(scale, 1, rel_tol=0.1)):
         return {} if suits else {"lr": round_down(1.3 * default)}
     small = _subsample_for(segment.problem, options)
-    init = small.initial("zeros") if small.shape != segment.problem.shape else segment.init
+    init = initial(small, "zeros") if small.shape != segment.problem.shape else segment.init
     after = Segment(small, replace(options, l2=small.l2, l1=small.l1), init)
     plan = best_plan(after, options.standardize)
     if suits and plan.lr < lr:

@@ -11,6 +11,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.init import initial
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.segment import Segment
 from logreg_gui.core.run.thinning import ladder
@@ -46,7 +47,7 @@ class Run:
     def fresh(cls, points: Dataset, options: Options) -> "Run":
         """At step 0, from `init`. The points are taken as they are, already split."""
         problem = Problem(points, options)
-        return cls.of(Segment(problem, options, problem.initial(options.init, options.seed)))
+        return cls.of(Segment(problem, options, initial(problem, options.init, options.seed)))
 
     @property
     def last(self) -> Segment:

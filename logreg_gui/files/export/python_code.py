@@ -11,6 +11,7 @@ import numpy as np
 from logreg_gui.core.data.dataset import unnamed_features
 from logreg_gui.core.model.term_syntax import spelled
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run.init import initial
 from logreg_gui.core.run.options import Options
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.core.solvers import RateSolver
@@ -139,7 +140,7 @@ def _through_fit(result: StepResult, on_design: bool = False) -> Iterator[str]:
     if not on_design and terms.degree is None:
         unnamed = replace(terms, features=unnamed_features(len(terms.features)))
         chosen["terms"] = repr([spelled(unnamed, term) for term in range(1, len(terms))])
-    if not on_design and np.array_equal(problem.initial("random", options.seed).data_theta, origin.data_theta):
+    if not on_design and np.array_equal(initial(problem, "random", options.seed).data_theta, origin.data_theta):
         chosen["init"] = "'random'"
     elif origin.theta.any():
         chosen["init"] = "start"

@@ -127,7 +127,7 @@ def is_text(cell: str) -> bool:
 def marked(text: str) -> str:
     """The cell that stays text in a spreadsheet, and that `unmarked` turns back into `text`."""
     needs_closing = text != text.rstrip() or text.endswith(TEXT_MARK) or not text
-    return TEXT_MARK + text + TEXT_MARK * needs_closing
+    return TEXT_MARK + text + (TEXT_MARK if needs_closing else "")
 
 
 def unmarked(cell: str) -> str | None:

@@ -10,15 +10,15 @@ from logreg_gui.core.arrays import Bools, Floats, Ints
 from logreg_gui.core.data.dataset import MAX_CLASSES, MAX_LEVELS, Feature, count_classes
 from logreg_gui.core.lazy import lazy
 from logreg_gui.files.tables.cells import JOINER, is_missing, unmarked
-from logreg_gui.files.tables.labels import Label, classify
+from logreg_gui.files.tables.labels import CellLabel, classify
 from logreg_gui.files.tables.limits import quoted
 from logreg_gui.i18n import _
 
 ColumnKind = Literal["number", "date", "text", "empty"]
 
 
-class Levels(NamedTuple):
-    names: tuple[Label, ...]  # sorted
+class ColumnLevels(NamedTuple):
+    names: tuple[CellLabel, ...]  # sorted
     of_spelling: Ints  # each spelling's place among the names, or −1
 
 
@@ -46,7 +46,7 @@ class Column:
         return self.kind == "number"
 
     @lazy
-    def classes(self) -> tuple[Label, ...]:
+    def classes(self) -> tuple[CellLabel, ...]:
         """The classes or levels that it would give; none if it plainly has far too many."""
         return () if self.codes is None else self.levels().names
 
@@ -90,7 +90,7 @@ class Column:
         gaps = np.isnan(self.values)
         return gaps if self.codes is None else gaps[self.codes] if gaps.any() else np.zeros(len(self.codes), bool)
 
-    def levels(self, kept: Bools | None = None) -> Levels:
+    def levels(self, kept: Bools | None = None) -> ColumnLevels:
         """The distinct values of all its rows, or of those `kept`. Each is named by its commonest spelling."""
         assert self.codes is not None
         codes = self.codes if kept is None or kept.all() else self.codes[kept]
@@ -101,7 +101,7 @@ class Column:
         of_spelling[commonest_first] = places
         titles = {f"{value:g}": title for value, title in self.titles}
         titled = tuple(titles.get(str(name), str(name)) for name in names)
-        return Levels(titled if titles and len(set(titled)) == len(names) else names, of_spelling)
+        return ColumnLevels(titled if titles and len(set(titled)) == len(names) else names, of_spelling)
 
     def cell(self, row: int, digits: int = 17) -> str:
         """What it holds in one row, as it was understood. A gap is empty."""

@@ -19,8 +19,8 @@ from logreg_gui.core.data.dataset import (
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.files.tables.cells import number, unmarked, with_leading_minus, without_unit
 from logreg_gui.files.tables.choice import ColumnChoice
-from logreg_gui.files.tables.columns import Column, Levels
-from logreg_gui.files.tables.labels import Label
+from logreg_gui.files.tables.columns import Column, ColumnLevels
+from logreg_gui.files.tables.labels import CellLabel
 from logreg_gui.files.tables.limits import Unreadable, quoted
 from logreg_gui.files.tables.notes import Note, listed
 from logreg_gui.i18n import _
@@ -67,7 +67,7 @@ class Rows:
             raise self.refusal(wrong, column, message.format(value=values[wrong][0], limit=MAX_WEIGHT))
         return values
 
-    def levels(self, column: Column, most: int) -> tuple[tuple[Label, ...], Ints] | None:
+    def levels(self, column: Column, most: int) -> tuple[tuple[CellLabel, ...], Ints] | None:
         """The column's levels and each row's place among them, or None if there are more than `most`."""
         if column.codes is None or len((levels := column.levels(self.kept)).names) > most:
             return None
@@ -170,7 +170,7 @@ def _features(columns: Sequence[Column], choice: ColumnChoice, rows: Rows) -> tu
     return X, tuple(features)
 
 
-def _classes(label: Column, rows: Rows) -> tuple[tuple[Label, ...], Ints]:
+def _classes(label: Column, rows: Rows) -> tuple[tuple[CellLabel, ...], Ints]:
     if (found := rows.levels(label, MAX_CLASSES)) is None:
         message = _("{column} cannot be the label: it would give more than the limit of {limit} classes.")
         raise Unreadable(message.format(column=label.called, limit=MAX_CLASSES))
@@ -180,7 +180,7 @@ def _classes(label: Column, rows: Rows) -> tuple[tuple[Label, ...], Ints]:
     return found
 
 
-def _class_counts(columns: Sequence[Column], choice: ColumnChoice, rows: Rows) -> tuple[tuple[Label, ...], Floats]:
+def _class_counts(columns: Sequence[Column], choice: ColumnChoice, rows: Rows) -> tuple[tuple[CellLabel, ...], Floats]:
     """The classes, and how many points of each every row stands for."""
     label = columns[choice.label]
     if choice.trials is not None:
@@ -207,7 +207,7 @@ def _class_counts(columns: Sequence[Column], choice: ColumnChoice, rows: Rows) -
     return names, counts
 
 
-def _merges(column: Column, levels: Levels) -> list[Note]:
+def _merges(column: Column, levels: ColumnLevels) -> list[Note]:
     """A note for each level that has several spellings, and one if numbers and words are mixed."""
     notes = []
     words = {code: text for code, text in column.faults.items() if levels.of_spelling[code] >= 0}

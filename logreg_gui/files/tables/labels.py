@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from logreg_gui.files.tables.cells import is_missing, number, unmarked
 
-Label = int | float | str
+CellLabel = int | float | str
 
 _INVISIBLE = re.compile("[\\s\u200b\u2060\ufeff]+")
 _LABEL_NAME = re.compile(
@@ -40,7 +40,7 @@ def _tidy(text: str) -> str:
     return _INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).strip()
 
 
-def classify(spellings: Sequence[str], decimal: str = ".") -> tuple[tuple[Label, ...], list[int]]:
+def classify(spellings: Sequence[str], decimal: str = ".") -> tuple[tuple[CellLabel, ...], list[int]]:
     """The sorted classes, and each spelling's class, or −1 for a gap. A class is named by its first spelling."""
     labels = _merge(spellings, decimal, label_key)
     if len(set(labels) - {None}) == 1:
@@ -50,20 +50,20 @@ def classify(spellings: Sequence[str], decimal: str = ".") -> tuple[tuple[Label,
     if any(isinstance(label, str) for label in found):
         classes = list(dict.fromkeys(map(str, classes)))
         labels = [None if label is None else str(label) for label in labels]
-    index: dict[Label | None, int] = {label: position for position, label in enumerate(classes)}
+    index: dict[CellLabel | None, int] = {label: position for position, label in enumerate(classes)}
     return tuple(classes), [index.get(label, -1) for label in labels]
 
 
-def _order(label: Label) -> tuple[bool, float, str]:
+def _order(label: CellLabel) -> tuple[bool, float, str]:
     """Numbers come first and by their value, even when they are marked as text."""
     value = number(label, ".") if isinstance(label, str) else label
     return value is None, value or 0, str(label)
 
 
-def _merge(spellings: Sequence[str], decimal: str, key: Callable[[str], str]) -> list[Label | None]:
+def _merge(spellings: Sequence[str], decimal: str, key: Callable[[str], str]) -> list[CellLabel | None]:
     first: dict[str, str] = {}
 
-    def label(cell: str) -> Label | None:
+    def label(cell: str) -> CellLabel | None:
         if is_missing(cell) or not _tidy(cell):
             return None
         if (exact := unmarked(cell)) is not None:

@@ -23,7 +23,6 @@ def read_new_rows(
     features: Sequence[Feature],
     fitted: tuple[Table, ColumnChoice] | None = None,
     *,
-    encoding: str | None = None,
     missing: Sequence[str] = (),
 ) -> Floats:
     """(rows, features). Columns are matched by name, or by position if there is no header.
@@ -31,10 +30,10 @@ def read_new_rows(
     Without a header there is a column for each feature, or else for each column of the table that was `fitted`.
     """
     spaces = len(features) > 1
-    table = read_columns(source, None, Request(encoding, spaces=spaces), missing)
+    table = read_columns(source, None, Request(spaces=spaces), missing)
     levels = {label_key(level) for feature in features for level in feature.levels}
     if all(label_key(column.name) in levels for column in table.columns):  # what looked like a header is a row
-        table = read_columns(source, None, Request(encoding, spaces=spaces, has_header=False), missing)
+        table = read_columns(source, None, Request(spaces=spaces, has_header=False), missing)
     with naming(table.name):
         check_size(table.rows, len(features))
         rows = Rows(table.row_numbers, np.arange(table.rows) < table.rows - table.summary_rows)

@@ -8,7 +8,7 @@ from logreg_gui.core.analysis.likelihood import Profile, profile
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
-from logreg_gui.state.subject import GOLDEN, MOST_POINTS, Sample, Subject
+from logreg_gui.state.subject import GOLDEN, MOST_POINTS, DrawnPoints, Subject
 from logreg_gui.text.numbers import amount, number, steady
 from logreg_gui.text.powers import exponential
 from logreg_gui.ui.charts.plot import HALVES, Axis, Curve, Dots, Label, Mark, Painted, Panel, Plot, Rule, dot_look
@@ -23,7 +23,7 @@ class LikelihoodView(ConceptView):
     measured: Profile | None
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Profile:
-        optimum, sides = snapshot.optimum, Subject(snapshot, result, Sample(result.problem)).sides
+        optimum, sides = snapshot.optimum, Subject(snapshot, result, DrawnPoints(result.problem)).sides
         best = optimum.classifier if optimum and optimum.exists else None
         return replace(profile(result.problem, sides, best, MOST_POINTS), step=result.steps)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.core.analysis.probe import term_spreads
+from logreg_gui.core.analysis.probe import spreads_in_data_units
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import feature_symbol, subscript
 from logreg_gui.core.problem import Problem
@@ -42,7 +42,10 @@ def _score(problem: Problem, row: Floats, used: int = 0) -> str:
     terms = problem.terms
     if terms.levels == (None, None):
         return polynomial(row, terms.symbols, _TERMS_SHOWN)
-    ranked, text = 1 + np.argsort(-np.abs(row * term_spreads(problem))[1:], kind="stable"), polynomial(row[:1], ["1"])
+    ranked, text = (
+        1 + np.argsort(-np.abs(row * spreads_in_data_units(problem))[1:], kind="stable"),
+        polynomial(row[:1], ["1"]),
+    )
     for count in range(1, len(row)):
         left = len(row) - 1 - count
         chosen = [0, *ranked[:count].tolist()] if left else list(range(len(row)))

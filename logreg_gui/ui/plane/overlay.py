@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from logreg_gui.i18n import _
 from logreg_gui.state.display import CONCEPTS
-from logreg_gui.state.subject import Sample
+from logreg_gui.state.subject import DrawnPoints
 from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.drawing.markers import draw_marker, stand_in_look
 from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, faded, pen, text_width
@@ -36,8 +36,8 @@ def draw_stand_in(painter: QPainter, scene: Scene) -> None:
     in_math = display.tab == "math" and not snapshot.options.asks_for_batches
     in_concept = display.concept in CONCEPTS and VIEWS[display.concept].follows_point
     is_followed = in_concept or (in_math and (display.enlarged or not display.presenting))
-    if is_followed and problem is not None and not len(snapshot.selection) and not Sample(problem).is_partial:
-        at = QPointF(*scene.pixels(np.array([Sample(problem).stand_in]))[0])
+    if is_followed and problem is not None and not len(snapshot.selection) and not DrawnPoints(problem).is_partial:
+        at = QPointF(*scene.pixels(np.array([DrawnPoints(problem).stand_in]))[0])
         draw_marker(painter, at, stand_in_look(scene.theme))
 
 

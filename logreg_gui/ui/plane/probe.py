@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.core.analysis.inference import probability_interval
-from logreg_gui.core.analysis.probe import Reading, read_row
+from logreg_gui.core.analysis.probe import ProbeReading, read_row
 from logreg_gui.core.data.dataset import MAX_COORDINATE, Feature
 from logreg_gui.core.model.terms import Levels
 from logreg_gui.core.problem import Problem
@@ -172,7 +172,7 @@ class ProbeAnswer(Canvas):
             y += _LINE
 
 
-def _term_lines(problem: Problem, reading: Reading, code: int) -> list[tuple[str, str, float | None]]:
+def _term_lines(problem: Problem, reading: ProbeReading, code: int) -> list[tuple[str, str, float | None]]:
     """The largest parts of one class's score, in the order of the terms, and their sum."""
     parts, names = reading.parts[code], (_("intercept"), *problem.terms.names[1:])
     shown = np.sort(np.argsort(-np.abs(parts), kind="stable")[: _MOST_TERMS + (len(parts) == _MOST_TERMS + 1)])

@@ -30,7 +30,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme, icon
 
 STRETCH = None
-Painted = TypeVar("Painted", bound="Canvas | Readout")
+AnyCanvas = TypeVar("AnyCanvas", bound="Canvas | Readout")
 
 
 @guarded
@@ -73,7 +73,7 @@ class Card(Live):
             self.body.addWidget(label(heading.upper(), "heading"))
 
 
-def on_paper(widget: Painted, paper: str = "card") -> Painted:
+def on_paper(widget: AnyCanvas, paper: str = "card") -> AnyCanvas:
     """Have a widget fill itself with this colour of the theme, so that Qt need not repaint the cards behind it."""
     widget.paper = paper
     widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -16,6 +16,7 @@ from logreg_gui.core.analysis.projection.tilted import Anchor, Tilted
 from logreg_gui.core.analysis.refits import refits
 from logreg_gui.core.data.dataset import Dataset, Feature
 from logreg_gui.core.problem import Problem, ProblemOptions
+from logreg_gui.core.run.init import initial
 
 
 def wide(classes=2, count=200, width=6, **options):
@@ -39,7 +40,7 @@ def chances_at_points(tilted):
 @pytest.mark.parametrize("degree", [1, 2])
 def test_a_place_on_the_tilted_plane_has_its_points_probabilities(classes, model, degree):
     problem = wide(classes, model=model, degree=degree, l2=1)
-    for classifier in (problem.initial("zeros"), problem.initial("random", 3), problem.optimum.classifier):
+    for classifier in (initial(problem, "zeros"), initial(problem, "random", 3), problem.optimum.classifier):
         tilted = tilt(problem, classifier)
         assert_allclose(chances_at_points(tilted), classifier.probabilities(problem.X), atol=1e-8)
         assert_allclose(np.cov(tilted.place_points(), bias=True).diagonal(), 1, atol=0.9)
@@ -48,14 +49,14 @@ def test_a_place_on_the_tilted_plane_has_its_points_probabilities(classes, model
 
 def test_one_vs_rest_keeps_its_regions_on_the_tilted_plane():
     problem = wide(3, model="ovr")
-    classifier = problem.initial("random", 1)
+    classifier = initial(problem, "random", 1)
     assert_array_equal(chances_at_points(tilt(problem, classifier)).argmax(axis=0), classifier.predict(problem.X))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_flip_is_eased_and_stays_true_all_the_way(classes):
     problem = wide(classes)
-    start = problem.initial("random", 0)
+    start = initial(problem, "random", 0)
     before = tilt(problem, start)
     goal, frames = Tilted.holding(before.anchor, start.with_theta(-start.theta)), 0
     while (before := goal.eased_from(before)).is_easing:
@@ -68,13 +69,13 @@ def test_a_level_too_rare_for_the_sample_is_still_drawn_truly():
     X = np.random.default_rng(0).normal(size=(20_000, 3)) * [1, 1, 0]
     X[777, 2] = 1
     problem = Problem(Dataset(X, X[:, 0] > 0, (0, 1)), ProblemOptions())
-    classifier = problem.initial([[-1, 0, 0, 5]])
+    classifier = initial(problem, [[-1, 0, 0, 5]])
     assert_allclose(chances_at_points(tilt(problem, classifier)), classifier.probabilities(X), atol=1e-8)
 
 
 def test_a_margin_is_positive_exactly_where_a_point_is_right():
     problem = wide(5)
-    classifier = problem.initial("random", 2)
+    classifier = initial(problem, "random", 2)
     assert_array_equal(margins(classifier.scores(problem.X), problem.y) > 0, classifier.predict(problem.X) == problem.y)
 
 
@@ -84,7 +85,7 @@ def test_a_slice_scores_whole_rows_and_snaps_to_levels():
     X = np.column_stack([rng.uniform(1, 3, 60), np.arange(60) % 3, rng.normal(size=60)])
     points = Dataset(X, np.arange(60) % 2, (0, 1), features)
     problem = Problem(points, ProblemOptions(terms=("log(a)", "b", "a*c")))
-    classifier = problem.initial([[0.5, 2, 1, -1, 3]])
+    classifier = initial(problem, [[0.5, 2, 1, -1, 3]])
     plane = Slice((0, 1), (0, 0, 0.25), (None, (0.0, 1.0, 2.0)))
     assert_allclose(plane.scores(classifier, np.array([2.0]), np.array([1.7])), [[0.5 + 2 * np.log(2) - 1 + 1.5]])
     undefined = np.isnan(ScoreMap(plane, classifier, ((0, 1), (2, 1))).grid[0, 0])
