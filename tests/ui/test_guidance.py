@@ -87,4 +87,4 @@ def test_while_presenting_a_tab_comes_up_by_its_key_in_large_type(show):
     assert ui.widget("runs").font().pixelSize() > 12
     ui.key("Esc")
     ui.settle()
-    assert (ui.button("Race solvers").font().pixelSize(), ui.widget("runs").font().pixelSize()) == (13, 12)
+    assert (ui.button("Race solvers").font().pixelSize(), ui.widget("runs").font().pixelSize()) == (12, 12)
