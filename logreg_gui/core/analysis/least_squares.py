@@ -15,5 +15,4 @@ def straight_line(problem: Problem, at: Floats) -> Floats:
     offsets = (x - centre) / spread
     variance = np.average(offsets**2, weights=weights)
     slope = np.average(offsets * (y - level), weights=weights) / variance if variance else 0.0
-    heights: Floats = level + slope * (at - centre) / spread
-    return heights
+    return level + slope * (at - centre) / spread

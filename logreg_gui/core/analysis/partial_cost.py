@@ -41,8 +41,7 @@ class PartialCost:
         in_row = np.equal.outer(range(len(self._scores)), self._rows)
         scores = self._scores[:, None] + (in_row[:, None] * offsets) @ self._terms
         costs = self._model.point_costs(scores.reshape(len(scores), -1), np.tile(self._y, len(offsets)))
-        means: Floats = np.average(costs.reshape(len(offsets), -1), axis=1, weights=self._weights)
-        return means
+        return np.average(costs.reshape(len(offsets), -1), axis=1, weights=self._weights)
 
     @np.errstate(all="ignore")
     def derivatives(self) -> tuple[Floats, Floats]:

@@ -82,7 +82,6 @@ _name = string(80, lambda text: printable(" ".join(text.split())))
 _words = string(1000, unchanged)
 _text = string(2000, parse_text)
 _paragraph = string(200, parse_paragraph)
-_pair = list_of(real(), 2, 2)
 _label = typed(
     int | str,
     N_("A class must be text or a whole number, not {value}."),

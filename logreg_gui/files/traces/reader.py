@@ -15,7 +15,7 @@ from logreg_gui.core.diagnoses.check.trace import Trace, counts_steps
 from logreg_gui.errors import InputError
 from logreg_gui.files.tables import read_number_table
 from logreg_gui.files.tables.formats.detection import is_workbook
-from logreg_gui.files.tables.limits import in_file
+from logreg_gui.files.tables.limits import naming
 from logreg_gui.files.tables.text import decoded
 from logreg_gui.files.traces.layouts import plain_layout
 from logreg_gui.files.traces.names import meanings_of
@@ -31,35 +31,31 @@ _WORDS_AND_NUMBERS = re.compile(r"(?m)^\W*[^\W\d]{2}.*\s-?\d")
 def read_trace(source: Path | bytes, points: Dataset) -> Trace:
     """The trace in a file, or in the bytes of one, of a descent on these points."""
     name = source.name if isinstance(source, Path) else _("the trace")
+    with naming(name):
+        data = _bytes_of(source)
+        if data.startswith(b"\x93NUMPY"):
+            return as_trace(_array_in(data), points)
+        text = "" if is_workbook(data) else decoded(data)
+    if (plain := plain_layout(text)) != text:
+        text, data = plain, plain.encode()
+    is_printed = _PRINTED.search(text[:20_000] + text[-20_000:]) or len(_WORDS_AND_NUMBERS.findall(text[:20_000])) > 2
+    table = None if is_printed or text.lstrip().startswith("[") else read_number_table(data, name=name)
+    with naming(name):
+        groups = _by_heading(table.names, table.values, points) if table else _printed(text, points)
+        return _trace_of(groups, term_counts(points))
+
+
+def _bytes_of(source: Path | bytes) -> bytes:
     if isinstance(source, Path):
         try:
             with source.open("rb") as file:
                 source = file.read(MAX_BYTES + 1)
         except FileNotFoundError:
-            raise InputError(in_file(name, _("there is no such file."))) from None
+            raise InputError(_("there is no such file.")) from None
     if len(source) > MAX_BYTES:
         message = _("it is larger than the limit of {limit:,} MB for a trace. Log fewer steps.")
-        raise InputError(in_file(name, message.format(limit=MAX_BYTES // 10**6)))
-    text = "" if source.startswith(b"\x93NUMPY") or is_workbook(source) else _text_of(source, name)
-    if (plain := plain_layout(text)) != text:
-        text, source = plain, plain.encode()
-    is_printed = _PRINTED.search(text[:20_000] + text[-20_000:]) or len(_WORDS_AND_NUMBERS.findall(text[:20_000])) > 2
-    is_array = source.startswith(b"\x93NUMPY")
-    table = None if is_printed or is_array or text.lstrip().startswith("[") else read_number_table(source, name=name)
-    try:
-        if is_array:
-            return as_trace(_array_in(source), points)
-        groups = _by_heading(table.names, table.values, points) if table else _printed(text, points)
-        return _trace_of(groups, term_counts(points))
-    except InputError as error:
-        raise InputError(in_file(name, error)) from None
-
-
-def _text_of(data: bytes, name: str) -> str:
-    try:
-        return decoded(data)
-    except InputError as error:
-        raise InputError(in_file(name, error)) from None
+        raise InputError(message.format(limit=MAX_BYTES // 10**6))
+    return source
 
 
 def _array_in(data: bytes) -> Any:

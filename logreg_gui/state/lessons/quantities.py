@@ -76,28 +76,30 @@ def _of_point(read: Callable[[_Point], Any], word: Callable[[float], str] = stea
     return Quantity(of_snapshot, word)
 
 
-def _of_decisions(read: Callable[[Confusion], Any], word: Callable[[float], str] = _whole) -> Quantity:
-    """Of a binary model's predictions on the training points, at the threshold on screen."""
+def _of_binary(read: Callable[[StepResult, Snapshot], Any], word: Callable[[float], str] = steady) -> Quantity:
+    """Of a binary model on points that are few enough for a pass over them."""
 
     def of_snapshot(snapshot: Snapshot) -> Any:
         result = snapshot.measured
         if result is None or not result.problem.model.is_binary or not is_small(result.problem):
             return None
-        problem = result.problem
-        predicted = snapshot.deciding(result.classifier).predict(problem.X)
-        return read(Confusion.of(problem.y, predicted, 2, problem.row_weights))
+        return read(result, snapshot)
 
     return Quantity(of_snapshot, word)
+
+
+def _of_decisions(read: Callable[[Confusion], Any], word: Callable[[float], str] = _whole) -> Quantity:
+    return _of_binary(lambda result, snapshot: read(_decisions(result, snapshot)), word)
+
+
+def _decisions(result: StepResult, snapshot: Snapshot) -> Confusion:
+    """The predictions on the training points, at the threshold on screen."""
+    problem = result.problem
+    return Confusion.of(problem.y, snapshot.deciding(result.classifier).predict(problem.X), 2, problem.row_weights)
 
 
 def _of_probe(read: Callable[[StepResult, Floats], Any], word: Callable[[float], str] = steady) -> Quantity:
-    def of_snapshot(snapshot: Snapshot) -> Any:
-        result = snapshot.result
-        if result is None or not result.problem.model.is_binary or not is_small(result.problem):
-            return None
-        return read(result, np.array([probe_of(snapshot)]))
-
-    return Quantity(of_snapshot, word)
+    return _of_binary(lambda result, snapshot: read(result, np.array([probe_of(snapshot)])), word)
 
 
 def _interval(result: StepResult, X: Floats) -> Floats | None:
@@ -116,17 +118,13 @@ def _inferred(compute: Callable[[StepResult], Any], index: int, result: StepResu
     return _entry(np.ravel(compute(result)), index) if _has_errors(result) else None
 
 
-def _mean_h(result: StepResult) -> float | None:
+def _mean_h(result: StepResult, snapshot: Snapshot) -> float:
     problem = result.problem
-    if not (problem.model.is_binary and is_small(problem)):
-        return None
     return float(np.average(result.classifier.probabilities(problem.X)[1], weights=problem.row_weights))
 
 
-def _auc(result: StepResult) -> float | None:
+def _auc(result: StepResult, snapshot: Snapshot) -> float | None:
     problem = result.problem
-    if not (problem.model.is_binary and is_small(problem)):
-        return None
     curve = roc_curves(result.classifier, problem.X, problem.y, problem.row_weights)[0]
     return None if curve is None else curve.area
 
@@ -168,10 +166,6 @@ def _likelihood(result: StepResult) -> float | None:
     return None if logarithm is None or logarithm < -700 else float(np.exp(logarithm))
 
 
-def _separable(snapshot: Snapshot) -> bool | None:
-    return None if snapshot.optimum is None else snapshot.optimum.separable
-
-
 def _option(name: str) -> Quantity:
     spec = SPECS[name]
     if spec.kind is bool:
@@ -204,7 +198,7 @@ QUANTITIES: dict[str, Quantity] = {
     "model": Quantity(lambda snapshot: snapshot.result and snapshot.result.model, words=SPECS["model"].choices[1:]),
     "step": Quantity(lambda snapshot: snapshot.document.step, _whole),
     "status": Quantity(lambda snapshot: snapshot.status, words=get_args(Status)),
-    "separable": Quantity(_separable, words=("true", "false")),
+    "separable": Quantity(lambda snapshot: snapshot.optimum and snapshot.optimum.separable, words=("true", "false")),
     "points": Quantity(lambda snapshot: len(snapshot.points), _whole),
     "features": Quantity(lambda snapshot: len(snapshot.points.features), _whole),
     "terms": _of_result(lambda result: result.problem.shape[1], _whole),
@@ -223,8 +217,8 @@ QUANTITIES: dict[str, Quantity] = {
     "recall": _of_decisions(lambda table: table.recalls[1], percent),
     "precision": _of_decisions(lambda table: table.precisions[1], percent),
     "threshold_accuracy": _of_decisions(lambda table: table.accuracy, percent),
-    "mean_h": _of_result(_mean_h),
-    "auc": _of_result(_auc),
+    "mean_h": _of_binary(_mean_h),
+    "auc": _of_binary(_auc),
     "aic": _of_result(partial(_inferred, inference.aic, 0), hundredths),
     "probe.x1": Quantity(lambda snapshot: probe_of(snapshot)[0]),
     "probe.x2": Quantity(lambda snapshot: _entry(np.array(probe_of(snapshot)), 1)),

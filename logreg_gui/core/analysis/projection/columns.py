@@ -58,8 +58,7 @@ class Slice(Projection):
     @np.errstate(all="ignore")
     def grid_scores(self, classifier: Classifier, area: Area, shape: tuple[int, int]) -> Floats:
         """NaN where a term is undefined, as a logarithm is below 0."""
-        scores: Floats = classifier.theta @ _grid_terms(self, classifier.basis, area, shape)
-        return scores
+        return classifier.theta @ _grid_terms(self, classifier.basis, area, shape)
 
     def classifier_of(self, like: Classifier, plane: Floats, area: Area) -> Classifier:
         """The linear classifier whose scores are a + bu + cv, where u and v run from −1 to 1 over the area."""

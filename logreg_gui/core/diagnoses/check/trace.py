@@ -92,7 +92,7 @@ def rounding_of(values: Floats) -> Floats:
     # Single precision prints as few digits as tell its values apart, so each is held to its own last digit.
     if (np.abs(sizes.astype(np.float32) - sizes) <= 5.01 * 10 ** (leading - digits))[sizes < HUGE].all():
         rounding += 1.2e-7 * sizes
-    return rounding
+    return np.asarray(rounding)
 
 
 def _in_each_row(counts: Floats | Ints) -> Floats:
