@@ -128,7 +128,7 @@ def read_data(arguments: argparse.Namespace, progress: Progress = lambda share: 
 
 
 def choose_columns(draft: Draft, arguments: argparse.Namespace) -> Data:
-    """It raises UnclearColumns where the flags leave the choice open."""
+    """The points in the columns that the flags choose. Raises UnclearColumns where the flags leave the choice open."""
     assert draft.table is not None
     roles = {name: text for name, text in given_columns(arguments).items() if name not in _READING_FLAGS}
     categorical = getattr(arguments, "categorical", None) or ()

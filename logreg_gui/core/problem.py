@@ -42,7 +42,7 @@ _OPTION_NAMES = [option.name for option in fields(ProblemOptions)]
 
 
 def _own_options(options: ProblemOptions) -> ProblemOptions:
-    """Without the solver's options, which a subclass adds."""
+    """The problem's options without the solver's, which a subclass adds."""
     return ProblemOptions(*[getattr(options, name) for name in _OPTION_NAMES])
 
 

@@ -53,7 +53,7 @@ _readings: WeakKeyDictionary["Table", Reading] = WeakKeyDictionary()
 
 
 def reading_of(table: "Table | None") -> Reading | None:
-    """None for a bundled dataset."""
+    """How a table was read, or None for a bundled dataset."""
     return None if table is None else _readings.get(table)
 
 

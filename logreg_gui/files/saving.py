@@ -47,7 +47,7 @@ def _save_project(path: Path, document: Document, display: Display, progress: Ca
 
 
 def save_points(path: Path, document: Document) -> None:
-    """They may replace the table that they came from only if they are all of it."""
+    """Write the points as CSV. They may replace the table that they came from only if they are all of it."""
     from logreg_gui.files.export.points_csv import write_points
 
     points, source = document.points, document.source

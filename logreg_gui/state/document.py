@@ -82,7 +82,7 @@ class Pin:
         return StepResult(self.run, self.step)
 
     def shows(self, result: StepResult) -> bool:
-        """Whether it is a copy of this very run at this very step."""
+        """Whether the pin is a copy of this very run at this very step."""
         own = self.result
         is_alike = (own.steps, own.options) == (
             result.steps,
@@ -91,11 +91,11 @@ class Pin:
         return is_alike and own.segment.repeatable == result.segment.repeatable and own.problem is result.problem
 
     def is_stale(self, points: Dataset) -> bool:
-        """Whether it was run on other points than these."""
+        """Whether the pin was run on other points than these."""
         return not same_rows(points, self.result.problem.points)
 
     def has_features_of(self, points: Dataset) -> bool:
-        """Whether its θ can be applied to these points."""
+        """Whether the pin's θ can be applied to these points."""
         return self.result.problem.points.features == points.features
 
 

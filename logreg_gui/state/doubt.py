@@ -29,7 +29,7 @@ class DoubtRequest:
         return cls(snapshot.problem, snapshot.options.seed, kind == "curve", is_asked)
 
     def has_band(self) -> bool:
-        """It may have to find the optimum."""
+        """Whether the problem has standard errors. Telling may take a search for the optimum."""
         return score_errors(self.problem, self.problem.points.X[:1]) is not None
 
     def has_fan(self) -> bool:

@@ -81,7 +81,7 @@ def shown(classifier: Classifier, snapshot: Snapshot) -> Classifier:
 
 
 def placement_key(snapshot: Snapshot) -> tuple[object, ...]:
-    """It changes whenever the placement does."""
+    """A key that changes whenever the placement does."""
     kind, active = kind_of(snapshot), snapshot.problem.active if snapshot.problem else ()
     if kind in MOVING_KINDS:
         return kind, snapshot.points, snapshot.classifier, snapshot.display.solo, snapshot.cutoff

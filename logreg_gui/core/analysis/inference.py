@@ -54,7 +54,7 @@ def coefficients(result: StepResult) -> list[Coefficient]:
 
 
 def why_no_errors(result: StepResult) -> NoErrorsCause | None:
-    """None if the result has standard errors."""
+    """Why the result has no standard errors, or None if it has them."""
     cause = _ruled_out(result.problem)
     if result.status == "separable" and cause in (None, "softmax", "too_many"):
         return "separable"

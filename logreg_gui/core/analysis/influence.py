@@ -46,7 +46,7 @@ class Goals:
 
     @classmethod
     def of(cls, problem: Problem) -> "Goals":
-        """It may make passes over the points, but does not search for the optimum."""
+        """The problem's goals. Finding them may make passes over the points, but does not search for the optimum."""
         term_spreads(problem)  # from here on `influences` is quick
         if (optimum := problem.known_optimum) is None:
             return cls(problem, np.full(problem.shape, np.nan), np.zeros(problem.shape, bool))

@@ -46,7 +46,7 @@ class ProbeReading:
 
 @np.errstate(all="ignore")
 def read_row(classifier: Classifier, row: tuple[float, ...]) -> ProbeReading | None:
-    """None where a term is undefined."""
+    """The classifier's reading of one row, or None where a term is undefined."""
     X, model = np.array([row]), classifier.model
     terms = Basis(classifier.basis.terms).expand(X)[:, 0]
     if not np.isfinite(terms).all():

@@ -184,7 +184,7 @@ def _checked_number(name: str, value: Any, called: str) -> float:
 
 
 def _checked_list(value: Any, called: str, takes_positions: bool) -> tuple[str | int, ...]:
-    """As text, commas part the entries."""
+    """A list of names or positions. In text, commas part the entries."""
     if isinstance(value, str):
         return tuple(filter(None, split_outside_names(value, ",")))
     entries = list(value) if isinstance(value, Iterable) else [value]

@@ -54,7 +54,7 @@ class Record:
         return int(self.indices.searchsorted(index, "right"))
 
     def row(self, index: int) -> int | None:
-        """None for a step that was thinned out."""
+        """The row that holds a step, or None if the step was thinned out."""
         row = self.rows_to(index) - 1
         return row if self.indices.item(row) == index else None
 

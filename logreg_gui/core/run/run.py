@@ -45,7 +45,7 @@ class Run:
 
     @classmethod
     def fresh(cls, points: Dataset, options: Options) -> "Run":
-        """At step 0, from `init`. The points are taken as they are, already split."""
+        """A run at step 0, from the option `init`. The points are taken as they are, already split."""
         problem = Problem(points, options)
         return cls.of(Segment(problem, options, initial(problem, options.init, options.seed)))
 

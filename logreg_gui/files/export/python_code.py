@@ -64,7 +64,7 @@ def _solver_word(result: StepResult) -> str:
 
 
 def _weights(problem: Problem) -> Iterator[str]:
-    """It defines w, each point's weight in J, unless all are 1."""
+    """The lines that define w, each point's weight in J, unless all are 1."""
     if problem.class_weights is None:
         yield from [] if problem.row_weights is None else ["w = weights"]
         return

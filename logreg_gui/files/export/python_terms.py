@@ -24,7 +24,7 @@ def in_data_units(theta):
 
 
 def terms_code(problem: Problem) -> Iterator[str]:
-    """It defines A, and with standardizing also `in_data_units`."""
+    """The lines that define A, and with standardizing also `in_data_units`."""
     terms, inputs = problem.terms, "X"
     if not terms.inputs_are_features:
         inputs = "inputs"

@@ -58,7 +58,7 @@ def _steps(value: Any) -> Any:
 
 
 def _point(value: Any) -> tuple[list[Any], int | str]:
-    """Its values are checked once the features are known."""
+    """A point's values and its class. The values are checked once the features are known."""
     is_row = isinstance(value, list) and 2 <= len(value) <= MAX_FEATURES + 1
     if not is_row:
         raise InputError(_('Each point must be like [1.5, -2, "A"]: its values, and then its class.'))

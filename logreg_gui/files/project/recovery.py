@@ -36,7 +36,7 @@ def write_copy(path: Path, document: Document, display: Display) -> None:
 
 
 def read_copy(path: Path, progress: Callable[[float], None]) -> "Project":
-    """It stays unsaved, since no file of the user's holds it."""
+    """A recovery copy as a project that is still unsaved, since no file of the user's holds it."""
     from logreg_gui.files.project.file import read_project
 
     project = read_project(path, progress)

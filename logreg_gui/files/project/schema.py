@@ -129,7 +129,7 @@ def require(condition: object, place: str) -> None:
 def checked_array(
     array: Array | None, place: str, shape: tuple[int | None, ...], kind: str = "float64", *, finite: bool = True
 ) -> Array:
-    """None in the `shape` is any length."""
+    """The array, if it has this shape and kind. None in the `shape` is any length."""
     require(array is not None and array.dtype == kind and array.ndim == len(shape), place)
     assert array is not None
     require(all(wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)), place)

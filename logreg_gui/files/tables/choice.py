@@ -82,5 +82,5 @@ class ColumnChoice:
 
 
 def _inserted(places: tuple[int, ...], place: int) -> tuple[int, ...]:
-    """In the table's order if the others are, and otherwise last."""
+    """The places with one more: in the table's order if the others are, and otherwise last."""
     return tuple(sorted((*places, place))) if list(places) == sorted(places) else (*places, place)

@@ -37,7 +37,7 @@ class Grid:
         self._row_numbers: list[Ints] = []
 
     def finished(self) -> RawTable:
-        """Without the blank margins."""
+        """The grid as a table, without its blank margins."""
         names = self.layout.names
         used = [at for at, chunks in enumerate(self.chunks) if names[at] or any(map(_has_content, chunks))]
         if not used or not self.rows:

@@ -113,7 +113,7 @@ def _layout_of_words(rows: Sequence[TextRow], prose: set[int], has_header: bool)
 
 
 def _describes_columns(row: TextRow) -> bool:
-    """Whether it holds a survey's questions, or is a rule."""
+    """Whether a row holds a survey's questions, or is a rule."""
     cells = _filled(row)
     return any(cell.endswith(("?", "？", "}")) and len(cell) > 1 for cell in cells) or not any(
         map(str.isalnum, "".join(cells))

@@ -46,7 +46,7 @@ class RawTable:
 
 
 def raw_table(names: Sequence[str], columns: Sequence[NDArray[Any] | Sequence[object]]) -> RawTable:
-    """From columns of equal length, each an array or a list of Python values."""
+    """A table from columns of equal length, each an array or a list of Python values."""
     rows = len(columns[0]) if len(columns) else 0
     check_shape(rows, len(columns))
     chunks = [_chunks(column) for column in columns]

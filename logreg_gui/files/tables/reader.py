@@ -131,7 +131,7 @@ def _opened(source: TableSource) -> Iterator[BinaryIO]:
 
 
 def _convert(raw: RawTable, missing: Sequence[str], progress: Callable[[float], None]) -> tuple[Column, ...]:
-    """It uses the raw table up, so that its cells are not in memory twice."""
+    """The raw table's columns. The table is used up, so that its cells are not in memory twice."""
     rows = len(raw.row_numbers)
     if not rows or not raw.names:
         raise Unreadable(_("it has no rows of data."))

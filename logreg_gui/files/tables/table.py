@@ -186,7 +186,7 @@ class Table:
         return (self._find(wanted.strip(", ")),)
 
     def _split(self, text: str) -> Iterator[str]:
-        """At the commas, except those inside a column's name."""
+        """Split a list of names at the commas, except those inside a column's name."""
         parts, longest = text.split(","), 1 + max(column.name.count(",") for column in self.columns)
         while parts:
             size = next((size for size in range(longest, 1, -1) if self.called(",".join(parts[:size]))), 1)

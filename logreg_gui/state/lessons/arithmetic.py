@@ -59,7 +59,7 @@ def sum_value(text: str, parse_number: Callable[[str], float]) -> float:
 
 
 def _explicit(tokens: list[str], parse_number: Callable[[str], float]) -> str:
-    """With the signs and brackets that people leave out, as in 2 ln 3."""
+    """The sum with the signs and brackets that people leave out, as in 2 ln 3."""
     written, before = [], ""
     for token in tokens:
         is_number = re.fullmatch(_NUMBER, token) is not None

@@ -52,7 +52,7 @@ class Condition:
         return cls(name, sign, other, other_is_quantity=True)
 
     def holds(self, snapshot: Snapshot) -> bool:
-        """False while either side has no value."""
+        """Whether the comparison is true. It is false while either side has no value."""
         value = value_of(self.name, snapshot)
         other = value_of(str(self.other), snapshot) if self.other_is_quantity else self.other
         return value is not None and other is not None and _SIGNS[self.sign](value, other)

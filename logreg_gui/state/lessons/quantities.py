@@ -77,7 +77,7 @@ def _of_point(read: Callable[[_Point], Any], word: Callable[[float], str] = stea
 
 
 def _of_binary(read: Callable[[StepResult, Snapshot], Any], word: Callable[[float], str] = steady) -> Quantity:
-    """Of a binary model on points that are few enough for a pass over them."""
+    """A quantity of a binary model, on points that are few enough for a pass over them."""
 
     def of_snapshot(snapshot: Snapshot) -> Any:
         result = snapshot.measured
@@ -161,7 +161,7 @@ def _log_likelihood(result: StepResult) -> float | None:
 
 
 def _likelihood(result: StepResult) -> float | None:
-    """None once it is too small for a float."""
+    """The likelihood L, or None once it is too small for a float."""
     logarithm = _log_likelihood(result)
     return None if logarithm is None or logarithm < -700 else float(np.exp(logarithm))
 

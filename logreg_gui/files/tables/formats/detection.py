@@ -50,7 +50,7 @@ _MOST_MEMBERS_TRIED = 20
 
 
 def is_workbook(data: bytes) -> bool:
-    """Whether it starts as a workbook does, which any zip file shares."""
+    """Whether a file starts as a workbook does, which any zip file shares."""
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 

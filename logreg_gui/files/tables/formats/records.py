@@ -25,14 +25,17 @@ def read_json(text: str) -> RawTable:
     """Records, in a list or one to a line; an object of columns; or a list of rows."""
     try:
         if re.match(r"\s*\{.*\}[ \t\r]*\n\s*\{", text):
-            return _of_json([json.loads(line) for line in text.split("\n") if line.strip()])
-        return _of_json(json.loads(text))
-    except json.JSONDecodeError as error:
-        raise Unreadable(_("it is not valid JSON at line {line:,}.").format(line=error.lineno)) from None
+            return _of_json([_loaded(line) for line in text.split("\n") if line.strip()])
+        return _of_json(_loaded(text))
     except RecursionError:
         raise Unreadable(_("its JSON is nested too deeply.")) from None
-    except Unreadable:
-        raise
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Unreadable(_("it is not valid JSON at line {line:,}.").format(line=error.lineno)) from None
     except ValueError:  # a whole number of thousands of digits
         raise _no_table() from None
 
