@@ -43,7 +43,7 @@ class DiagnosisCard(Card):
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumWidth(1)
         self._fix = action_button(actions.fix, "suggested")
-        self._why = button(_("Why?"), _("A short explanation"), self._refresh)
+        self._why = button(_("Why?"), _("A short explanation"), self.refresh)
         self._why.setObjectName("why")
         self._why.setCheckable(True)
         self._point = button("", _("Show what this diagnosis is about"), self._point_at_cause)
@@ -75,9 +75,6 @@ class DiagnosisCard(Card):
             self.store.set_display(concept=pointer.view)
         if pointer.view == "coefficients":
             self.store.terms_asked.emit()
-
-    def _refresh(self) -> None:
-        self.show_snapshot(self.store.snapshot)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         diagnosis, findings = snapshot.diagnosis, snapshot.findings

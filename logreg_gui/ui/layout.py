@@ -1,7 +1,7 @@
 """Arranges the cards: controls on the left, the plane in the middle, the cost and the tabs on the right."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
@@ -20,7 +20,7 @@ from logreg_gui.ui.status import StatusLine
 from logreg_gui.ui.tabs.card import TabsCard
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.transport import Transport
-from logreg_gui.ui.widgets.basic import Live, column, holder, row
+from logreg_gui.ui.widgets.basic import Live, column, holder, row, scroll_area
 
 _GAP = 8
 _CONTROLS_WIDTH = 244
@@ -83,10 +83,8 @@ class Workspace(Live):
             SourceCard(store, actions, files), SolverCard(store, actions), ModelCard(store), self.more, spacing=_GAP
         )
         cards.setStretch(3, 1)
-        self._controls = QScrollArea(widgetResizable=True)
+        self._controls = scroll_area()
         self._controls.setWidget(holder(cards))
-        self._controls.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._controls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.more.unfolded.connect(lambda: QTimer.singleShot(0, self, self._reveal_more))  # once it is laid out
         self._side: QWidget | None = None
         self._with_controls = True

@@ -18,9 +18,9 @@ from logreg_gui.ui.drawing.paint import distance, draw_box
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import Canvas, button, describe, holder, icon_button, on_paper, row
+from logreg_gui.ui.widgets.keys import ZOOMS
 
 ViewType = TypeVar("ViewType", bound=View)
-_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
 class ChartCanvas(Generic[ViewType], Canvas):
@@ -184,8 +184,8 @@ class ChartCanvas(Generic[ViewType], Canvas):
             self.zoom(0.85 ** min(max(event.angleDelta().y() / 120, -20), 20), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ZOOMS:
-            self.zoom(_ZOOMS[Qt.Key(event.key())], self.point_of_interest())
+        if event.key() in ZOOMS:
+            self.zoom(ZOOMS[event.key()], self.point_of_interest())
         elif event.key() == Qt.Key.Key_0:
             self.fit()
         else:

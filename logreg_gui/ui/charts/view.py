@@ -5,8 +5,8 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
@@ -14,6 +14,7 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.views import VIEWS
 from logreg_gui.ui.charts.chart import Chart, Zoom
 from logreg_gui.ui.charts.plot import Plot
+from logreg_gui.ui.drawing.paint import draw_wrapped
 from logreg_gui.ui.theme import Theme
 
 NO_FIT = N_("There is no model to show yet. Click on the plane to add points of two classes, or choose some data.")
@@ -82,6 +83,4 @@ def find_class(place: str) -> Any:
 
 
 def draw_message(painter: QPainter, rect: QRectF, theme: Theme, text: str) -> None:
-    painter.setFont(theme.font(12))
-    painter.setPen(QColor(theme.muted))
-    painter.drawText(rect.adjusted(24, 0, -24, 0), int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter), text)
+    draw_wrapped(painter, rect.adjusted(24, 0, -24, 0), text, theme.font(12), theme.muted)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.arrays import Bools, Floats, Ints
@@ -21,11 +21,10 @@ from logreg_gui.ui.charts.view import NO_FIT, View, draw_message
 from logreg_gui.ui.drawing.frame import Frame
 from logreg_gui.ui.drawing.markers import class_look, draw_marker, draw_markers, selection_look, stand_in_look
 from logreg_gui.ui.drawing.math_text import draw_math, fitting_size
-from logreg_gui.ui.drawing.paint import faded, pen
+from logreg_gui.ui.drawing.paint import draw_wrapped, faded, pen, wrapped_height
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 
-_WRAPPED = int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter)
 _REACH = 12  # how near to a point a click has to be, in pixels
 _PIXELS = Frame(0, 0, 8000, 8000, (4000, -4000), (4000, 4000))  # in which (x, −y) is the pixel (x, y)
 
@@ -169,11 +168,9 @@ def draw_ring(painter: QPainter, subject: Subject, theme: Theme, at: QPointF) ->
 
 def draw_caption(painter: QPainter, rect: QRectF, text: str, theme: Theme) -> float:
     """Returns its height, which is that of two lines at least, so that the picture seldom has to move."""
-    metrics = QFontMetricsF(theme.font(11))
-    height = round(max(metrics.boundingRect(rect, _WRAPPED, text).height(), 2 * metrics.height()) + 3)
-    painter.setFont(theme.font(11))
-    painter.setPen(QColor(theme.muted))
-    painter.drawText(QRectF(rect.left(), rect.bottom() - height, rect.width(), height), _WRAPPED, text)
+    font = theme.font(11)
+    height = round(max(wrapped_height(text, font, rect.width()), 2 * QFontMetricsF(font).height()) + 3)
+    draw_wrapped(painter, QRectF(rect.left(), rect.bottom() - height, rect.width(), height), text, font, theme.muted)
     return height
 
 

@@ -25,6 +25,7 @@ from shiboken6 import wrapInstance
 from logreg_gui.core.arrays import Floats
 
 Colour = str | QColor
+_WRAP = int(Qt.TextFlag.TextWordWrap)
 _MOST_CACHED_PIXELS = 16_000_000  # a larger picture is an export, drawn once
 
 
@@ -155,6 +156,19 @@ def draw_text(
     painter.setPen(QColor(colour))
     painter.drawText(QPointF(x - anchor * width, y + 0.36 * font.pixelSize()), text)
     return width
+
+
+def draw_wrapped(
+    painter: QPainter, rect: QRectF, text: str, font: QFont, colour: Colour, *, centred: bool = True
+) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, _WRAP | (Qt.AlignmentFlag.AlignCenter if centred else 0), text)
+
+
+@lru_cache(128)
+def wrapped_height(text: str, font: QFont, width: float) -> float:
+    return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), _WRAP, text).height()
 
 
 def distance(a: QPointF, b: QPointF) -> float:

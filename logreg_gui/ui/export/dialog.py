@@ -17,7 +17,7 @@ from logreg_gui.ui.drawing.paint import draw_box
 from logreg_gui.ui.export.design import CONTENTS, FORMATS, LARGEST_GIF_SIDE, LARGEST_SIDE, SMALLEST_SIDE, PictureOptions
 from logreg_gui.ui.export.figure import Figure
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, button, column, describe, holder, label, row
+from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, bring_up, button, column, describe, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field
 
 _QUIET_MS = 120  # the preview waits for a pause in the changes, so that it costs Play nothing
@@ -113,9 +113,7 @@ class ExportDialog(QDialog):
             self._choose_view(view)
         if animated != (self.design.format == "gif"):
             self._choose_format("gif" if animated else "png")
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        bring_up(self)
         self._save.setFocus()
         self._change()
 

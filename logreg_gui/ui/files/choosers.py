@@ -53,17 +53,17 @@ def _chooser(window: QWidget, title: str, filters: Sequence[str], chosen: Callab
     return dialog
 
 
-def recent_files() -> list[Path]:
+def recent_files(kind: str = "recent") -> list[Path]:
     """Newest first. They are kept as JSON, because QSettings turns a list of one into plain text."""
     try:
-        return [Path(name) for name in json.loads(str(settings().value("recent", "[]")))][:MAX_RECENT]
+        return [Path(name) for name in json.loads(str(settings().value(kind, "[]")))][:MAX_RECENT]
     except (ValueError, TypeError):
         return []
 
 
-def set_recent_files(paths: Sequence[Path]) -> None:
-    settings().setValue("recent", json.dumps([str(path) for path in paths[:MAX_RECENT]]))
+def set_recent_files(paths: Sequence[Path], kind: str = "recent") -> None:
+    settings().setValue(kind, json.dumps([str(path) for path in paths[:MAX_RECENT]]))
 
 
-def remember(path: Path) -> None:
-    set_recent_files(list(dict.fromkeys([path.absolute(), *recent_files()])))
+def remember(path: Path, kind: str = "recent") -> None:
+    set_recent_files(list(dict.fromkeys([path.absolute(), *recent_files(kind)])), kind)

@@ -20,7 +20,7 @@ from logreg_gui.ui.files.preview_table import PreviewTable
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Choice, button, column, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, bring_up, button, column, holder, label, plain_tip, row
 from logreg_gui.ui.widgets.sliders import Field
 
 _ENCODINGS = {
@@ -105,10 +105,8 @@ class ColumnsDialog(QDialog):
         self._worker.cancel()
         self._sheet.set_entries({})
         self.setWindowTitle(printable(draft.source.title).replace("[*]", "[*][*]"))
-        self.show()
+        bring_up(self)
         self._show_draft(draft)
-        self.raise_()
-        self.activateWindow()
         (self._label if draft.table else self._encoding).setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:

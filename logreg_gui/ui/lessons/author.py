@@ -1,6 +1,6 @@
 """Keeps the lesson that a teacher is making. Each change goes to its file at once, so that none can be lost."""
 
-import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -21,13 +21,13 @@ from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.formula import typeset
 from logreg_gui.ui.files.autosave import recovery_folder
+from logreg_gui.ui.files.choosers import recent_files, remember
 from logreg_gui.ui.lessons.watch import FileWatch
 from logreg_gui.ui.runtime.notice import Notice
-from logreg_gui.ui.runtime.settings import settings
 from logreg_gui.ui.runtime.store import Store
 
 _TYPING_MS = 300
-_MOST_RECENT = 10
+_RECENT = "own-lessons"
 
 
 def drafts_folder() -> Path:
@@ -40,12 +40,7 @@ def drafts() -> list[Path]:
 
 
 def recent_lessons() -> list[Path]:
-    try:
-        return [
-            path for name in json.loads(str(settings().value("own-lessons", "[]"))) if (path := Path(name)).exists()
-        ]
-    except (ValueError, TypeError, OSError):
-        return []
+    return [*filter(os.path.exists, recent_files(_RECENT))]
 
 
 class Author(QObject):
@@ -277,8 +272,7 @@ class Author(QObject):
         path = self.manuscript.path
         self._watch.follow(path, self.manuscript.stamp)
         if path is not None and not self.is_draft:
-            recent = list(dict.fromkeys([path, *recent_lessons()]))[:_MOST_RECENT]
-            settings().setValue("own-lessons", json.dumps([str(each) for each in recent]))
+            remember(path, _RECENT)
         if path is not None and self.manuscript.pages:
             self._checker.submit(partial(_problem_of, path), self._report)
         else:

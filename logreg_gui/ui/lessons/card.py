@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
@@ -14,7 +13,7 @@ from logreg_gui.ui.lessons.guide import Guide
 from logreg_gui.ui.lessons.prose import Measure
 from logreg_gui.ui.lessons.sheet import WIDTH, PageView
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Card, button, describe, holder, icon_button, label, row
+from logreg_gui.ui.widgets.basic import STRETCH, Card, button, describe, holder, icon_button, label, row, scroll_area
 
 _MARGIN, _SCROLL_BAR = 12, 8
 _PRESENTED_SHARE, _PRESENTED_TYPE = 0.315, 1.12  # of the screen's width; and of the other large type, at most
@@ -33,9 +32,7 @@ class LessonCard(Card):
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         again = icon_button("reset", _("Start this page again"), lambda: guide.turn_to(guide.index))
         leave = button(_("Leave"), _("Leave the lesson, and get your own work back"), guide.leave, "quiet")
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller = scroll_area()
         self._previous = button(_("Previous"), _("The page before  (Shift+N)"), guide.back)
         self._controls = button("", "", lambda: self._show_controls(not self._with_controls), "quiet")
         self._next = button("", "", guide.forward)

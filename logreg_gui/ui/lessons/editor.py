@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QSizePolicy, QWidget
 
 from logreg_gui.files.saving import file_stem
 from logreg_gui.i18n import N_, _
@@ -13,7 +13,19 @@ from logreg_gui.text.numbers import clipped
 from logreg_gui.ui.files.choosers import ask_where_to_save
 from logreg_gui.ui.lessons.author import Author
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Card, Choice, button, column, describe, holder, label, plain_tip, row
+from logreg_gui.ui.widgets.basic import (
+    STRETCH,
+    Card,
+    Choice,
+    button,
+    check_box,
+    column,
+    describe,
+    holder,
+    label,
+    plain_tip,
+    row,
+)
 
 _WIDTH = 306
 _PLAYS = {"steps": "end"}
@@ -82,10 +94,11 @@ class LessonEditor(Card):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.setMinimumHeight(56)
         hint = label(_("**bold**   - a list   $x^2$   α is now {lr}"), "small")
-        self.plays = QCheckBox(_("Page Down first plays the run"))
-        self.plays.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(self.plays, self.plays.text(), _("In a talk, play the run to its end before turning the page"))
-        self.plays.clicked.connect(lambda on: author.set("show", _PLAYS if on else None))
+        self.plays = check_box(
+            _("Page Down first plays the run"),
+            _("In a talk, play the run to its end before turning the page"),
+            lambda on: author.set("show", _PLAYS if on else None),
+        )
         self.presented = Choice(
             _("F5 shows"),
             _("What stands beside the page in full screen"),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 from logreg_gui.i18n import _
 from logreg_gui.state.lessons.glossary import look_up
-from logreg_gui.ui.widgets.basic import column, describe
+from logreg_gui.ui.widgets.basic import bring_up, column, describe
 
 
 class Glossary(QDialog):
@@ -30,9 +30,7 @@ class Glossary(QDialog):
         self._page = page
         self.search.clear()
         self._list()
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        bring_up(self)
         self.search.setFocus()
 
     def _list(self) -> None:

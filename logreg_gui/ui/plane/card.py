@@ -38,7 +38,7 @@ class PlaneCard(Card):
             floating.hide()
         self._probe_corner: QPoint | None = None
         self.probe.dragged.connect(lambda by: self._put_probe_card(self.probe.pos() - self.view.pos() + by))
-        self.view.stage.arrived.connect(lambda: self._follow(store.snapshot))
+        self.view.stage.arrived.connect(self.refresh)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display, note = snapshot.display, caption(self.view.stage.scene)

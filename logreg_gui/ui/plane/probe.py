@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.analysis.inference import probability_interval
 from logreg_gui.core.analysis.probe import ProbeReading, read_row
@@ -24,7 +24,18 @@ from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided
 from logreg_gui.ui.plane.captions import probability_name
 from logreg_gui.ui.plane.stage import Stage
 from logreg_gui.ui.sidebar.controls import exact
-from logreg_gui.ui.widgets.basic import STRETCH, Canvas, Choice, Live, column, holder, icon_button, label, row
+from logreg_gui.ui.widgets.basic import (
+    STRETCH,
+    Canvas,
+    Choice,
+    Live,
+    column,
+    holder,
+    icon_button,
+    label,
+    row,
+    scroll_area,
+)
 from logreg_gui.ui.widgets.sliders import Field
 
 _WIDTH, _VALUE_WIDTH, _LINE = 244, 92, 17
@@ -43,9 +54,7 @@ class ProbeCard(Live):
         self._editors: dict[int, Field | Choice] = {}
         self._page = 0
         self._pages = Choice(_("Features shown"), _("Which of the features are listed"), {}, self._turn_to)
-        self._values = QScrollArea(widgetResizable=True)
-        self._values.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._values.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._values = scroll_area()
         self.answer = ProbeAnswer(stage)
         close = icon_button("close", _("Put the probe away  (Esc)"), lambda: self.store.set_display(tool="point"))
         heading = row(label(_("PROBE, NOT IN THE FIT"), "heading"), STRETCH, close)
@@ -128,7 +137,7 @@ class ProbeAnswer(Canvas):
         self._stage = stage
         self.lines: list[tuple[str, str, float | None]] = []
         self.setAccessibleName(_("The probe's probability"))
-        stage.arrived.connect(lambda: self._follow(self.store.snapshot))
+        stage.arrived.connect(self.refresh)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         problem, classifier, probe = snapshot.problem, snapshot.classifier, probe_of(snapshot)

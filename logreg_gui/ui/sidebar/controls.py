@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from logreg_gui.core.run.options import CROSS_VALIDATED, SPECS, Options
 from logreg_gui.files.tables import parse_number
@@ -12,7 +12,7 @@ from logreg_gui.i18n import _
 from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.widgets.basic import STRETCH, Choice, describe, holder, label, row
+from logreg_gui.ui.widgets.basic import STRETCH, Choice, check_box, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field, LogSlider
 
 _NAME_EMS = 4.75
@@ -111,11 +111,8 @@ class OptionForm:
         return self._add(name, labelled(option_title(name), choice), choice.show_value)
 
     def check_box(self, name: str) -> QWidget:
-        box = QCheckBox(option_title(name))
+        box = check_box(option_title(name), option_help(name), lambda on: self._store.configure(**{name: on}))
         box.setObjectName(name)
-        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(box, option_title(name), option_help(name))
-        box.clicked.connect(lambda on: self._store.configure(**{name: on}))
         return self._add(name, box, box.setChecked)
 
     def _add(self, name: str, widget: QWidget, show: Callable[[Any], object]) -> QWidget:

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
@@ -74,9 +74,8 @@ class TabsCard(Card):
         if not self.is_new(display.tab, display.concept, display.enlarged):
             return
         self._fit_bar()
-        self._bar.blockSignals(True)
-        self._bar.setCurrentIndex(list(PAGES).index(display.tab))
-        self._bar.blockSignals(False)
+        with QSignalBlocker(self._bar):
+            self._bar.setCurrentIndex(list(PAGES).index(display.tab))
         self._bar.setVisible(display.concept is None)
         names = [*CONCEPTS, *filter(None, [display.concept])]  # a lesson may show any view here
         self._concept.set_entries({name: _(VIEWS[name].title) for name in names})

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QListView,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -41,7 +43,7 @@ class Live(QFrame):
         super().__init__()
         self.store = store
         self._seen: dict[str, object] = {}
-        store.changed.connect(self._follow)
+        store.changed.connect(self.refresh)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.update()
@@ -52,9 +54,9 @@ class Live(QFrame):
         known, self._seen[slot] = self._seen.get(slot), inputs
         return known != inputs
 
-    def _follow(self, snapshot: Snapshot) -> None:
+    def refresh(self) -> None:
         if self.isVisible():
-            self.show_snapshot(snapshot)
+            self.show_snapshot(self.store.snapshot)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_snapshot(self.store.snapshot)
@@ -156,15 +158,13 @@ class Choice(QComboBox):
     def set_entries(self, entries: dict[Any, str]) -> None:
         if entries != self._entries:
             self._entries, self.values = entries, list(entries)
-            self.blockSignals(True)
-            self.clear()
-            self.addItems([" ".join(text[:120].split()) for text in entries.values()])
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([" ".join(text[:120].split()) for text in entries.values()])
 
     def show_value(self, value: Any) -> None:
-        self.blockSignals(True)
-        self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 420))
@@ -218,6 +218,28 @@ def _enter_typed_text() -> None:
     """A button takes no focus, so a field would otherwise show a value that the button's action does not use."""
     if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
         field.editingFinished.emit()
+
+
+def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(made, text, tip)
+    made.clicked.connect(clicked)
+    return made
+
+
+def scroll_area() -> QScrollArea:
+    """It scrolls only up and down, and takes no focus."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def bring_up(dialog: QWidget) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
 
 
 def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QPushButton:

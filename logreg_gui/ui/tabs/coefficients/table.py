@@ -17,9 +17,10 @@ from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.drawing.paint import mixed, text_width
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.coefficients.rows import Place, owner_of
-from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellColumn, CellTable, Throttle
+from logreg_gui.ui.tabs.data.cells import PADDING, Cell, CellColumn, CellTable
 from logreg_gui.ui.theme import LIGHT
 from logreg_gui.ui.widgets.basic import Live, column, label
+from logreg_gui.ui.widgets.throttle import Throttle
 
 _WIDEST_NAME = 150
 _INTERVAL = 5
@@ -138,8 +139,7 @@ class TablePage(Live):
 
     def show_row(self, theta_row: int | None) -> None:
         self._only_row = theta_row
-        if self.isVisible():
-            self.show_snapshot(self.store.snapshot)
+        self.refresh()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if self.is_new(snapshot.diagnosis, slot="diagnosis"):

@@ -1,14 +1,13 @@
 """A plain table for live numbers. It asks only for the cells in sight, and paints each with a few calls."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.drawing.markers import Look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, pen, text_width
 from logreg_gui.ui.runtime.guard import guarded
@@ -41,27 +40,6 @@ class Cell:
     exact: str = ""
     colour: str = ""
     look: Look | None = None
-
-
-class Throttle(QTimer):
-    """Calls `run` at once, but only ten times a second while steps pour in: nobody reads faster."""
-
-    def __init__(self, parent: QWidget, run: Callable[[], object]) -> None:
-        super().__init__(parent, singleShot=True, interval=100)
-        self._run, self._owed = run, False
-        self._lineage = object()
-        self.timeout.connect(self._pay)
-
-    def ask(self, snapshot: Snapshot) -> None:
-        before, self._lineage, self._owed = self._lineage, snapshot.document.lineage, True
-        if not (self.isActive() and before is self._lineage and (snapshot.playing or snapshot.finishing)):
-            self._pay()
-
-    def _pay(self) -> None:
-        if self._owed:
-            self._owed = False
-            self.start()
-            self._run()
 
 
 @guarded

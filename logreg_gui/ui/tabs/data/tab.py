@@ -18,11 +18,12 @@ from logreg_gui.text.numbers import number, printable
 from logreg_gui.ui.drawing.markers import class_look
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.data import rows as table_rows
-from logreg_gui.ui.tabs.data.cells import Cell, CellTable, Index, Throttle
+from logreg_gui.ui.tabs.data.cells import Cell, CellTable, Index
 from logreg_gui.ui.tabs.data.editors import ValueEditor, class_menu, level_menu
 from logreg_gui.ui.tabs.data.rows import LIVE, ColumnKey
 from logreg_gui.ui.widgets.basic import Live, column, label, menu_text
 from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.throttle import Throttle
 
 _PAGE = 64  # rows whose live values are worked out together
 _MOST_IN_MENU = 8  # columns to sort by, besides the current one

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from logreg_gui.ui.drawing.formula import draw_formula, typeset
 from logreg_gui.ui.drawing.math_text import draw_math, fitting_size
-from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, elided, pen
+from logreg_gui.ui.drawing.paint import draw_box, draw_dot, draw_text, draw_wrapped, elided, pen, wrapped_height
 from logreg_gui.ui.tabs.math.blocks import (
     Equation,
     LiveLine,
@@ -29,7 +29,6 @@ _RULE_TYPE, _LABEL_TYPE = 16, 14
 _LABELS, _CELL, _ELLIPSIS = 88, 72, 30
 _MOST_COLUMNS = 10
 _SMALLEST = 16  # twentieths of the usual type size; any less is too small to read
-_WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ class PageLayout:
             case Equation(latex):
                 return typeset(latex, True).height * self._rule_size(latex, width) + 4 * self.scale
             case Remark(text):
-                return _note_height(text, self.theme, width)
+                return wrapped_height(text, self.theme.font(11), width) + 2
             case VectorTable(rows=rows):
                 return (_ROW * (len(rows) + 1) + 3) * self.scale
         return _LINE * self.scale
@@ -121,9 +120,7 @@ class PageLayout:
                 size = fitting_size(text, theme, 12, rect.width())
                 draw_math(painter, rect.left(), rect.center().y(), text, theme, size, theme.accent_ink)
             case Remark(text):
-                painter.setFont(theme.font(11))
-                painter.setPen(QColor(theme.muted))
-                painter.drawText(rect, _WRAPPED, text)
+                draw_wrapped(painter, rect, text, theme.font(11), theme.muted, centred=False)
             case VectorTable():
                 self._draw_table(painter, rect, block)
 
@@ -160,8 +157,3 @@ class PageLayout:
                 draw_text(painter, right, y, text, font, theme.accent_ink if row.is_result else theme.ink, anchor=1)
             if shown < count:
                 draw_text(painter, rect.right() - 3 * scale, y, "…", small, theme.muted, anchor=1)
-
-
-@lru_cache(128)
-def _note_height(text: str, theme: Theme, width: float) -> float:
-    return QFontMetricsF(theme.font(11)).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, text).height() + 2

@@ -5,7 +5,7 @@ from math import ceil, inf
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.i18n import _
 from logreg_gui.state.plane import usable_layers
@@ -18,7 +18,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.math.blocks import MathPage
 from logreg_gui.ui.tabs.math.chain import page_of
 from logreg_gui.ui.tabs.math.sheet import PageLayout
-from logreg_gui.ui.widgets.basic import Choice, Live, Readout, column, describe, row
+from logreg_gui.ui.widgets.basic import Choice, Live, Readout, check_box, column, describe, row
 
 _SCROLL_BAR = 12
 _ALWAYS_IN_SIGHT = 4  # terms
@@ -50,10 +50,9 @@ class MathTab(Live):
         self._newest = store.worker()
         self._typesetter, self._typeset = store.worker(), set[str]()
         self._heading = Readout(store, _("The step and the point that are shown"), 12, bold=True)
-        self._pulls = QCheckBox(_("Show pulls"))
-        self._pulls.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(self._pulls, _("Show pulls"), _("Draw on the plane how each point pulls at θ: against (h − y)x"))
-        self._pulls.clicked.connect(self._show_pulls)
+        self._pulls = check_box(
+            _("Show pulls"), _("Draw on the plane how each point pulls at θ: against (h − y)x"), self._show_pulls
+        )
         self._first_term = 0
         self._terms = Choice(_("First term"), _("The term at which the tables start"), {}, self._start_at)
         self._terms.setObjectName("math-term")

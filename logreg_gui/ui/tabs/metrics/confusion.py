@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from logreg_gui.core.analysis.metrics import Assessment, Confusion, mean_of_known
 from logreg_gui.core.arrays import Ints
@@ -12,18 +12,16 @@ from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import amount, clipped, percent
-from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.chart import Chart
+from logreg_gui.ui.charts.picking import PickCanvas
 from logreg_gui.ui.charts.view import NO_FIT, draw_message
 from logreg_gui.ui.drawing.markers import class_look, draw_marker
 from logreg_gui.ui.drawing.paint import draw_text, elided, mixed, pen, text_width
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.tabs.metrics.view import SETS, WAITING, AssessmentView
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets.keys import claims
 
 MatrixCell = tuple[int, int]  # the actual class, and the predicted one
-_MOVES = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _BINARY_CELLS = ((N_("true negative"), N_("false positive")), (N_("false negative"), N_("true positive")))
 
 
@@ -45,7 +43,7 @@ class ConfusionView(AssessmentView):
         "Recall: of a class's points, the share that are predicted so."
     )
     grid = QRectF()
-    pointed: MatrixCell | None = None
+    pointed: MatrixCell | None
     chosen: tuple[Ints, int, MatrixCell] | None = None  # a selection, and the set and cell that made it
     _theme: Theme
 
@@ -199,51 +197,32 @@ class ConfusionView(AssessmentView):
         draw_text(painter, left, top + 3.85 * step, elided(note, small, width), small, theme.muted)
 
 
-class ConfusionCanvas(ChartCanvas[ConfusionView]):
+class ConfusionCanvas(PickCanvas[ConfusionView]):
     def __init__(self, store: Store, *, follows_run: bool = False) -> None:
         super().__init__(store, ConfusionView(), follows_run=follows_run)
+        self.pointed.connect(lambda: self.setAccessibleDescription(self.view.caption()))
 
-    def _point_at(self, place: MatrixCell | None) -> None:
-        if place != self.view.pointed:
-            self.view.pointed = place
-            self.setCursor(Qt.CursorShape.PointingHandCursor if place else Qt.CursorShape.ArrowCursor)
-            self.setAccessibleDescription(self.view.caption())
-            self.update()
+    def choice_at(self, position: QPointF) -> MatrixCell | None:
+        grid, classes = self.view.grid, len(self.view.classes)
+        if not grid.contains(position):
+            return None
+        down, across = (position.y() - grid.top()) / grid.height(), (position.x() - grid.left()) / grid.width()
+        return min(int(down * classes), classes - 1), min(int(across * classes), classes - 1)
 
-    def _select(self) -> None:
+    def first_choice(self) -> MatrixCell:
+        return 0, 0
+
+    def next_choice(self, right: int, up: int) -> MatrixCell:
+        actual, predicted = np.add(self.view.pointed or (0, 0), (-up, right)).clip(0, len(self.view.classes) - 1)
+        return int(actual), int(predicted)
+
+    def use(self, choice: MatrixCell) -> None:
         """A second click lets the points go."""
         view, store = self.view, self.store
-        if view.measured is not None and view.pointed and view.measured.problem.points is store.document.points:
-            chosen = view.measured.points_in(bool(view.chosen_set), *view.pointed)
-            view.chosen = chosen, view.chosen_set, view.pointed
+        if view.measured is not None and view.measured.problem.points is store.document.points:
+            chosen = view.measured.points_in(bool(view.chosen_set), *choice)
+            view.chosen = chosen, view.chosen_set, choice
             store.select(chosen[:0] if np.array_equal(chosen, store.session.selection) else chosen)
-
-    def point(self, position: QPointF | None) -> None:
-        grid, classes = self.view.grid, len(self.view.classes)
-        if position is None or not classes or not grid.contains(position):
-            self._point_at(None)
-            return
-        down, across = (position.y() - grid.top()) / grid.height(), (position.x() - grid.left()) / grid.width()
-        self._point_at((min(int(down * classes), classes - 1), min(int(across * classes), classes - 1)))
-
-    def click(self, position: QPointF) -> None:
-        self.point(position)
-        self._select()
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.FocusIn):
-            self._point_at((0, 0) if event.type() == QEvent.Type.FocusIn and self.view.measured else None)
-        return claims(event, _MOVES) or super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, classes = Qt.Key(event.key()), len(self.view.classes)
-        if key in _MOVES and classes:
-            actual, predicted = np.clip(np.add(self.view.pointed or (0, 0), _MOVES[key]), 0, classes - 1).tolist()
-            self._point_at((actual, predicted))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._select()
-        else:
-            event.ignore()
 
 
 def _stub(text: str) -> str:

@@ -13,7 +13,6 @@ from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import number
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.runtime.store import Store
-from logreg_gui.ui.tabs.data.cells import Throttle
 from logreg_gui.ui.tabs.metrics.calibration import CalibrationView
 from logreg_gui.ui.tabs.metrics.confusion import ConfusionCanvas
 from logreg_gui.ui.tabs.metrics.roc import PrecisionRecallView, RocView
@@ -21,6 +20,7 @@ from logreg_gui.ui.tabs.metrics.view import assess
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, button, column, holder, label, row
 from logreg_gui.ui.widgets.pages import PageButtons, make_compact
 from logreg_gui.ui.widgets.sliders import Slider
+from logreg_gui.ui.widgets.throttle import Throttle
 
 _PAGES = {
     "confusion": (N_("Confusion"), N_("Which classes are taken for which, with accuracy, precision and recall")),
@@ -83,8 +83,7 @@ class MetricsTab(Live):
         self.show_snapshot(self.store.snapshot)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.isVisible():
-            self.show_snapshot(self.store.snapshot)
+        self.refresh()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         problem, threshold, scale = snapshot.problem, snapshot.display.threshold, self.store.theme.scale
