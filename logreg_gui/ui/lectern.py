@@ -5,7 +5,6 @@ from logreg_gui.i18n import _
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm
-from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.widgets.basic import Card, row
 
 
@@ -14,10 +13,9 @@ class Lectern(Card):
         super().__init__(store)
         self.setObjectName("lectern")
         self._form = form = OptionForm(store)
-        self._lr = LrSlider(store)
         self._strengths = {name: form.strength(name) for name in ("l2", "l1")}
         solver = form.choice("solver", {name: solver.title for name, solver in SOLVERS.items()})
-        parts = row(solver, form.field("lr", blank=_("auto")), self._lr, *self._strengths.values(), spacing=22)
+        parts = row(solver, form.field("lr", blank=_("auto")), form.lr_slider(), *self._strengths.values(), spacing=22)
         for place, stretch in enumerate((6, 0, 5, 6, 6)):
             parts.setStretch(place, stretch)
         self.body.setContentsMargins(16, 4, 16, 4)
@@ -27,6 +25,5 @@ class Lectern(Card):
         options = snapshot.options
         if self.is_new(options, self.store.refusals):
             self._form.show(options)
-            self._lr.setVisible(options.uses("lr"))
             self._strengths["l1"].setVisible(bool(options.l1))
             self._strengths["l2"].setVisible(bool(options.l2) or not options.l1)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from logreg_gui.core.analysis.curvature import leading_terms
 from logreg_gui.core.analysis.decay import Bowl, lasting_axes, tenfold_steps_of
@@ -14,11 +13,9 @@ from logreg_gui.i18n import N_, _, ngettext
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.diagnoses.wording import term_list, times
 from logreg_gui.text.numbers import clipped
-from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.charts.plot import Axis, Curve, Dots, Mark, Panel, Plot, dot_look
 from logreg_gui.ui.charts.scales import LOG, STEPS
 from logreg_gui.ui.concepts.bowl import BowlView
-from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 
 _MOST_STEPS = 400
@@ -59,9 +56,6 @@ class DecayView(BowlView):
     name = "decay"
     tip = N_("Each curve is the part of J − J* along one eigenvector of the Hessian. Scroll to zoom; drag to pan.")
     measured: Split | None
-
-    def canvas(self, store: Store) -> QWidget:
-        return ChartCanvas(store, self)
 
     def measure(self, snapshot: Snapshot, result: StepResult) -> Split | None:
         if (bowl := self.bowl(snapshot, result)) is None:

@@ -15,7 +15,6 @@ from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.plane.solo import SoloChoice
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm, labelled, strength_slider
-from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.sidebar.more import CLASS_WEIGHT_TITLES, SCHEDULE_TITLES
 from logreg_gui.ui.sidebar.terms import degree_titles
 from logreg_gui.ui.widgets.basic import Live, Readout, column, holder, label, row
@@ -41,7 +40,7 @@ class PageControls(Live):
         }
         makers: dict[str, Callable[[], list[QWidget]]] = {
             "solver": lambda: [form.choice(name, {key: _(solver.title) for key, solver in SOLVERS.items()})],
-            "lr": lambda: [form.field(name, blank=_("auto")), self._rate()],
+            "lr": lambda: [form.field(name, blank=_("auto")), form.lr_slider()],
             "momentum": lambda: [form.field(name), self._momentum()],
             "batch_size": lambda: [form.field(name, blank=_("auto"))],
             "schedule": lambda: [form.choice(name, SCHEDULE_TITLES)],
@@ -56,29 +55,16 @@ class PageControls(Live):
         }
         return makers[name]()
 
-    def _rate(self) -> QWidget:
-        slider = LrSlider(self.store)
-        self._followers.append(lambda snapshot: slider.setVisible(snapshot.options.uses("lr")))
-        return slider
-
     def _momentum(self) -> QWidget:
-        store = self.store
-
         def moved(notch: int) -> None:
-            store.configure(slider.gesture, momentum=notch / 100)
+            self.store.configure(slider.gesture, momentum=notch / 100)
 
-        def follow(snapshot: Snapshot) -> None:
-            slider.show_value(round(100 * snapshot.options.momentum), 0, 99)
-            slider.setVisible(snapshot.options.uses("momentum"))
-
-        slider = Slider(store, option_title("momentum"), option_help("momentum"), moved)
-        self._followers.append(follow)
-        return slider
+        slider = Slider(self.store, option_title("momentum"), option_help("momentum"), moved)
+        return self._form.add("momentum", slider, lambda value: slider.show_value(round(100 * value), 0, 99))
 
     def _strength(self, name: str) -> QWidget:
         slider = strength_slider(self.store, name)
-        self._followers.append(lambda snapshot: slider.show_number(getattr(snapshot.options, name) or 0.001))
-        return slider
+        return self._form.add(name, slider, lambda value: slider.show_number(value or 0.001))
 
     def _threshold(self) -> QWidget:
         def follow(snapshot: Snapshot) -> None:

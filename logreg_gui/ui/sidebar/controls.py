@@ -12,6 +12,7 @@ from logreg_gui.i18n import _
 from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
+from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, check_box, holder, label, row
 from logreg_gui.ui.widgets.sliders import Field, LogSlider
 
@@ -85,13 +86,13 @@ class OptionForm:
         )
         slider = strength_slider(self._store, name)
         line = holder(row(label(f"{name.upper()} λ"), field, slider, spacing=6))
-        self._add(name, line, lambda value: slider.show_number(value or 0.001))
-        return self._add(name, line, lambda value: field.show_text(exact(value)))
+        self.add(name, line, lambda value: slider.show_number(value or 0.001))
+        return self.add(name, line, lambda value: field.show_text(exact(value)))
 
     def _field(self, name: str, read: Callable[[str], object], text: Callable[[Any], str], blank: str = "") -> QWidget:
         field = self._number(name, read, _FIELD_WIDTH)
         field.setPlaceholderText(blank)
-        return self._add(name, labelled(option_title(name), field), lambda value: field.show_text(text(value)))
+        return self.add(name, labelled(option_title(name), field), lambda value: field.show_text(text(value)))
 
     def _number(self, name: str, read: Callable[[str], object], width: int) -> Field:
         def entered(typed: str) -> None:
@@ -102,20 +103,24 @@ class OptionForm:
         field.setObjectName(name)
         return field
 
+    def lr_slider(self) -> QWidget:
+        return self.add("lr", LrSlider(self._store), lambda value: None)
+
     def choice(self, name: str, entries: Mapping[Any, str]) -> QWidget:
         shown = {value: _(title) for value, title in entries.items()}
         choice = Choice(
             option_title(name), option_help(name), shown, lambda value: self._store.configure(**{name: value})
         )
         choice.setObjectName(name)
-        return self._add(name, labelled(option_title(name), choice), choice.show_value)
+        return self.add(name, labelled(option_title(name), choice), choice.show_value)
 
     def check_box(self, name: str) -> QWidget:
         box = check_box(option_title(name), option_help(name), lambda on: self._store.configure(**{name: on}))
         box.setObjectName(name)
-        return self._add(name, box, box.setChecked)
+        return self.add(name, box, box.setChecked)
 
-    def _add(self, name: str, widget: QWidget, show: Callable[[Any], object]) -> QWidget:
+    def add(self, name: str, widget: QWidget, show: Callable[[Any], object]) -> QWidget:
+        """A control that is in sight while its option applies. `show` is given the option's value."""
         self._rows.append((name, widget, show))
         return widget
 

@@ -12,7 +12,6 @@ from logreg_gui.text.options import option_help, option_title
 from logreg_gui.ui.actions import Actions
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.sidebar.controls import OptionForm
-from logreg_gui.ui.sidebar.learning_rate import LrSlider
 from logreg_gui.ui.widgets.basic import Card, Choice, action_button, label, plain_tip
 
 
@@ -26,13 +25,12 @@ class SolverCard(Card):
         )
         self._solver.setObjectName("solver")
         self._about = label(role="small", wrap=True)
-        self._lr = LrSlider(store)
         self._batch = self._form.field("batch_size", blank=str(StochasticDescent.default_batch))
         parts = (
             self._solver,
             self._about,
             self._form.field("lr", blank=_("auto")),
-            self._lr,
+            self._form.lr_slider(),
             self._form.field("momentum"),
         )
         for part in (*parts, self._batch, action_button(actions.pin)):
@@ -58,6 +56,5 @@ class SolverCard(Card):
             model.item(place).setData(plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
         self._about.setText(_(options.solver_type.about))
         self._form.show(options)
-        self._lr.setVisible(options.uses("lr"))
         # For the other solvers a batch is a rarer wish, and waits under More.
         self._batch.setVisible(options.solver_type.default_batch is not None)

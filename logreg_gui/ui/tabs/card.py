@@ -97,7 +97,7 @@ class TabsCard(Card):
         if name == "confusion":
             return cast(QWidget, find_class("tabs.metrics.confusion:ConfusionCanvas")(self.store, follows_run=True))
         view = find_class(VIEWS[name].place)()
-        return view.canvas(self.store) if VIEWS[name].is_concept else ChartCanvas(self.store, view)
+        return view.canvas(self.store) if hasattr(view, "canvas") else ChartCanvas(self.store, view)
 
     def _show_page(self) -> None:
         self._may_build = True

@@ -22,7 +22,7 @@ from logreg_gui.ui.tabs.data.cells import Cell, CellTable, Index
 from logreg_gui.ui.tabs.data.editors import ValueEditor, class_menu, level_menu
 from logreg_gui.ui.tabs.data.rows import LIVE, ColumnKey
 from logreg_gui.ui.widgets.basic import Live, column, label, menu_text
-from logreg_gui.ui.widgets.keys import claims
+from logreg_gui.ui.widgets.keys import ENTER, claims
 from logreg_gui.ui.widgets.throttle import Throttle
 
 _PAGE = 64  # rows whose live values are worked out together
@@ -225,7 +225,7 @@ class PointTable(CellTable):
         row = current.row()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+        elif key in (*ENTER, Qt.Key.Key_F2):
             self._open(current)
         else:
             super().keyPressEvent(event)
