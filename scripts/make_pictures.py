@@ -1,4 +1,4 @@
-"""Makes the README's screenshot and animation with the program itself."""
+"""Makes the README's screenshots and animation with the program itself."""
 
 import os
 import subprocess
@@ -14,23 +14,36 @@ import logreg_gui as lg
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
-def screenshot() -> None:
+def press(window, *names: str) -> None:
+    for name in names:
+        window.findChild(QAction, name).trigger()
+
+
+def save(window, name: str) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(3000, loop.quit)  # the landscape and the diagnosis come from workers
+    loop.exec()
+    window.grab().save(str(DOCS / name))
+    window.close()
+
+
+def two_features() -> None:
     window = lg.show(block=False)
     window.resize(1366, 768)
-
-    def press(*names: str) -> None:
-        for name in names:
-            window.findChild(QAction, name).trigger()
-
     window.configure(lr=1.0)
-    press(*["step"] * 60, "pin", "reset", "layer:optimum", "layer:rings")
+    press(window, *["step"] * 60, "pin", "reset", "layer:optimum", "layer:rings")
     window.configure(lr=0.05)
-    press(*["step"] * 40)
-    loop = QEventLoop()
-    QTimer.singleShot(2000, loop.quit)  # the landscape and the diagnosis come from workers
-    loop.exec()
-    window.grab().save(str(DOCS / "window.png"))
-    window.close()
+    press(window, *["step"] * 40)
+    save(window, "window.png")
+
+
+def many_features() -> None:
+    window = lg.show(block=False)
+    window.resize(1366, 768)
+    window.open(DOCS.parent / "logreg_gui" / "datasets" / "breast-cancer.csv")
+    window.configure(l2=1, lr=0.3)
+    press(window, *["step"] * 40)
+    save(window, "many-features.png")
 
 
 def animation() -> None:
@@ -41,5 +54,6 @@ def animation() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as profile:
         os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=profile, XDG_DATA_HOME=profile)
-        screenshot()
+        many_features()
+        two_features()
         animation()

@@ -92,9 +92,9 @@ class AdaptiveSolver(RateSolver):
     """A solver that divides by the gradient's own size, so that α is a distance in θ."""
 
     is_adaptive = True
-    usual_lr: ClassVar[float]
+    usual_rate: ClassVar[float]
 
     def natural_lr(self, objective: Objective) -> float:
         calm = min(1.0, sqrt(self.batch_size / 100)) if self.uses_batches else 1.0
         largest_term = sqrt(objective.gram.diagonal().max())
-        return self.usual_lr * calm / largest_term
+        return self.usual_rate * calm / largest_term

@@ -79,7 +79,7 @@ class Adagrad(AdaptiveSolver):
     about = N_("Slows each θⱼ by all its past slopes.")
     formula = (r"s := s + (\nabla J)^2", r"\theta := \theta - \alpha \nabla J / (\sqrt{s} + 10^{-10})")
     code = ("s = s + g * g", "theta = theta - lr * g / (np.sqrt(s) + 1e-10)")
-    usual_lr = 1.0
+    usual_rate = 1.0
     decays_lr = True
     slots = 1
     slot_names = ("s",)
@@ -94,7 +94,7 @@ class RMSProp(AdaptiveSolver):
     about = N_("Scales each θⱼ by its recent slope.")
     formula = (r"s := 0.99 s + 0.01 (\nabla J)^2", r"\theta := \theta - \alpha \nabla J / (\sqrt{s} + 10^{-8})")
     code = ("s = 0.99 * s + 0.01 * g * g", "theta = theta - lr * g / (np.sqrt(s) + 1e-8)")
-    usual_lr = 0.01
+    usual_rate = 0.01
     jitters = True
     slots = 1
     slot_names = ("s",)
@@ -116,7 +116,7 @@ class Adam(AdaptiveSolver):
         "s = 0.999 * s + 0.001 * g * g",
         "theta = theta - lr * (v / (1 - 0.9**t)) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)",
     )
-    usual_lr = 0.05
+    usual_rate = 0.05
     counts_steps = True
     slots = 2
     slot_names = ("v", "s")

@@ -88,7 +88,7 @@ def rounding_of(values: Floats) -> Floats:
     own_decimals = np.maximum(np.where(sizes > 0, digits - 1 - leading, 0).max(axis=0), 2)
     own_digits = np.maximum(digits.max(axis=0), _FEWEST_DIGITS)
     by_column = np.maximum(0.501 / 10**own_decimals, 5.01 * 10 ** (leading - own_digits) * (sizes > 0))
-    rounding = np.maximum(rounding, by_column * is_telling)
+    np.maximum(rounding, by_column * is_telling, out=rounding)
     # Single precision prints as few digits as tell its values apart, so each is held to its own last digit.
     if (np.abs(sizes.astype(np.float32) - sizes) <= 5.01 * 10 ** (leading - digits))[sizes < HUGE].all():
         rounding += 1.2e-7 * sizes
