@@ -205,7 +205,9 @@ class Problem:
     def frame(self) -> Basis:
         """Coordinates in which Newton's method loses nothing to rounding."""
         if not self.l1 or not self.terms.products:
-            return scaling.robust(self.X, self.terms)
+            frame = scaling.robust(self.X, self.terms)
+            is_raw_polynomial = self.terms.products and not self.standardize
+            return scaling.for_ridge_in_data_units(frame) if self.l2 and is_raw_polynomial else frame
         # L1 survives the centring and scaling of single terms, but not their mixing.
         return self.basis if self.standardize else scaling.with_standardized_terms(self.basis, self.X)
 
@@ -229,7 +231,7 @@ class Problem:
         """The same problem under another penalty. It shares all that does not depend on the strengths."""
         other = Problem(self.points, replace(self.options, l2=l2, l1=l1), self.terms)
         shared = ["X", "y", "row_weights", "weights", "basis", "test"]
-        if bool(l1) == bool(self.l1) or not self.terms.products:
+        if (bool(l1), bool(l2)) == (bool(self.l1), bool(self.l2)) or not self.terms.products:
             shared += ["frame", "_framed_design"]
         vars(other).update({name: getattr(self, name) for name in shared})
         return other

@@ -1,12 +1,13 @@
 """Terms with a scaling, and how θ converts from one scaling of them to another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
 from logreg_gui.core.lazy import lazy
+from logreg_gui.core.model.reduction import Reduction, reduce_terms
 from logreg_gui.core.model.terms import Terms
 
 
@@ -14,7 +15,8 @@ from logreg_gui.core.model.terms import Terms
 class Basis:
     """u = (input − centre) / scale, then the products of u, then (term − term_centre) / term_scale.
 
-    `Basis(terms)` is the data's own units. `constant` lists the terms that do not vary over the points.
+    `Basis(terms)` is the data's own units. `constant` lists the terms that do not vary over the points. If
+    `is_reduced`, the terms are then mixed as `reduction.py` describes.
     """
 
     terms: Terms
@@ -23,6 +25,7 @@ class Basis:
     term_centre: Floats | None = None
     term_scale: Floats | None = None
     constant: tuple[int, ...] = ()
+    is_reduced: bool = False
 
     def __post_init__(self) -> None:
         if not self.centre:
@@ -37,6 +40,15 @@ class Basis:
     def scales(self) -> Floats:
         return np.array(self.scale)
 
+    @lazy
+    def reduction(self) -> Reduction:
+        return reduce_terms(change_of_basis(replace(self, is_reduced=False), Basis(self.terms)))
+
+    @property
+    def is_data_units(self) -> bool:
+        is_unscaled = not any(self.centre) and set(self.scale) <= {1.0}
+        return is_unscaled and self.term_scale is None and not self.is_reduced
+
     @property
     def block_size(self) -> int:
         """How many points' terms fit the cache together."""
@@ -44,6 +56,9 @@ class Basis:
 
     def expand(self, X: Floats, out: Floats | None = None) -> Floats:
         """The terms of each point, as (terms, points)."""
+        return self._expand(X, out, ())
+
+    def _expand(self, X: Floats, out: Floats | None, zeroed: tuple[int, ...]) -> Floats:
         terms = self.terms
         A = np.empty((len(terms), len(X))) if out is None else out
         A[0] = 1
@@ -59,15 +74,17 @@ class Basis:
         if self.term_centre is not None and self.term_scale is not None:
             A -= self.term_centre[:, None]
             A /= self.term_scale[:, None]
+        if zeroed:
+            A[list(zeroed)] = 0
+        if self.is_reduced:
+            A[...] = self.reduction.mixing @ A
         return A
 
     def design(self, X: Floats, out: Floats | None = None) -> Floats:
         """`expand` for the training points, where a constant term is exactly 0 so that θ ignores it."""
         A = np.empty((len(self.terms), len(X))) if out is None else out
         for block in blocks(len(X), 2 * self.block_size):
-            self.expand(X[block], A[:, block])
-        if self.constant:
-            A[list(self.constant)] = 0
+            self._expand(X[block], A[:, block], self.constant)
         return A
 
 
@@ -77,6 +94,8 @@ def change_of_basis(source: Basis, target: Basis) -> Floats:
     Row j of M is the source's term j, written in the target's terms.
     """
     terms = source.terms
+    if source.is_reduced and target.is_data_units:
+        return source.reduction.in_data_units.copy()
     slope, shift = target.scales / source.scales, (target.centres - source.centres) / source.scales
     M = np.zeros((len(terms), len(terms)))
     inputs = slice(1, 1 + len(slope))
@@ -92,7 +111,9 @@ def change_of_basis(source: Basis, target: Basis) -> Floats:
     if target.term_centre is not None and target.term_scale is not None:
         M[:, 0] += M @ target.term_centre
         M *= target.term_scale
-    return M
+    if source.is_reduced:
+        M = source.reduction.mixing @ M
+    return M @ target.reduction.unmixing if target.is_reduced else M
 
 
 @lru_cache(maxsize=8)

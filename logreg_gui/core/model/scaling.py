@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.model.basis import Basis, change_of_basis
 from logreg_gui.core.model.terms import Terms
 
 
@@ -91,6 +91,13 @@ def robust(X: Floats, terms: Terms) -> Basis:
         centre.append(median)
         scale.append(1.0 if flat[-1] else max(spread, (high - low) * least_share))
     return Basis(terms, tuple(centre), tuple(scale), constant=_terms_with(flat, terms))
+
+
+@np.errstate(all="ignore")
+def for_ridge_in_data_units(basis: Basis) -> Basis:
+    """A polynomial's basis, reduced if its terms have large coefficients in the data's units."""
+    largest = np.abs(change_of_basis(basis, Basis(basis.terms))[:, 1:]).max()
+    return replace(basis, is_reduced=True) if 1e3 < largest < inf else basis
 
 
 def _typical_distance(values: Floats, median: float) -> float:

@@ -29,6 +29,7 @@ class BasisPart(Struct):
     term_centre: Array | None = None
     term_scale: Array | None = None
     constant: tuple[_Whole, ...] = ()
+    is_reduced: bool = False
 
 
 class ClassifierPart(Struct):

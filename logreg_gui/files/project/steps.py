@@ -36,7 +36,7 @@ def _read_basis(part: BasisPart, problem: Problem, place: str) -> Basis:
     terms = problem.terms
     require(len(part.centre) == len(part.scale) == len(terms.inputs) and 0 not in part.scale, place)
     require(max(part.constant, default=0) < len(terms), f"{place}.constant")
-    basis = Basis(terms, part.centre, part.scale, constant=part.constant)
+    basis = Basis(terms, part.centre, part.scale, constant=part.constant, is_reduced=part.is_reduced)
     if part.term_centre is None:
         return basis
     centres, scales = (checked_array(array, place, (len(terms),)) for array in (part.term_centre, part.term_scale))
