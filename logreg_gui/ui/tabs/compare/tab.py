@@ -133,7 +133,7 @@ class CompareTab(Live):
 
     def _arrange(self) -> None:
         theme = self.store.theme
-        rows, wide = self.table.rowCount(), self.width() >= _WIDE
+        rows, wide = self.table.rowCount(), self.width() >= _WIDE * theme.scale
         room = self.height() - round((58 + _LEAST_CHART) * theme.scale)
         make_compact(self._bar, theme)
         self._views.setFixedWidth(round(96 * theme.scale))
