@@ -1,6 +1,7 @@
 """Fits on any features, with categories, weights and a chosen penalty, against statsmodels and scikit-learn."""
 
 import datetime
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -152,6 +153,28 @@ def test_predictions_survive_reordering_shifting_and_scaling_the_columns(seed, f
     assert_allclose(
         lg.fit(moved, y, **options).predict_proba(moved), lg.fit(X, y, **options).predict_proba(X), atol=1e-4
     )
+
+
+@pytest.mark.parametrize("columns", [None, ["x₁", "x₂", "x₃", "x₄"], [7, 5, 3, 1]])
+def test_columns_without_real_names_are_not_mixed_up_either(columns):
+    X, y = table()
+    frame = pd.DataFrame(X, columns=columns)
+    result = lg.fit(frame, y)
+    assert_array_equal(result.predict_proba(frame.iloc[:, ::-1]), result.predict_proba(X))
+
+
+def test_a_structured_array_has_named_columns():
+    X, y = table()
+    assert lg.fit(pd.DataFrame(X, columns=list("abcd")).to_records(index=False), y).names == ["1", *"abcd"]
+
+
+@pytest.mark.parametrize("options", [{}, {"l1": "cv"}, {"solver": "gd"}, {"solver": "newton", "degree": 2}], ids=str)
+def test_a_result_can_be_sent_to_another_process(options):
+    X, y = table()
+    result = lg.fit(X, y, **options)
+    text, copy = repr(result), pickle.loads(pickle.dumps(result))
+    assert repr(copy) == text
+    assert_array_equal(copy.predict_proba(X), result.predict_proba(X))
 
 
 def test_balanced_classes_are_scikit_learns():

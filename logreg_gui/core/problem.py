@@ -22,6 +22,20 @@ from logreg_gui.core.spelling import with_suggestion
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import _
 
+_REMADE = (
+    "objective",
+    "framed_objective",
+    "_framed_design",
+    "subsamples",
+    "X",
+    "y",
+    "rows",
+    "row_weights",
+    "weights",
+    "test",
+    "codes",
+)
+
 
 @dataclass(frozen=True)
 class ProblemOptions:
@@ -283,17 +297,9 @@ class Problem:
 
     def release(self) -> None:
         """Free the arrays that can be made again."""
-        for name in (
-            "objective",
-            "framed_objective",
-            "_framed_design",
-            "X",
-            "y",
-            "rows",
-            "row_weights",
-            "weights",
-            "test",
-            "codes",
-            "subsamples",
-        ):
+        for name in _REMADE:
             vars(self).pop(name, None)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled result, as from a worker process, leaves out what can be made again."""
+        return {name: value for name, value in vars(self).items() if name not in _REMADE}

@@ -59,6 +59,9 @@ def _table(X: Any, width: int = 2) -> np.ndarray[Any, Any] | list[ArrayColumn]:
         array = np.asarray(X)
     except ValueError:
         raise InputError(_("Every row of X must have the same number of values.")) from None
+    if array.dtype.names and array.ndim == 1:  # as np.genfromtxt gives with names
+        check_size(len(array), len(array.dtype.names))
+        return [ArrayColumn(array[name], name, place) for place, name in enumerate(array.dtype.names)]
     if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
         array = np.array(X, dtype=object)  # numpy would turn the numbers beside a word into text
     if array.ndim == 1:
@@ -101,10 +104,12 @@ def _frame_columns(X: Any) -> list[ArrayColumn]:
 def _matched(
     columns: list[ArrayColumn], features: Sequence[Feature], needed: Sequence[int]
 ) -> list[tuple[int, ArrayColumn]]:
-    if columns[0].name is None or tuple(features) == unnamed_features(len(features)):
+    by_name, symbols = {column.name: column for column in columns}, unnamed_features(len(features))
+    if columns[0].name is None or (tuple(features) == symbols and symbols[0].name not in by_name):
         _check_width(len(columns), features)
-        return [(place, columns[place]) for place in needed]
-    by_name = {column.name: column for column in columns}
+        # A frame without names has its columns numbered, and those numbers tell a changed order.
+        is_numbered = by_name.keys() == set(map(str, range(len(features))))
+        return [(place, by_name[str(place)] if is_numbered else columns[place]) for place in needed]
     if missing := [features[place].name for place in needed if features[place].name not in by_name]:
         message = ngettext("X lacks the column {names}.", "X lacks the columns {names}.", len(missing))
         raise InputError(message.format(names=", ".join(map(repr, missing))))

@@ -10,7 +10,7 @@ from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.solvers.base import Memory, Solver, SolverOptions, State
-from logreg_gui.core.solvers.schedules import SCHEDULES
+from logreg_gui.core.solvers.schedules import SCHEDULES, Schedule
 from logreg_gui.core.subsample import subsample
 
 
@@ -23,7 +23,6 @@ class RateSolver(Solver):
         super().__init__(problem, options)
         self.batch_size = min(options.batch_size or self.default_batch or problem.count, problem.count)
         self.uses_batches = self.batch_size < problem.count
-        self.schedule = SCHEDULES[options.schedule]
         self._shuffled: tuple[int, Ints] = (-1, np.zeros(0, np.intp))
         # J on all the points costs far more than a small batch does, so it is taken only now and then.
         self.cost_stride = max(1, problem.count // max(2000, 4 * self.batch_size))
@@ -48,6 +47,10 @@ class RateSolver(Solver):
         # Only points that the best θ is unsure of still pull on it, so the noise there grows with J*.
         unsureness = 0.2 + subsample(self.problem, degree=1).optimum.cost
         return min(rate, 0.075 * self.batch_size / (unsureness * float(objective.gram.trace())))
+
+    @property
+    def schedule(self) -> Schedule:
+        return SCHEDULES[self.options.schedule]
 
     def lr_at(self, index: int) -> float:
         return self.lr * self.schedule.share(index, self.options.steps)
