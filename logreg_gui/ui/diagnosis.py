@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.i18n import N_, _, ngettext
@@ -80,6 +80,9 @@ class DiagnosisCard(Card):
         diagnosis, findings = snapshot.diagnosis, snapshot.findings
         if self.is_new(diagnosis and diagnosis.code, slot="code"):
             self._why.setChecked(False)
+            if diagnosis is not None:
+                words = _("{title}: {message}").format(title=diagnosis.title, message=diagnosis.message)
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
         has_no_optimum = self.store.analyst.search_is_cancelled and snapshot.optimum is None
         if has_no_optimum:
             diagnosis, findings = None, None

@@ -14,6 +14,7 @@ from logreg_gui.ui.drawing.markers import shrinkage
 from logreg_gui.ui.drawing.paint import pen
 from logreg_gui.ui.plane import overlay, tools
 from logreg_gui.ui.plane.box import plane_box
+from logreg_gui.ui.plane.description import description
 from logreg_gui.ui.plane.picture import PlanePicture
 from logreg_gui.ui.plane.readout import draw_readout
 from logreg_gui.ui.plane.scene import Scene
@@ -22,6 +23,8 @@ from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.keys import ARROWS, ENTER, ZOOMS
+
+_DESCRIBE_EVERY_MS = 300  # a screen reader cannot keep up with every frame
 
 
 @guarded
@@ -38,7 +41,9 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         self._dwell.timeout.connect(lambda: self._gesture and self._gesture.dwell())
         self.setObjectName("plane")
         self.setAccessibleName(_("The plane of points"))
-        self.setAccessibleDescription(_("Enter adds a point in the middle. Shift and an arrow pans, + and − zoom."))
+        self._describing = QTimer(self, singleShot=True, interval=_DESCRIBE_EVERY_MS)
+        self._describing.timeout.connect(lambda: self.setAccessibleDescription(description(self._store.snapshot)))
+        self._describing.start()
         self.setMinimumSize(280, 260)
         self.setAcceptDrops(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -60,6 +65,8 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
         shown = (snapshot.document, snapshot.display, id(snapshot.selection), snapshot.measured, snapshot.optimum)
         if (shown, scene.placement, scene.doubt, scene.theme) != self._shown:
             self._shown = (shown, scene.placement, scene.doubt, scene.theme)
+            if not self._describing.isActive():
+                self._describing.start()
             self.viewport().update()
 
     def _draw_overlay(self, painter: QPainter, scene: Scene) -> None:
