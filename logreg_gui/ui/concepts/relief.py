@@ -1,25 +1,21 @@
-"""The surface h over a square of the plane, cut into level bands, and the camera that looks at it.
+"""The square of the plane under the surface h, and the camera that looks at it.
 
 Every ray from a camera above the ground only ever descends, so painting from low to high is exact in depth: the
 points at y = 0, then each band, then the points at y = 1.
 """
 
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from math import cos, radians, sin
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from logreg_gui.core.analysis.relief import PLACES
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model.models import sigmoid
 from logreg_gui.state.limits import Limits
 from logreg_gui.state.subject import GOLDEN, Subject
 
-_NODES = 41
 _TALL = 1.15  # the height from h = 0 to h = 1, where the square is 2 wide
-_STEEPEST = 1e6
-_PLACES = np.dstack(np.meshgrid(np.linspace(-1, 1, _NODES), np.linspace(-1, 1, _NODES)))
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Ground:
     def of(cls, subject: Subject) -> "Ground":
         """One or two numeric features span it. Otherwise the score itself runs across, so that no point lies."""
         sides, X, names = subject.sides, subject.X, subject.points.feature_names
-        nodes, spread = _PLACES.reshape(-1, 2), 1.6 * (subject.indices * GOLDEN % 1) - 0.8
+        nodes, spread = PLACES.reshape(-1, 2), 1.6 * (subject.indices * GOLDEN % 1) - 0.8
         if X.shape[1] > 2 or any(subject.problem.terms.levels):
             reach = min(max(1.15 * float(np.abs(subject.z).max()), 6), 20)
             across = (subject.z / reach).clip(-1, 1)
@@ -71,41 +67,3 @@ class Ground:
         if count == 1:
             return cls((names[0], ""), z, np.column_stack([places[:, 0], spread]))
         return cls((names[0], names[1]), z, places)
-
-
-class Relief:
-    """Level lines are found in z rather than h, which keeps them smooth however steep the surface is."""
-
-    def __init__(self, z: Floats) -> None:
-        from contourpy import contour_generator
-
-        self.z = (z * min(1.0, _STEEPEST / max(float(np.abs(z).max()), 1.0))).reshape(_NODES, _NODES)
-        self._contours = contour_generator(z=self.z, line_type="Separate", fill_type="ChunkCombinedOffset")
-
-    def bands(self, levels: list[float]) -> list[Floats]:
-        """The places round each part between two levels of z, as one outline to be filled odd-even."""
-        outlines = []
-        for low, high in pairwise(levels):
-            [nodes], [offsets] = self._contours.filled(low, high)[:2]
-            outline = np.zeros((0, 2)) if nodes is None else np.asarray(nodes)
-            if offsets is not None and len(ends := np.asarray(offsets, int)[1:]) > 1:
-                # Going back to the start after each ring joins them with lines of no width.
-                outline = np.insert(outline, ends, outline[0], axis=0)
-            outlines.append(outline)
-        places, starts = self.places(np.concatenate(outlines)), accumulate(map(len, outlines), initial=0)
-        return [places[start:end] for start, end in pairwise(starts)]
-
-    def level(self, z: float) -> list[Floats]:
-        return [self.places(np.asarray(line)) for line in self._contours.lines(z)]
-
-    def mesh(self) -> Floats:
-        """(lines, places, 3): lines on the surface along each axis, the first and last of which are its edges."""
-        places = np.dstack([_PLACES, sigmoid(self.z)])
-        return np.concatenate([places[::5], places.transpose(1, 0, 2)[::5]])
-
-    def places(self, nodes: Floats) -> Floats:
-        """From (n, 2) positions on the grid, which may lie between its nodes."""
-        corner = np.minimum(nodes.astype(int), _NODES - 2)
-        (i, j), (a, b), z = corner.T, (nodes - corner).T, self.z
-        between = (z[j, i] * (1 - a) + z[j, i + 1] * a) * (1 - b) + (z[j + 1, i] * (1 - a) + z[j + 1, i + 1] * a) * b
-        return np.column_stack([nodes * (2 / (_NODES - 1)) - 1, sigmoid(between)])

@@ -9,12 +9,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
+from logreg_gui.core.analysis.relief import Relief
 from logreg_gui.core.arrays import Floats
 from logreg_gui.i18n import N_, _
 from logreg_gui.state.subject import Subject
 from logreg_gui.text.numbers import number, printable, steady
 from logreg_gui.ui.charts.chart import Chart
-from logreg_gui.ui.concepts.relief import Camera, Ground, Relief
+from logreg_gui.ui.concepts.relief import Camera, Ground
 from logreg_gui.ui.concepts.view import ConceptCanvas, ConceptView, chance, draw_ring, side_colours
 from logreg_gui.ui.drawing.math_text import draw_math
 from logreg_gui.ui.drawing.paint import (
