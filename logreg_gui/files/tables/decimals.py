@@ -19,11 +19,6 @@ class Decimal(NamedTuple):
     doubtful: str | None = None  # a cell that can be read both ways, when nothing says which is meant
 
 
-class _Evidence(NamedTuple):
-    mark: str | None
-    doubtful: str | None
-
-
 def decimal_marks(columns: Sequence[Sequence[Chunk]], separator: str | None) -> list[Decimal]:
     """For each column of chunks: its own cells decide, then the other columns, then the separator.
 
@@ -33,7 +28,7 @@ def decimal_marks(columns: Sequence[Sequence[Chunk]], separator: str | None) -> 
     marks = {found.mark for found in evidence if found.mark}
     shared = marks.pop() if len(marks) == 1 else None
 
-    def decide(found: _Evidence) -> Decimal:
+    def decide(found: Decimal) -> Decimal:
         if found.mark or found.doubtful is None:
             return Decimal(found.mark or shared or ".")
         if shared or separator == ",":
@@ -44,12 +39,13 @@ def decimal_marks(columns: Sequence[Sequence[Chunk]], separator: str | None) -> 
     return [decide(found) for found in evidence]
 
 
-def _weigh(chunks: Sequence[Chunk]) -> _Evidence:
+def _weigh(chunks: Sequence[Chunk]) -> Decimal:
+    """What one column's own cells say. The mark is empty if they do not tell."""
     if any(
         not isinstance(chunk, str) and any((np.floor(part) < part).any() for part in (chunk[:100], chunk))
         for chunk in chunks
     ):
-        return _Evidence(".", None)
+        return Decimal(".", None)
     votes: Counter[str] = Counter()
     doubtful = None
     for cell in islice(_cells_with_a_mark(chunks), _MOST_CELLS):
@@ -61,7 +57,7 @@ def _weigh(chunks: Sequence[Chunk]) -> _Evidence:
             votes["." if with_comma is None else ","] += 1
             if votes.total() >= _ENOUGH_VOTES:
                 break
-    return _Evidence(max(".,", key=votes.__getitem__) if votes else None, doubtful)
+    return Decimal(max(".,", key=votes.__getitem__) if votes else "", doubtful)
 
 
 def _cells_with_a_mark(chunks: Sequence[Chunk]) -> Iterator[str]:

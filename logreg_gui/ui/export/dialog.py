@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
@@ -61,10 +61,14 @@ class FigurePreview(Canvas):
 
 
 class ExportDialog(QDialog):
-    save_asked = Signal(object)  # a PictureOptions
-    copy_asked = Signal(object)
-
-    def __init__(self, window: QWidget, store: Store, make_figure: Callable[[PictureOptions], Figure]) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        make_figure: Callable[[PictureOptions], Figure],
+        save: Callable[[PictureOptions], None],
+        copy: Callable[[PictureOptions], None],
+    ) -> None:
         super().__init__(window)
         self._store, self.design, self._refusal = store, PictureOptions(), ""
         self.setObjectName("export")
@@ -89,8 +93,8 @@ class ExportDialog(QDialog):
         }
         self._note = label(role="muted", wrap=True)
         self._problem = label(role="bad", wrap=True)
-        self._copy = button(_("Copy"), _("Put the picture on the clipboard"), partial(self._finish, copy=True))
-        self._save = button(_("Save…"), _("Choose a file for the picture"), self._finish, "primary")
+        self._copy = button(_("Copy"), _("Put the picture on the clipboard"), partial(self._finish, copy))
+        self._save = button(_("Save…"), _("Choose a file for the picture"), partial(self._finish, save), "primary")
         self._save.setDefault(True)
         bottom = row(column(self._note, self._problem), self._copy, self._save, spacing=8)
         bottom.setStretch(0, 1)
@@ -165,10 +169,10 @@ class ExportDialog(QDialog):
             line.setText(text)
             line.setVisible(bool(text))
 
-    def _finish(self, copy: bool = False) -> None:
+    def _finish(self, use: Callable[[PictureOptions], None]) -> None:
         """A click leaves the focus in a field, so what was typed there is taken now."""
         self._refusal = ""
         self._save.setFocus()
         if not self._refusal:
             self.accept()
-            (self.copy_asked if copy else self.save_asked).emit(self.design)
+            use(self.design)

@@ -65,9 +65,7 @@ class Exports(QObject):
         from logreg_gui.ui.export.dialog import ExportDialog
 
         if self._dialog is None:
-            self._dialog = ExportDialog(self._window, self._store, self._figure)
-            self._dialog.save_asked.connect(self.save_picture)
-            self._dialog.copy_asked.connect(self._copy_picture)
+            self._dialog = ExportDialog(self._window, self._store, self._figure, self.save_picture, self._copy_picture)
         self._dialog.present(animated, view)
 
     def _figure(self, design: PictureOptions) -> "Figure":

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.errors import InputError
@@ -16,9 +15,8 @@ from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.store import Store
 
 
-class Saver(QObject):
+class Saver:
     def __init__(self, window: QWidget, store: Store) -> None:
-        super().__init__(window)
         self._window, self._store = window, store
         self._failed: set[str] = set()  # the tasks whose "not saved" may still be on screen
 

@@ -135,8 +135,10 @@ class LessonMenu(QObject):
         done = bookmark_of(guide.lesson.key).done if guide.lesson else set()
         self._pages.clear()
         for index, page in enumerate(guide.lesson.pages if guide.lesson else ()):
-            entry = self._pages.addAction(menu_text(f"{index + 1}. {page.title}") + ("\t✓" if page.key in done else ""))
-            entry.triggered.connect(lambda checked=False, index=index: guide.turn_to(index))
+            self._pages.addAction(
+                menu_text(f"{index + 1}. {page.title}") + ("\t✓" if page.key in done else ""),
+                partial(guide.turn_to, index),
+            )
 
     def _ask_and_open(self, chosen: Callable[[Path], object]) -> None:
         from logreg_gui.ui.files.choosers import ask_for_file

@@ -63,7 +63,7 @@ class PlaneCard(Card):
         return handled
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._selection.set_roomy(self.width() >= _ROOM_FOR_WEIGHT * self.store.theme.scale)
+        self._selection.weighing.setVisible(self.width() >= _ROOM_FOR_WEIGHT * self.store.theme.scale)
         self._probe_corner = None
         self._arrange()
 

@@ -37,7 +37,9 @@ class PlanePicture:
             MarksLayer(self.points).paint,
             partial(boundary.paint, on_top=True),
             draw_aids,
-            _draw_keys,
+            draw_claims_key,
+            draw_compass,
+            draw_probe,
         )
 
     def prepare(self, snapshot: Snapshot) -> tuple[Placement, Doubt | None]:
@@ -55,12 +57,6 @@ class PlanePicture:
         for layer in self.layers:
             paint_layer(layer, painter, scene)
         return scene
-
-
-def _draw_keys(painter: QPainter, scene: Scene) -> None:
-    draw_claims_key(painter, scene)
-    draw_compass(painter, scene)
-    draw_probe(painter, scene)
 
 
 def paint_layer(layer: Layer, painter: QPainter, scene: Scene) -> None:

@@ -19,14 +19,11 @@ class SelectionBar(Live):
         relabel = menu_button(_("Relabel"), _("Give the selected points another class"), actions.relabel, "quiet")
         self._weight = Field(_("Weight"), _("How many points each selected one counts as"), self._reweigh, 48)
         self._weight.setObjectName("weight")
-        self._weighing = holder(row(label(_("Weight"), "muted"), self._weight, spacing=4))
+        self.weighing = holder(row(label(_("Weight"), "muted"), self._weight, spacing=4))
         deselect = icon_button("close", _("Select nothing  (Esc)"), store.select)
         delete = action_button(actions.delete, "quiet")
-        self.setLayout(parts := row(self._count, relabel, self._weighing, delete, deselect, spacing=6))
+        self.setLayout(parts := row(self._count, relabel, self.weighing, delete, deselect, spacing=6))
         parts.setContentsMargins(12, 4, 5, 4)
-
-    def set_roomy(self, is_roomy: bool) -> None:
-        self._weighing.setVisible(is_roomy)
 
     def _reweigh(self, text: str) -> None:
         chosen = self.store.session.selection

@@ -17,7 +17,7 @@ from logreg_gui.ui.widgets.basic import Card, Choice, action_button, label, plai
 
 class SolverCard(Card):
     def __init__(self, store: Store, actions: Actions) -> None:
-        super().__init__(store, option_title("solver"))
+        super().__init__(store)
         self._form = OptionForm(store)
         self._entries: dict[object, str] = {name: _(solver.title) for name, solver in SOLVERS.items()}
         self._solver = Choice(
@@ -27,6 +27,7 @@ class SolverCard(Card):
         self._about = label(role="small", wrap=True)
         self._batch = self._form.field("batch_size", blank=str(StochasticDescent.default_batch))
         parts = (
+            label(option_title("solver").upper(), "heading"),
             self._solver,
             self._about,
             self._form.field("lr", blank=_("auto")),
@@ -38,10 +39,8 @@ class SolverCard(Card):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         options = snapshot.options
-        if self.is_new(options, self.store.refusals):
-            self._show_options(options)
-
-    def _show_options(self, options: Options) -> None:
+        if not self.is_new(options, self.store.refusals):
+            return
         if not isinstance(options.solver, str):
             self._entries = self._entries | {options.solver: _("Your function {name}").format(name=options.solver_name)}
         self._solver.set_entries(self._entries)

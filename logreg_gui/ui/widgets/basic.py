@@ -65,14 +65,12 @@ class Live(QFrame):
 class Card(Live):
     """A white panel, with `body` to fill."""
 
-    def __init__(self, store: Store, heading: str = "") -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.setProperty("role", "card")
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(12, 9, 12, 10)
         self.body.setSpacing(6)
-        if heading:
-            self.body.addWidget(label(heading.upper(), "heading"))
 
 
 def on_paper(widget: AnyCanvas, paper: str = "card") -> AnyCanvas:

@@ -42,7 +42,10 @@ class CompareTab(Live):
         self._label = self._note = ""  # of the run on screen, and on the newest race
         self._reviewed: Pin | None = None
         self._worker = store.worker()
-        self.table, self.sweep = RunTable(store), SweepCanvas(store, SweepView())
+        self.table, self.sweep = (
+            RunTable(store, self._adopt_chosen, self._remove_chosen),
+            SweepCanvas(store, SweepView()),
+        )
         self.penalty = PenaltyCanvas(store, follows_run=False)
         self.gaps = ChartCanvas(store, GapView(), follows_run=False)
         self.review, self.hint = ReviewPanel(store), Readout(store, _("What to do next"), 11)
@@ -76,8 +79,6 @@ class CompareTab(Live):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.table.itemSelectionChanged.connect(self._explain)
-        self.table.adopt_asked.connect(self._adopt_chosen)
-        self.table.removal_asked.connect(self._remove_chosen)
         self.sweep.pointed.connect(self._explain)
         self.penalty.pointed.connect(self._explain)
         self.gaps.zoomed.connect(self._show_lines)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
@@ -83,12 +83,9 @@ _ORDERS: tuple[Callable[[Entrant], tuple[str | float, ...]], ...] = (
 
 @guarded
 class RunTable(QTableWidget):
-    adopt_asked = Signal()
-    removal_asked = Signal()
-
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, adopt: Callable[[], None], remove: Callable[[], None]) -> None:
         super().__init__(0, len(_HEADINGS))
-        self._store = store
+        self._store, self._adopt, self._remove = store, adopt, remove
         self._current: list[Entrant] = []
         self._pinned: list[Entrant] = []
         self._rows: list[Entrant] = []
@@ -111,7 +108,7 @@ class RunTable(QTableWidget):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._fill)
-        self.itemDoubleClicked.connect(lambda item: self.adopt_asked.emit())
+        self.itemDoubleClicked.connect(lambda item: self._adopt())
         store.themed.connect(self._fit_type)
         self._fit_type()
 
@@ -203,9 +200,9 @@ class RunTable(QTableWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _REMOVING:
-            self.removal_asked.emit()
+            self._remove()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.adopt_asked.emit()
+            self._adopt()
         elif event.key() == Qt.Key.Key_S:
             header = self.horizontalHeader()
             later = [

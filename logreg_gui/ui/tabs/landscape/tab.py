@@ -60,10 +60,11 @@ class LandscapeTab(QWidget):
 
     def _list_row(self, menu: QMenu, axis: int, problem: Problem, row: int) -> None:
         for parameter in range(row * problem.shape[1], (row + 1) * problem.shape[1]):
-            action = menu.addAction(menu_text(term_title(problem, parameter)))
+            action = menu.addAction(
+                menu_text(term_title(problem, parameter)), partial(self.map.choose, axis, parameter)
+            )
             action.setCheckable(True)
             action.setChecked(self.map.view.parameters is not None and parameter == self.map.view.parameters[axis])
-            action.triggered.connect(lambda checked=False, chosen=parameter: self.map.choose(axis, chosen))
 
     def _describe(self) -> None:
         landscape = self.map.landscape
