@@ -280,7 +280,8 @@ def test_every_view_draws_any_data_with_the_users_words(kind):
     for view in VIEWS:
         result.plot(view, title="T<i>", xlabel="across", ylabel="up").save("out.svg")
         found = " ".join(words("out.svg"))
-        assert all(word in found for word in ("T<i>", "across", "up")), view
+        has_axes = view != "odds-ratios" or result.status == "converged"  # until then it says why it has none
+        assert all(word in found for word in (("T<i>", "across", "up") if has_axes else ("T<i>",))), view
         assert not re.search("nan|undefined|Working out|Going through", found), view
 
 
