@@ -54,6 +54,9 @@ def replacing(path: str | os.PathLike[str], stamp: object = None) -> Iterator[Pa
             os.fsync(file.fileno())
         if stamp is not None and stamp_of(target) not in (stamp, None):
             raise FileChanged
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except OSError as error:  # Windows replaces no file that is open, even for reading
+            raise OSError(error.errno, error.strerror, str(asked)) from error
     finally:
         temporary.unlink(missing_ok=True)

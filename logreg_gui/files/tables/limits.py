@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from logreg_gui.core.data.dataset import MAX_NUMBERS, MAX_POINTS
 from logreg_gui.core.interrupt import Cancelled
 from logreg_gui.errors import InputError
+from logreg_gui.files.disk_errors import cause_of, is_about_folder
 from logreg_gui.i18n import _
 from logreg_gui.text.numbers import clipped, printable
 
@@ -22,8 +23,11 @@ class Unreadable(InputError):
 
     @classmethod
     def because_of(cls, error: OSError) -> "Unreadable":
-        plainer = {FileNotFoundError: _("there is no such file."), IsADirectoryError: _("it is a folder, not a file.")}
-        return cls(plainer.get(type(error), _("it cannot be read: {reason}.").format(reason=error.strerror)))
+        if isinstance(error, FileNotFoundError):
+            return cls(_("there is no such file."))
+        if is_about_folder(error):
+            return cls(_("it is a folder, not a file."))
+        return cls(_("it cannot be read: {reason}.").format(reason=cause_of(error)))
 
 
 class WrongEncoding(Unreadable):

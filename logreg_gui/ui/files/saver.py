@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.errors import InputError
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.files.opening import Progress
 from logreg_gui.files.saving import Saved, file_stem, save
 from logreg_gui.i18n import _
@@ -47,7 +48,7 @@ class Saver:
             except OSError as error:
                 self._failed.add(kind)
                 message = _("{name} was not saved: {cause}. Choose another place with Save as.")
-                raise InputError(message.format(name=path.name, cause=error.strerror or error)) from error
+                raise InputError(message.format(name=path.name, cause=cause_of(error))) from error
 
         self._failed.discard(kind)
         title = _("Saving {name}").format(name=path.name)

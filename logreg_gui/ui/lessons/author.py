@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.atomic import FileChanged, stamp_of
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.files.lessons.capture import captured
 from logreg_gui.files.lessons.loading import lesson_source, read_lesson
 from logreg_gui.files.lessons.manuscript import Manuscript, page_table
@@ -225,7 +226,7 @@ class Author(QObject):
         except OSError as error:
             self._store.withdraw(self._complaint)
             message = _("The lesson cannot be kept: {cause}. Choose another place with Save as.")
-            self._complaint = Notice(message.format(cause=error.strerror or error), "problem", lasting=True)
+            self._complaint = Notice(message.format(cause=cause_of(error)), "problem", lasting=True)
             self._store.notify(self._complaint)
             return False
         self._written()

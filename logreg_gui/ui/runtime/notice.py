@@ -6,6 +6,7 @@ from traceback import format_exception
 from typing import Literal
 
 from logreg_gui.errors import InputError
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.i18n import _
 
 
@@ -29,7 +30,7 @@ class Notice:
     def of_error(cls, error: BaseException) -> "Notice":
         """Bad input and a refusing disk speak for themselves. Anything else is a fault."""
         if isinstance(error, OSError) and error.strerror:
-            return cls(f"{error.strerror}: {error.filename}" if error.filename else error.strerror, "problem")
+            return cls(f"{cause_of(error)}: {error.filename}" if error.filename else cause_of(error), "problem")
         return cls(str(error), "problem") if isinstance(error, InputError) else cls.of_fault(error)
 
     @classmethod
