@@ -30,6 +30,8 @@ EXAMPLES = """
     logreg-gui fit breast-cancer
 """
 
+# A thread busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
+SWITCH_SECONDS = 0.0003
 _READ_AT_ONCE = 1_000_000  # bytes
 
 
@@ -40,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Input is checked before Qt is imported, which is slow, unless reading it would keep the window waiting."""
-    # A thread busy with small arrays would otherwise keep the interface waiting 5 ms at each numpy call.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(SWITCH_SECONDS)
     given = given_options(arguments)
     if is_lesson(Path(arguments.data or "")):
         return _run_lesson(Path(arguments.data), [*given, *given_columns(arguments)])

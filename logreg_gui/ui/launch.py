@@ -27,6 +27,15 @@ def run_lesson(path: Path) -> bool:
     return wait_until_closed(window)
 
 
+def run_files(paths: list[Path]) -> None:
+    """Show the start scene, and open the first of the files over it."""
+    application(may_exit=True)
+    window = open_window(Session(scenes.start_scene({})))
+    if paths:
+        window.files.opener.open_in_background(paths[0])
+    wait_until_closed(window)
+
+
 def run_window(
     first: Opened, coming: Callable[[Progress], Opened | Draft] | None, name: str, build: Build, threshold: float | None
 ) -> bool:

@@ -29,9 +29,15 @@ class Variables(NamedTuple):
     titles: dict[str, list[tuple[float, str]]]  # the names that some variables have for their values
 
 
-def load_apart(data: bytes, program: str) -> Variables:
+def _loader_command() -> list[str]:
+    if hasattr(sys, "frozen"):  # a built program has no Python beside it, and runs the loader when given this flag
+        return [sys.executable, "--load-apart"]
     # -P keeps the script's folder off the path, where statistics.py would hide the standard library's.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("loader.py")), program, str(MAX_BYTES)]
+    return [sys.executable, "-P", str(Path(__file__).with_name("loader.py"))]
+
+
+def load_apart(data: bytes, program: str) -> Variables:
+    command = [*_loader_command(), program, str(MAX_BYTES)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     deadline = monotonic() + _SECONDS + _SECONDS_PER_BYTE * len(data)
     pipe, flags = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
