@@ -19,6 +19,7 @@ from logreg_gui.ui.drawing.paint import draw_text, elided
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.banner import Banners
 from logreg_gui.ui.widgets.basic import Canvas, Live, Readout, button, on_paper, row
+from logreg_gui.ui.widgets.keys import native_keys
 
 _HINTS = {
     "point": N_("Click adds {first} · Right-click adds {second} · Drag a point to move it · Shift-drag selects"),
@@ -39,7 +40,7 @@ def hint(snapshot: Snapshot) -> list[str | int]:
     first = snapshot.display.chosen_class
     classes = {"{first}": first, "{second}": (first + 1) % len(snapshot.points.classes)}
     hints = _HINTS_AMONG_MOVING_POINTS if kind_of(snapshot) in MOVING_KINDS else _HINTS
-    text = " · ".join([_(hints[snapshot.display.tool]), _("Space plays")])
+    text = " · ".join([native_keys(_(hints[snapshot.display.tool])), _("Space plays")])
     return [classes.get(piece, piece) for piece in re.split(r"(\{\w+\})", text)]
 
 

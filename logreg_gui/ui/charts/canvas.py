@@ -19,6 +19,7 @@ from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import Canvas, button, describe, holder, icon_button, on_paper, row
 from logreg_gui.ui.widgets.keys import ZOOMS
+from logreg_gui.ui.widgets.zooming import as_pinch, pinch_factor, wheel_factor
 
 ViewType = TypeVar("ViewType", bound=View)
 
@@ -181,7 +182,7 @@ class ChartCanvas(Generic[ViewType], Canvas):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._pressed is None and event.angleDelta().y():
-            self.zoom(0.85 ** min(max(event.angleDelta().y() / 120, -20), 20), event.position())
+            self.zoom(wheel_factor(event), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ZOOMS:
@@ -203,4 +204,7 @@ class ChartCanvas(Generic[ViewType], Canvas):
             self.point(None)
         elif event.type() == QEvent.Type.Hide:
             self._let_go()
+        elif (pinch := as_pinch(event)) and self._pressed is None:
+            self.zoom(pinch_factor(pinch), self.mapFromGlobal(pinch.globalPosition()))
+            return True
         return super().event(event)

@@ -23,6 +23,7 @@ from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.scheduler import right_of_way
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.keys import ARROWS, ENTER, ZOOMS
+from logreg_gui.ui.widgets.zooming import as_pinch, pinch_factor, wheel_factor
 
 _DESCRIBE_EVERY_MS = 300  # a screen reader cannot keep up with every frame
 
@@ -161,7 +162,13 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
-            self._zoom(0.85 ** min(max(event.angleDelta().y() / 120, -20), 20), event.position())
+            self._zoom(wheel_factor(event), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (pinch := as_pinch(event)) and self._gesture is None:
+            self._zoom(pinch_factor(pinch), self.viewport().mapFromGlobal(pinch.globalPosition()))
+            return True
+        return bool(super().event(event))
 
     def _zoom(self, factor: float, at: QPointF) -> None:
         self._look_at(self._limits.zoomed(factor, self.frame.value_at(at)))

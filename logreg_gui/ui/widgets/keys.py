@@ -1,5 +1,6 @@
 """The keys that views share, and how a focused widget keeps those that are otherwise the window's shortcuts."""
 
+import sys
 from collections.abc import Container
 
 from PySide6.QtCore import QEvent, Qt
@@ -10,6 +11,11 @@ SIDEWAYS: dict[int, tuple[int, int]] = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Rig
 ARROWS = SIDEWAYS | {Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def native_keys(text: str) -> str:
+    """Messages name shortcuts as Qt does, and on a Mac Qt's Ctrl is the Command key."""
+    return text.replace("Ctrl+", "⌘") if sys.platform == "darwin" else text
 
 
 def claims(event: QEvent, keys: Container[int]) -> bool:

@@ -24,6 +24,7 @@ from logreg_gui.ui.tabs.compare.plot import MEASURES, GapView, complete
 from logreg_gui.ui.tabs.compare.sweep import SweepCanvas, SweepView
 from logreg_gui.ui.tabs.compare.table import RunTable, table_scale
 from logreg_gui.ui.widgets.basic import STRETCH, Choice, Live, Readout, button, column, holder, row
+from logreg_gui.ui.widgets.keys import native_keys
 from logreg_gui.ui.widgets.pages import make_compact
 
 _WIDE = 620  # from this width the table stands beside the chart
@@ -181,7 +182,7 @@ class CompareTab(Live):
         elif self.store.document.result is None:
             hint = _("Add points of two classes to compare runs.")
         elif not self._pinned:
-            hint = _("Pin a run (Ctrl+P) and change a setting, or race the solvers.")
+            hint = native_keys(_("Pin a run (Ctrl+P) and change a setting, or race the solvers."))
         elif chosen is not None:
             hint = _("It ran on other points.") if chosen.is_stale(self.store.document.points) else ""
         elif not self.review.isHidden():

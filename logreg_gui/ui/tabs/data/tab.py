@@ -22,7 +22,7 @@ from logreg_gui.ui.tabs.data.cells import Cell, CellTable, Index
 from logreg_gui.ui.tabs.data.editors import ValueEditor, class_menu, level_menu
 from logreg_gui.ui.tabs.data.rows import LIVE, ColumnKey
 from logreg_gui.ui.widgets.basic import Live, column, label, menu_text
-from logreg_gui.ui.widgets.keys import ENTER, claims
+from logreg_gui.ui.widgets.keys import ENTER, claims, native_keys
 from logreg_gui.ui.widgets.throttle import Throttle
 
 _PAGE = 64  # rows whose live values are worked out together
@@ -257,7 +257,7 @@ class PointTable(CellTable):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(_("&Copy") + "\tCtrl+C", self.copy)
+        menu.addAction(_("&Copy") + native_keys("\tCtrl+C"), self.copy)
         menu.addAction(_("Change the &weight"), self._edit_weight).setEnabled(self.currentIndex().isValid())
         if (delete := self.window().findChild(QAction, "delete")) is not None:
             menu.addAction(delete)
