@@ -1,12 +1,12 @@
 """The command as a process of its own: encodings, pipes, progress and Ctrl-C."""
 
 import os
-import pty
 import select
 import signal
 import subprocess
 import sys
 
+import pytest
 from samples import clouds, write_csv
 
 COMMAND = [sys.executable, "-m", "logreg_gui"]
@@ -36,8 +36,9 @@ def test_fit_imports_no_qt():
     assert done.returncode == 0 and b"numpy" in done.stderr and b"PySide6" not in done.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal")
 def test_a_long_run_shows_progress_and_ctrl_c_keeps_what_it_reached():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     line = [*COMMAND, "fit", "moons", "--solver", "gd", "--tol", "0", "--steps", "10000000"]
 
     def hear_ctrl_c():

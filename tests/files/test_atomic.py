@@ -42,6 +42,7 @@ def test_a_sudden_death_leaves_the_old_file(old):
     assert old.read_text() == "old"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 def test_permissions_are_kept_and_a_new_file_gets_the_usual_ones(old):
     usual = old.stat().st_mode
     old.chmod(0o640)
@@ -52,6 +53,7 @@ def test_permissions_are_kept_and_a_new_file_gets_the_usual_ones(old):
     assert old.with_name("new.png").stat().st_mode == usual
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="on Windows a link needs a privilege")
 def test_a_link_is_followed(old):
     link = old.with_name("link.png")
     link.symlink_to(old)
@@ -60,6 +62,7 @@ def test_a_link_is_followed(old):
     assert link.is_symlink() and old.read_text() == "new"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder on Windows holds no pipe")
 def test_a_pipe_is_written_to_rather_than_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with replacing(tmp_path / "pipe") as path:

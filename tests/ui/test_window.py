@@ -157,6 +157,7 @@ def test_every_method_that_qt_calls_is_guarded(qapp):
     assert [method for method in methods if not hasattr(method, "__wrapped__")] == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
 def test_ctrl_c_closes_the_window_cleanly():
     code = """
 import sys
@@ -174,6 +175,7 @@ sys.exit(main([]))
     assert program.returncode == 130
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there always is a display")
 @pytest.mark.parametrize("display", ["", ":9876"], ids=["none set", "nobody there"])
 def test_without_a_display_the_message_points_to_fit_and_render(display):
     code = "import sys; from logreg_gui.cli import main; sys.exit(main([]))"

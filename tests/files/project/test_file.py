@@ -1,7 +1,6 @@
 """What a project keeps, and that saving it is safe."""
 
 import json
-import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -222,7 +221,8 @@ except OSError:
 """
 
 
-@pytest.mark.parametrize(("mishap", "status"), [("kill", -signal.SIGKILL), ("full disk", 7)])
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither SIGKILL nor a limit on a file's size")
+@pytest.mark.parametrize(("mishap", "status"), [("kill", -9), ("full disk", 7)])
 def test_a_mishap_in_mid_save_leaves_the_old_file_whole(path, mishap, status):
     session = eventful()
     write_project(path, session.document, session.display)
