@@ -27,7 +27,7 @@ _GAIN_OF_A_DIGIT = 1e-19  # times J and the size of θ: a step that promises les
 _MOST_HESSIANS = 600  # an outlier at 10ⁿ holds Newton back for up to 2.3·n steps
 _MOST_STEPS = 5000
 
-Finding = Literal["finite", "complete", "quasi", "unknown"]
+SearchKind = Literal["finite", "complete", "quasi", "unknown"]
 
 
 class Visit(NamedTuple):
@@ -47,7 +47,7 @@ class Search:
     `direction` lowers no margin and raises some.
     """
 
-    kind: Finding = "unknown"
+    kind: SearchKind = "unknown"
     cost: float = nan
     direction: Floats | None = None
     path: list[Visit] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Search:
     def visit(self, theta: Floats, cost: float) -> None:
         self.path.append(Visit(theta, cost, rows_read(), perf_counter()))
 
-    def end(self, kind: Finding, cost: float, direction: Floats | None = None) -> "Search":
+    def end(self, kind: SearchKind, cost: float, direction: Floats | None = None) -> "Search":
         self.kind, self.cost, self.direction = kind, cost, direction
         return self
 
@@ -181,7 +181,7 @@ def _stalled(stepper: Stepper, search: Search, exists: bool) -> Search:
     if not stepper.direction.gain < 1e-8:
         return search.end("unknown", stepper.value.cost)
     is_settled, direction = (True, None) if exists else _unbounded_direction(stepper)
-    kind: Finding = "quasi" if direction is not None else "finite" if is_settled else "unknown"
+    kind: SearchKind = "quasi" if direction is not None else "finite" if is_settled else "unknown"
     return search.end(kind, stepper.value.cost, direction)
 
 
