@@ -4,12 +4,15 @@ A command is a row of COMMANDS and a module of that name, which has `EXAMPLES`, 
 `run(arguments) -> int`. For bad input `run` raises InputError or OSError.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from logreg_gui.cli import terminal
+from logreg_gui.cli.collector import collector_paused
 from logreg_gui.cli.parser import PROGRAM, Parser
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
@@ -50,12 +53,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    if words and words[0] in COMMANDS:
-        name = words.pop(0)
+    name = words.pop(0) if words and words[0] in COMMANDS else "window"
+    with collector_paused():
         command = import_module(f"{__name__}.{name}")
+    if name in COMMANDS:
+        atexit.register(gc.freeze)  # a search for garbage on the way out would take a tenth of a small fit's time
         parser = Parser(f"{PROGRAM} {name}", _(COMMANDS[name]), command.EXAMPLES)
     else:
-        command = import_module(f"{__name__}.window")
         about = _("A playground for logistic regression. With no command, it opens the window.")
         parser = Parser(PROGRAM, about, command.EXAMPLES, COMMANDS)
     command.add_arguments(parser)

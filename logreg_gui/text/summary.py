@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from textwrap import fill
 from typing import Any
 from unicodedata import combining, east_asian_width
@@ -116,6 +115,8 @@ def wrapped(text: str, indent: str = "") -> str:
 
 
 def _tags(name: str, texts: Iterable[str]) -> str:
+    from html import escape  # a terminal has no use for its table of entities
+
     # A notebook would typeset the text between two dollar signs, unless each stands in an element of its own.
     return "".join(f"<{name}>{escape(text).replace('$', '<span>$</span>')}</{name}>" for text in texts)
 
