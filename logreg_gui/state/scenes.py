@@ -79,6 +79,8 @@ def _replacing(
         options = replace(options, degree=1)
     if points.names != current.points.names:
         options = replace(options, positive=None)
+    if points.names != current.points.names or source.work is not current.source.work:
+        options = replace(options, class_weight="none")  # out of sight under More, it would shift every probability
     if len(points.classes) <= 2:
         options = replace(options, model="auto")  # one-vs-rest would count the same J twice
     points = _with_two_classes(points).split(options.test_fraction, options.seed)
