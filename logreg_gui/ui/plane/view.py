@@ -193,7 +193,9 @@ class PlaneView(pg.GraphicsView):  # type: ignore[misc]
             self._zoom(ZOOMS[key], frame.rect.center())
         elif key in ENTER:
             middle = frame.rect.center()
-            if (under := self._point_under(middle)) is None:
+            if store.session.display.tool == "probe":
+                tools.PlaceProbe(self.stage, middle).release()
+            elif (under := self._point_under(middle)) is None:
                 tools.PanOrAdd(self.stage, middle, store.session.display.chosen_class).release()
             else:
                 tools.PanOrSelect(self.stage, middle, under).release()
