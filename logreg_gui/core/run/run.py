@@ -72,6 +72,13 @@ class Run:
             raise LookupError(f"step {step} is not on record")
         return span.segment, step - span.start
 
+    def least_costs(self, steps: Ints) -> Floats:
+        """J* for the points and the penalty that each of these steps had; NaN where it is not known."""
+        starts = [span.start for span in self.spans]
+        places, which = np.unique(np.searchsorted(starts, steps, "right") - 1, return_inverse=True)
+        optima = [self.spans[place].segment.problem.known_optimum for place in places.tolist()]
+        return np.array([best.cost if best and (best.exists or best.separable) else np.nan for best in optima])[which]
+
     def classifier(self, step: int) -> Classifier:
         segment, index = self.locate(step)
         return segment.classifier(index)

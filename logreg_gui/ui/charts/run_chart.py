@@ -95,27 +95,22 @@ class RunView(View):
     def _cost_marks(self, snapshot: Snapshot, result: StepResult, theme: Theme, axis: Axis) -> list[Mark]:
         run, optimum, scale = result.run, snapshot.optimum, snapshot.display.cost_scale
 
-        def heights(costs: Floats, of: StepResult) -> Floats:
-            least = of.problem.known_optimum
-            if scale != "gap":
-                return costs
-            is_known = least is not None and (least.exists or least.separable)
-            return np.maximum(costs - (least.cost if least and is_known else np.nan), _SMALLEST_GAP)
+        def heights(steps: Floats, costs: Floats, of: Run) -> Floats:
+            return np.maximum(costs - of.least_costs(steps.astype(np.intp)), _SMALLEST_GAP) if scale == "gap" else costs
 
         marks: list[Mark] = []
         pins = snapshot.document.pins
         names = pin_labels(result, pins) if pins else [""]
         for pin, name in zip(pins, names[1:], strict=True):
             steps, costs = self._costs(pin.run, run.first_step, pin.step, axis)
-            curve = Curve(steps, heights(costs, pin.result), theme.pin_colour(pin.colour), name=name)
+            curve = Curve(steps, heights(steps, costs, pin.run), theme.pin_colour(pin.colour), name=name)
             if pin.is_stale(snapshot.points):
                 curve = replace(curve, dash=3, name=_("{run} (stale)").format(run=name))
             marks.append(curve)
             if pin.departs:
-                cost = pin.run.known_costs()[[min(pin.departs, pin.step) - pin.run.first_step]]
-                marks.append(
-                    Dots(min(pin.departs, pin.step), heights(cost, pin.result), ring_look(theme, theme.bad, 14, 1.6))
-                )
+                step = min(pin.departs, pin.step)
+                height = heights(np.array([step]), pin.run.known_costs()[[step - pin.run.first_step]], pin.run)
+                marks.append(Dots(step, height, ring_look(theme, theme.bad, 14, 1.6)))
         for name in wanted_series(snapshot):
             steps, rows = self.series.known(name, run, result.steps)
             if name == "held-out":
@@ -135,12 +130,13 @@ class RunView(View):
             name = name.format(cost=steady(optimum.cost, 4) if optimum.exists else number(optimum.cost))
             marks.append(Rule(theme.muted, y=optimum.cost, dash=5, name=name))
         steps, costs = self._costs(run, result.steps, run.last_step, axis)
-        marks.append(Curve(steps, heights(costs, result), mixed(theme.card, theme.accent_ink, 0.3).name()))
+        marks.append(Curve(steps, heights(steps, costs, run), mixed(theme.card, theme.accent_ink, 0.3).name()))
         steps, costs = self._costs(run, run.first_step, result.steps, axis)
         ink = theme.ink if is_sum else theme.accent_ink  # the first class is blue too
-        marks.append(Curve(steps, heights(costs, result), ink, 2.4, name=title))
+        marks.append(Curve(steps, heights(steps, costs, run), ink, 2.4, name=title))
         if (known := newest_cost(snapshot)) is not None:
-            marks.append(Dots(known.steps, heights(np.array([known.cost]), known), dot_look(theme, theme.accent_ink)))
+            height = heights(np.array([known.steps]), np.array([known.cost]), known.run)
+            marks.append(Dots(known.steps, height, dot_look(theme, theme.accent_ink)))
         return marks
 
     def _measure_marks(self, snapshot: Snapshot, result: StepResult, theme: Theme) -> list[Mark]:

@@ -50,16 +50,16 @@ def entrant_colour(entrant: Entrant, theme: Theme) -> str:
 @np.errstate(all="ignore")
 def gap_line(result: StepResult, against: str, detail: int = 110) -> GapLine:
     """What is known already, thinned to about twice `detail` points."""
-    run, optimum = result.run, result.problem.known_optimum
-    if optimum is None or not (optimum.exists or optimum.separable):
-        return np.zeros(0), np.zeros(0)
+    run = result.run
     costs = run.known_costs()[: result.steps + 1 - run.first_step]
     kept = extremes(costs, np.geomspace(1, len(costs) + 1, detail).astype(np.intp) - 1)
+    least = run.least_costs(kept + run.first_step)
+    kept, least = kept[~np.isnan(least)], least[~np.isnan(least)]
     amounts = (kept + run.first_step).astype(float)
-    if against != "steps":
+    if against != "steps" and len(kept):
         effort = run.effort(kept + run.first_step)
         amounts = effort[:, 0] if against == "passes" else effort[:, 1] / _TICK
-    return amounts, np.clip(costs[kept] - optimum.cost, _SMALLEST_GAP, 1e300)
+    return amounts, np.clip(costs[kept] - least, _SMALLEST_GAP, 1e300)
 
 
 class GapView(View):
