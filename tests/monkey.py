@@ -248,7 +248,7 @@ class Monkey:
         assert not any(NUMPY_WORDS.search(message) for message in ui.messages), ui.messages
         assert snapshot.document is ui.store.document
         assert (snapshot.selection < len(ui.X)).all()
-        assert not ui.plane.isVisible() or ui.widget("equation").text == equation(snapshot)
+        assert not ui.plane.isVisible() or ui.widget("equation").text == equation(snapshot, ui.widget("equation").fits)
         result = ui.result
         if result is None:
             return

@@ -1,5 +1,7 @@
 """The words in and under the plane."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from logreg_gui.core.analysis.probe import spreads_in_data_units
@@ -13,49 +15,55 @@ from logreg_gui.text.numbers import clipped, number, polynomial, steady
 from logreg_gui.ui.plane.scene import Scene
 
 _TERMS_SHOWN = 6
-_LETTERS_SHOWN = 72  # about what fits under the plane
+_MOST_NAMED = 8
+
+Fits = Callable[[str, float], bool]  # whether there is room for a text at a share of the full size of type
 
 
-def equation(snapshot: Snapshot) -> str:
-    """The boundary in the data's units. With many classes it is the score of the chosen class."""
+def equation(snapshot: Snapshot, fits: Fits = lambda text, size: len(text) * size <= 72) -> str:
+    """The boundary in the data's units, with as many terms as `fits` allows.
+
+    With many classes it is the score of the chosen class.
+    """
     result, display, width = snapshot.result, snapshot.display, len(snapshot.points.features)
     if result is None:
         terms = [f"θ{subscript(feature + 1)} {feature_symbol(feature)}" for feature in range(min(width, 2))]
         return f"θᵀx = {' + '.join(['θ₀', *terms] if width <= 2 else ['θ₀', *terms, '…'])} = 0"
     problem, theta = result.problem, result.classifier.data_theta
     if problem.model.is_binary and width != 2:
-        return f"θᵀx = {_score(problem, theta[0])}"
+        return _filled("θᵀx = ", _scores(problem, theta[0]), "", fits)
     if problem.model.is_binary:
         right = f"{steady(snapshot.cutoff)}   (h = {number(display.threshold)})" if snapshot.cutoff else "0"
-        return f"θᵀx = {_score(problem, theta[0])} = {right}"
+        return _filled("θᵀx = ", _scores(problem, theta[0]), f" = {right}", fits)
     place = snapshot.chosen_code
     name = clipped(result.class_names[place], 20)
     name = _("Class {name}").format(name=name) if len(name) <= 2 else name
     if place == len(theta):
         return _("{name}:  θᵀx = 0 everywhere, as it is the reference class").format(name=name)
-    score = f"{name}:  θᵀx = {_score(problem, theta[place], len(name))}"
-    return f"{score} = 0" if problem.model.has_independent_rows and width == 2 else score
+    after = " = 0" if problem.model.has_independent_rows and width == 2 else ""
+    return _filled(f"{name}:  θᵀx = ", _scores(problem, theta[place]), after, fits)
 
 
-def _score(problem: Problem, row: Floats, used: int = 0) -> str:
-    """Over two quantities it is written in x₁ and x₂. Otherwise it has the terms' names, or the weightiest of them."""
+def _filled(before: str, scores: Iterator[str], after: str, fits: Fits) -> str:
+    """The line with the longest score that fits. Type shrinks only to keep the whole score, or its last term."""
+    lines = [before + score + after for score in scores]
+    tries = [(lines[0], 0.8), *((line, 1.0) for line in lines[1:-1]), *((line, 0.7) for line in lines[-2:-1])]
+    return next((line for line, size in tries if fits(line, size)), lines[-1])
+
+
+def _scores(problem: Problem, row: Floats) -> Iterator[str]:
+    """One score with ever fewer terms: in x₁ and x₂ over two quantities, and otherwise the weightiest, by name."""
     terms = problem.terms
     if terms.levels == (None, None):
-        return polynomial(row, terms.symbols, _TERMS_SHOWN)
-    ranked, text = (
-        1 + np.argsort(-np.abs(row * spreads_in_data_units(problem))[1:], kind="stable"),
-        polynomial(row[:1], ["1"]),
-    )
-    for count in range(1, len(row)):
-        left = len(row) - 1 - count
+        yield from (polynomial(row, terms.symbols, count) for count in range(min(len(row), _TERMS_SHOWN), 0, -1))
+        return
+    ranked = 1 + np.argsort(-np.abs(row * spreads_in_data_units(problem))[1:], kind="stable")
+    for count in range(min(len(ranked), _MOST_NAMED), -1, -1):
+        left = len(ranked) - count
         chosen = [0, *ranked[:count].tolist()] if left else list(range(len(row)))
-        longer = polynomial(row[chosen], [_factor(terms.names[term], terms.symbols[term]) for term in chosen])
-        if left:
-            longer = ngettext("{sum} + {count:,} more", "{sum} + {count:,} more", left).format(sum=longer, count=left)
-        if count > 1 and len(longer) + used > _LETTERS_SHOWN:
-            break
-        text = longer
-    return text
+        text = polynomial(row[chosen], [_factor(terms.names[term], terms.symbols[term]) for term in chosen])
+        more = ngettext("{sum} + {count:,} more", "{sum} + {count:,} more", left)
+        yield more.format(sum=text, count=left) if left else text
 
 
 def _factor(name: str, symbol: str) -> str:

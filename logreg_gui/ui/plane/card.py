@@ -33,7 +33,7 @@ class PlaneCard(Card):
         self.body.addWidget(self.view, 1)
         self.body.addLayout(self._below)
         self._selection, self.probe = SelectionBar(store, actions), ProbeCard(self.view.stage)
-        for floating in (self._selection, self.probe):
+        for floating in (self.probe, self._selection):  # the later lies on top
             floating.setParent(self)
             floating.hide()
         self._probe_corner: QPoint | None = None
@@ -42,11 +42,13 @@ class PlaneCard(Card):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         display, note = snapshot.display, caption(self.view.stage.scene)
-        self.equation.set_text(equation(snapshot), muted=snapshot.result is None)
+        self._show_equation(snapshot)
         self._caption.set_text(note, muted=True)
         count = len(snapshot.selection)
         is_lessons_point = count == 1 and self.store.session is not self.store.own_session
         has_selection = count > 0 and not display.presenting and not is_lessons_point
+        if self.is_new(snapshot.points.features, slot="features"):
+            self._probe_corner = None
         if self.is_new(has_selection, display.presenting, bool(note), display.tool, display.probe):
             self._bar.setVisible(not display.presenting)
             self.body.setContentsMargins(0, 7 if display.presenting else 0, 0, 0)
@@ -55,6 +57,9 @@ class PlaneCard(Card):
             self._selection.setVisible(has_selection)
             self.probe.setVisible(display.tool == "probe")
             self._arrange()
+
+    def _show_equation(self, snapshot: Snapshot) -> None:
+        self.equation.set_text(equation(snapshot, self.equation.fits), muted=snapshot.result is None)
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
@@ -65,14 +70,13 @@ class PlaneCard(Card):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._selection.weighing.setVisible(self.width() >= _ROOM_FOR_WEIGHT * self.store.theme.scale)
         self._probe_corner = None
+        self._show_equation(self.store.snapshot)
         self._arrange()
 
     def _arrange(self) -> None:
-        area, size = self.view.geometry(), self._selection.sizeHint()
-        self._selection.resize(size)
-        self._selection.move(area.center().x() - size.width() // 2, area.bottom() - size.height() - 24)
         if self.probe.isHidden():
             self._probe_corner = None
+            self._put_selection_bar()
             return
         # The card stays where it is, so that it can be typed into, unless the probe comes to lie under it.
         self.probe.adjustSize()
@@ -88,3 +92,12 @@ class PlaneCard(Card):
         room = self.view.size() - self.probe.size()
         self._probe_corner = QPoint(max(min(corner.x(), room.width()), 0), max(min(corner.y(), room.height()), 0))
         self.probe.move(self.view.pos() + self._probe_corner)
+        self._put_selection_bar()
+
+    def _put_selection_bar(self) -> None:
+        """Along the bottom, or along the top if the probe's card is in the way."""
+        area, size = self.view.geometry(), self._selection.sizeHint()
+        left = area.center().x() - size.width() // 2
+        low, high = (QRect(QPoint(left, top), size) for top in (area.bottom() - size.height() - 24, area.top() + 8))
+        is_covered = not self.probe.isHidden() and self.probe.geometry().intersects(low)
+        self._selection.setGeometry(high if is_covered else low)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRectF, Signal
@@ -20,7 +21,7 @@ from logreg_gui.i18n import _, ngettext
 from logreg_gui.state.plane import levels_of, probe_of
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import steady
-from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided
+from logreg_gui.ui.drawing.paint import draw_box, draw_text, elided, text_width
 from logreg_gui.ui.plane.captions import probability_name
 from logreg_gui.ui.plane.stage import Stage
 from logreg_gui.ui.sidebar.controls import exact
@@ -38,7 +39,8 @@ from logreg_gui.ui.widgets.basic import (
 )
 from logreg_gui.ui.widgets.sliders import Field
 
-_WIDTH, _VALUE_WIDTH, _LINE = 244, 92, 17
+_WIDTH, _ROW_WIDTH, _LINE = 244, 206, 17
+_VALUE_WIDTHS = 92, 150  # between these, a value has the room that the names leave
 _MOST_FIELDS, _MOST_CLASSES, _MOST_TERMS = 4, 3, 4
 _MOST_BUILT = 60  # of the features of a wider table, one is chosen from a list
 
@@ -57,7 +59,8 @@ class ProbeCard(Live):
         self._values = scroll_area()
         self.answer = ProbeAnswer(stage)
         close = icon_button("close", _("Put the probe away  (Esc)"), lambda: self.store.set_display(tool="point"))
-        heading = row(label(_("PROBE, NOT IN THE FIT"), "heading"), STRETCH, close)
+        self._heading = label(_("PROBE, NOT IN THE FIT"), "heading")
+        heading = row(self._heading, STRETCH, close)
         self.setLayout(parts := column(heading, self._pages, self._values, self.answer, spacing=4))
         parts.setContentsMargins(12, 4, 8, 8)
 
@@ -88,31 +91,35 @@ class ProbeCard(Live):
         theme, self._editors = self.store.theme, {}
         self.setFixedWidth(round(_WIDTH * theme.scale))
         listed = range(len(features))[self._page : self._page + _MOST_BUILT]
-        rows = column(*(self._row(place, features[place], levels[place]) for place in listed), spacing=3)
+        longest = max(text_width(features[place].name, theme.font()) for place in listed) / theme.scale
+        width = min(max(_ROW_WIDTH - ceil(longest) - 2, _VALUE_WIDTHS[0]), _VALUE_WIDTHS[1])
+        rows = column(*(self._row(place, features[place], levels[place], width) for place in listed), spacing=3)
         rows.setContentsMargins(0, 0, 4, 0)
         self._values.setWidget(content := holder(rows))
         content.setStyleSheet(f"QLabel, QLineEdit, QComboBox {{ font-size: {theme.font().pixelSize()}px }}")
         content.ensurePolished()
-        pitch = (content.sizeHint().height() + rows.spacing()) / len(listed)
+        content.setFixedHeight(content.sizeHint().height())
+        self._heading.setStyleSheet(f"font-size: {theme.font(11).pixelSize()}px")
+        pitch = (content.height() + rows.spacing()) / len(listed)
         self._values.setFixedHeight(round(pitch * min(len(listed), _MOST_FIELDS)) - rows.spacing())
         starts = range(0, len(features), _MOST_BUILT)
         self._pages.set_entries({start: f"{features[start].name} …" for start in starts})
         self._pages.show_value(self._page)
         self._pages.setVisible(len(starts) > 1)
 
-    def _row(self, place: int, feature: Feature, levels: tuple[float, ...] | None) -> QWidget:
+    def _row(self, place: int, feature: Feature, levels: tuple[float, ...] | None, width: int) -> QWidget:
         tip = _("The probe's value of {name}").format(name=feature.name)
         if levels is None:
-            editor: Field | Choice = Field(feature.name, tip, partial(self._enter, place, feature))
+            editor: Field | Choice = Field(feature.name, tip, partial(self._enter, place, feature), width=0)
         else:
             editor = Choice(
                 feature.name, tip, {value: feature.level_name(value) for value in levels}, partial(self._set, place)
             )
         editor.setObjectName(f"probe:{place + 1}")
         theme = self.store.theme
-        editor.setFixedWidth(round(_VALUE_WIDTH * theme.scale))
+        editor.setFixedWidth(round(width * theme.scale))
         self._editors[place] = editor
-        name = label(elided(feature.name, theme.font(), (_WIDTH - _VALUE_WIDTH - 38) * theme.scale, middle=True))
+        name = label(elided(feature.name, theme.font(), (_ROW_WIDTH - width) * theme.scale, middle=True))
         return holder(row(name, STRETCH, editor, spacing=0))
 
     def _enter(self, place: int, feature: Feature, text: str) -> None:

@@ -115,13 +115,24 @@ class Readout(QWidget):
             self.setAccessibleDescription(text)
             self.update()
 
+    @property
+    def _least_size(self) -> int:
+        return min(self._size, round(13 / max(self._store.theme.scale, 1)))
+
+    def fits(self, text: str, share: float) -> bool:
+        """Whether it can be shown whole, at this share of the full size or else at the smallest."""
+        font = self._store.theme.font(
+            max(round(share * self._size), self._least_size), bold=self._bold, tabular=self._bold
+        )
+        return text_width(text, font) <= self.width()
+
     def sizeHint(self) -> QSize:
         return QSize(60, round(1.45 * self._size * self._store.theme.scale))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Text that is too long first shrinks a little, and is then cut short."""
         theme = self._store.theme
-        for size in range(self._size, min(self._size, round(13 / max(theme.scale, 1))) - 1, -1):
+        for size in range(self._size, self._least_size - 1, -1):
             font = theme.font(size, bold=self._bold, tabular=self._bold)
             if text_width(self.text, font) <= self.width():
                 break
