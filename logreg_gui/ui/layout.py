@@ -176,7 +176,9 @@ class Workspace(Live):
         self._middle.setContentsMargins(_GAP, _GAP, _GAP, _GAP if presenting else 0)
         if self.is_new(presenting, slot="type"):
             self._set_type(presenting)
-        mode = "enlarged" if display.enlarged else "presenting" if presenting else "concept" if concept else "usual"
+        mode = "presenting" if presenting else "concept" if concept else "usual"
+        if display.enlarged or (presenting and concept):
+            mode = "enlarged"
         if talk is not None:
             mode = "talk-tab" if "tab" in talk else "talk"
         self._views.arrange(mode, _SHARES[mode][0])

@@ -180,7 +180,8 @@ class ConceptCanvas(ChartCanvas[ConceptView]):
         """In a large panel the type and the markers grow too."""
         theme = self.store.theme
         room = min(self.width() / 560, self.height() / 480)
-        return replace(theme, scale=round(min(max(theme.scale, min(room, 1.3)), max(1.0, 1.45 * room)), 1))
+        most = max(1.0, min(self.width() / 385, self.height() / 265))  # beyond which its labels would collide
+        return replace(theme, scale=round(min(max(theme.scale, min(room, 1.3)), most), 1))
 
     def follow(self, snapshot: Snapshot) -> None:
         super().follow(snapshot)
