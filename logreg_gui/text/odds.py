@@ -1,13 +1,15 @@
 """Odds ratios, read out in sentences."""
 
-from math import exp
+from math import exp, floor, log10
 
 from logreg_gui.core.analysis.inference import Coefficient
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import _
 from logreg_gui.text.coefficients import no_errors_sentence, odds_ratio_text
-from logreg_gui.text.numbers import clipped, printable
+from logreg_gui.text.numbers import clipped, number, printable
+
+_MOST_READABLE = 7  # the logarithm of an odds ratio of about a thousand
 
 
 def ratio_text(log_ratio: float) -> str:
@@ -32,6 +34,10 @@ def odds_sentences(problem: Problem, entry: Coefficient) -> str:
         effect = _("One more unit of {term} multiplies the odds of “{name}” by {ratio}, all else being equal.")
     words = {key: printable(clipped(text, 32)) for key, text in words.items()}
     sentences = [effect.format(**words, ratio=ratio_text(entry.estimate))]
+    if factor.level is None and feature.kind != "date" and abs(entry.estimate) > _MOST_READABLE:
+        step = 10.0 ** floor(log10(_MOST_READABLE / abs(entry.estimate)))
+        smaller = _("That is a factor of {ratio} for each {step}.")
+        sentences.append(smaller.format(ratio=ratio_text(step * entry.estimate), step=number(step)))
     if model.has_independent_rows:
         sentences.append(_("These are the odds against the rest."))
     elif model.has_reference:

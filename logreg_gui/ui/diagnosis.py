@@ -183,4 +183,6 @@ def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
     if status == "running":
         return "", _("No trouble so far"), message
     advice = _(_NEXT[status])
+    if status == "converged" and len(snapshot.points.features) > 2:  # where points cannot be dragged
+        advice = _("Now read the Coefficients, or change a setting.")
     return "good" if status == "converged" else "note", title, message if snapshot.guided else f"{message} {advice}"

@@ -55,8 +55,8 @@ def check_defined(terms: Terms, X: Floats) -> None:
         if not defined.all():
             row = int(defined.argmin())
             where = ", ".join(f"{terms.features[place].name} = {X[row, place]:g}" for place in terms.features_of(term))
-            message = _("The term {term} is undefined or too large where {values}, as in row {row} (counting from 0).")
-            raise InputError(message.format(term=terms.names[term], values=where, row=row))
+            message = _("The term {term} is undefined or too large where {values}, as in row {row} (counting from 1).")
+            raise InputError(message.format(term=terms.names[term], values=where, row=row + 1))
 
 
 def check_rows(terms: Terms, X: Floats) -> None:
