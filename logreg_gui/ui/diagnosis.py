@@ -184,5 +184,5 @@ def _calm_words(snapshot: Snapshot) -> tuple[str, str, str]:
         return "", _("No trouble so far"), message
     advice = _(_NEXT[status])
     if status == "converged" and len(snapshot.points.features) > 2:  # where points cannot be dragged
-        advice = _("Now read the Coefficients, or change a setting.")
+        advice = _("Now see the Coefficients tab.")
     return "good" if status == "converged" else "note", title, message if snapshot.guided else f"{message} {advice}"

@@ -95,7 +95,7 @@ class DecayView(BowlView):
         split, curvatures = self.measured, self.measured.bowl.curvatures
         ratio = curvatures[-1] / curvatures[split.shown[0]]
         slowest = _("The slowest direction is mostly {terms}.").format(terms=split.terms_of(split.shown[0]))
-        flatness = _("J curves {times} times less along it than along the steepest.").format(times=times(ratio))
+        flatness = _("At θ*, J curves {times} times less along it than the steepest way.").format(times=times(ratio))
         is_at_start = len(split.steps) == 1 and not self.is_exported
         last = _("Press Play to see each part decay.") if is_at_start else _("Near θ* the parts add up to J − J*.")
         return " ".join([slowest, flatness, last] if ratio > 1.05 else [slowest, last])

@@ -17,6 +17,7 @@ from logreg_gui.state.document import Document
 from logreg_gui.state.session import NOTHING, Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.spare import drop_spare, keep_spare, needs_spare
+from logreg_gui.text.numbers import number
 from logreg_gui.ui.runtime.analyst import Analyst
 from logreg_gui.ui.runtime.hub import Hub
 from logreg_gui.ui.runtime.notice import Notice
@@ -81,6 +82,9 @@ class Store(Hub):
         def use(chosen: dict[str, Any]) -> None:
             if session is self.session and document.source is self.document.source:
                 self.configure(**chosen)
+                # Said aloud, since it may be the very number that was there.
+                [best] = [chosen[name] for name in ("l2", "l1") if chosen.get(name) != values.get(name)]
+                self.notify(_("Cross-validation chose λ = {best}.").format(best=number(best)))
 
         if values.keys() & {"l2", "l1"}:
             self.cancel_task("cv")

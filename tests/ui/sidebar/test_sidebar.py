@@ -84,6 +84,7 @@ def test_cross_validation_chooses_the_strength(show):
     ui.choose("penalty", "L2, with")
     ui.until(lambda: ui.store.document.options.l2)
     assert ui.store.document.options.l2 == lg.fit(X, y, degree=3, l2="cv").l2
+    assert ui.messages == [f"Cross-validation chose λ = {ui.result.l2:g}."]
     assert ui.widget("penalty").currentText() == "L2 (ridge)"
 
 
