@@ -1,5 +1,6 @@
 """The Python API: `fit`, `show`, and the result that they give."""
 
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -134,10 +135,13 @@ class Result(StepResult):
         from logreg_gui.ui.app import application_for_pictures, session_of
         from logreg_gui.ui.export.design import PictureOptions
         from logreg_gui.ui.export.saving import Picture
+        from logreg_gui.ui.language import prepare_pictures
         from logreg_gui.ui.theme import DARK, LIGHT
 
         design = PictureOptions(view, "png", width, height, str(title), str(xlabel), str(ylabel))
         application_for_pictures(may_show=True)
+        if advice := prepare_pictures(self.problem.points, design):
+            warnings.warn(advice, stacklevel=2)
         session = session_of(self, pins)
         return Picture(design, DARK if dark else LIGHT, session.document, session.display)
 

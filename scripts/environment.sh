@@ -47,6 +47,13 @@ need_libraries() {
     [ -z "$missing" ] || apt_install $missing
 }
 
+# The tests draw Chinese.
+need_chinese_font() {
+    has apt-get && has dpkg || return 0
+    has fc-list && [ -n "$(fc-list :lang=zh-cn)" ] && return
+    [ -d /usr/share/fonts/truetype/wqy ] || apt_install fonts-wqy-microhei
+}
+
 find_python() {
     local python
     for python in ${PYTHON:+"$PYTHON"} python3 python3.13 python3.12 python3.11 python; do

@@ -13,9 +13,9 @@ from importlib import import_module
 
 from logreg_gui.cli import terminal
 from logreg_gui.cli.collector import collector_paused
-from logreg_gui.cli.parser import PROGRAM, Parser
+from logreg_gui.cli.parser import PROGRAM, Parser, take_language
 from logreg_gui.errors import InputError
-from logreg_gui.i18n import N_, _
+from logreg_gui.i18n import LANGUAGES, N_, _, set_language
 from logreg_gui.version import __version__
 
 COMMANDS = {
@@ -53,6 +53,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
+    chosen, words = take_language(words)
+    if chosen:
+        set_language(chosen)
+        terminal.prepare()
     name = words.pop(0) if words and words[0] in COMMANDS else "window"
     with collector_paused():
         command = import_module(f"{__name__}.{name}")
@@ -64,5 +68,7 @@ def _run(words: list[str]) -> int:
         parser = Parser(PROGRAM, about, command.EXAMPLES, COMMANDS)
     command.add_arguments(parser)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}", help=_("Show the version."))
+    about = _("The language of all text: one of {choices}. The default is the system's.")
+    parser.add_argument("--language", metavar="CODE", default=chosen, help=about.format(choices=", ".join(LANGUAGES)))
     status: int = command.run(parser.read(words))
     return status

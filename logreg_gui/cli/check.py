@@ -6,7 +6,6 @@ import io
 import json
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
 from logreg_gui.checking import Check
@@ -21,6 +20,7 @@ from logreg_gui.files.tables.writing import name_cell
 from logreg_gui.files.traces import read_trace
 from logreg_gui.i18n import _
 from logreg_gui.text.numbers import number
+from logreg_gui.text.terminal_lines import columns_of, padded, wrapped
 
 EXAMPLES = """
     logreg-gui check marks.csv thetas.csv --lr 0.001
@@ -29,7 +29,6 @@ EXAMPLES = """
     logreg-gui check marks.csv handed-in/*.txt --lr 0.001 --csv > results.csv
 """
 
-_WIDTH = 100
 _MOST_TERMS = 8
 _COLUMNS = ("file", "ok", "cause", "message", "causes", "first_bad_step")
 
@@ -84,7 +83,7 @@ def _checked(points: Dataset, name: str, given: dict[str, Any]) -> tuple[Trace, 
 
 
 def _verdict(trace: Trace, checked: CheckedTrace) -> str:
-    text, departure = fill(repr(Check.of(checked.verdict)), _WIDTH), checked.verdict.departure
+    text, departure = wrapped(repr(Check.of(checked.verdict))), checked.verdict.departure
     if departure is None or checked.right_row is None:
         return text
     step, row = departure.step, departure.row
@@ -94,9 +93,9 @@ def _verdict(trace: Trace, checked: CheckedTrace) -> str:
         _("yours at step {step:,}").format(step=step): trace.thetas[row],
         _("right at step {step:,}").format(step=step): checked.right_row,
     }
-    width, more = max(map(len, rows)), ["…"] if len(checked.right_row) > _MOST_TERMS else []
+    width, more = max(map(columns_of, rows)), ["…"] if len(checked.right_row) > _MOST_TERMS else []
     lines = [
-        f"  {name:<{width}}  θ = {', '.join([*(number(value, 6) for value in theta[:_MOST_TERMS]), *more])}"
+        f"  {padded(name, width)}  θ = {', '.join([*(number(value, 6) for value in theta[:_MOST_TERMS]), *more])}"
         for name, theta in rows.items()
     ]
     return "\n".join([text, "", *lines])

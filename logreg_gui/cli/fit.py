@@ -57,7 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _summary(result: Result, data: Data, with_diagnoses: bool = True) -> str:
-    from logreg_gui.text.summary import summarise, wrapped
+    from logreg_gui.text.summary import summarise
+    from logreg_gui.text.terminal_lines import wrapped
 
     heading = ngettext("{name}: {rows:,} row.", "{name}: {rows:,} rows.", data.rows)
     summary = summarise(result, result.diagnoses if with_diagnoses else [], result.path, as_flags)

@@ -2,16 +2,68 @@
 
 import argparse
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from textwrap import dedent, indent
 from typing import Any, NoReturn
 
 from logreg_gui.cli import terminal
 from logreg_gui.core.spelling import closest
 from logreg_gui.errors import InputError
-from logreg_gui.i18n import _
+from logreg_gui.i18n import LANGUAGES, N_, _, language_named
+from logreg_gui.text.terminal_lines import wrapped
 
 PROGRAM = "logreg-gui"
+
+# argparse's own sentences, each with ours and with what argparse fills in.
+_REFUSALS = {
+    "argument %(argument_name)s: %(message)s": (N_("argument {name}: {cause}"), "%(argument_name)s", "%(message)s"),
+    "expected one argument": (N_("expected one argument"), "", ""),
+    "ignored explicit argument %r": (N_("ignored explicit argument {name}"), "%r", ""),
+    "not allowed with argument %s": (N_("not allowed with argument {name}"), "%s", ""),
+    "the following arguments are required: %s": (N_("the following arguments are required: {name}"), "%s", ""),
+    "invalid choice: %(value)r (choose from %(choices)s)": (
+        N_("invalid choice: {name} (choose from {choices})"),
+        "%(value)r",
+        "%(choices)s",
+    ),
+}
+
+
+def _refusal(message: str) -> str:
+    if message not in _REFUSALS:
+        return message
+    ours, first, second = _REFUSALS[message]
+    return _(ours).format(name=first, cause=second, choices=second)
+
+
+@contextmanager
+def _translated_refusals() -> Iterator[None]:
+    """argparse looks its sentences up in gettext's default domain, which belongs to the host program."""
+    names = vars(argparse)
+    usual, names["_"] = names["_"], _refusal
+    try:
+        yield
+    finally:
+        names["_"] = usual
+
+
+def take_language(words: list[str]) -> tuple[str | None, list[str]]:
+    """The language of --language, and the other words. It is read first, since it words the parser of the others."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", nargs="?", const="")
+    found, others = parser.parse_known_args(words)
+    if found.language is None:
+        return None, words
+    if code := language_named(found.language):
+        return code, others
+    refusal = _("--language has to be one of {choices}, not {name!r}.")
+    raise InputError(refusal.format(choices=", ".join(LANGUAGES), name=found.language))
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return wrapped(text, width=width).splitlines()
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,7 +76,7 @@ class Parser(argparse.ArgumentParser):
             name,
             description=about,
             epilog=_("examples:") + "\n" + indent(dedent(examples).strip(), "  "),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=_Formatter,
             allow_abbrev=False,
             add_help=False,
         )
@@ -32,7 +84,8 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("-h", "--help", action="help", help=_("Show this help."))
 
     def read(self, words: Sequence[str]) -> argparse.Namespace:
-        arguments, unknown = self.parse_known_args(self._with_values_attached(words))
+        with _translated_refusals():
+            arguments, unknown = self.parse_known_args(self._with_values_attached(words))
         if flags := [word.partition("=")[0] for word in unknown if word.startswith("-") and word != "-"]:
             names = [flag[2:].replace("-", "_") for flag in self._option_string_actions if flag.startswith("--")]
             if guess := closest(flags[0].lstrip("-").replace("-", "_"), names):

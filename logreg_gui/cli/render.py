@@ -63,9 +63,12 @@ def run(arguments: argparse.Namespace) -> int:
     from logreg_gui.ui.app import application_for_pictures  # only now, as Qt is slow to import
     from logreg_gui.ui.export.figure import Figure
     from logreg_gui.ui.export.saving import save_figure
+    from logreg_gui.ui.language import prepare_pictures
     from logreg_gui.ui.theme import DARK, LIGHT
 
     application_for_pictures(may_show=False)
+    if advice := prepare_pictures(document.points, design):
+        terminal.complain(advice)
     figure, shares = Figure(design, DARK if arguments.theme == "dark" else LIGHT), [0.0]
     drawing = _("Drawing {name} …").format(name=output)
     with terminal.progress(lambda: f"{drawing} {percent(shares[-1])}" if shares[-1] else drawing):

@@ -9,7 +9,9 @@ from time import monotonic
 from typing import TextIO
 
 from logreg_gui.core.interrupt import cancellable
+from logreg_gui.i18n import LANGUAGES, language
 from logreg_gui.text.numbers import printable
+from logreg_gui.text.terminal_lines import columns_of, padded
 
 INTERRUPTED = 130  # what a shell reports after Ctrl-C
 
@@ -25,10 +27,11 @@ _PLAIN_SIGNS = {
 
 
 def prepare() -> None:
-    """Let no character be a reason to fail."""
+    """Let no character be a reason to fail. A stream whose encoding lacks the language's letters gets UTF-8."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            has_letters = LANGUAGES[language()].encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding=None if has_letters else "utf-8", errors="backslashreplace")
 
 
 def spell(text: str, stream: TextIO | None = None) -> str:
@@ -74,10 +77,13 @@ def progress(describe: Callable[[], str]) -> Iterator[None]:
 
     def draw(text: str) -> None:
         nonlocal width
-        text = printable(spell(text, stream))[: (os.get_terminal_size(stream.fileno()).columns or 80) - 2]
-        stream.write(f"\r{text.ljust(width)}\r")
+        room = (os.get_terminal_size(stream.fileno()).columns or 80) - 2
+        text = printable(spell(text, stream))[:room]
+        while columns_of(text) > room:
+            text = text[:-1]
+        stream.write(f"\r{padded(text, width)}\r")
         stream.flush()
-        width = len(text) + 2  # Ctrl-C is echoed as two more characters
+        width = columns_of(text) + 2  # Ctrl-C is echoed as two more characters
 
     def redraw_if_due() -> bool:
         nonlocal due

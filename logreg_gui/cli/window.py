@@ -41,8 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Input is checked before Qt is imported, which is slow, unless reading it would keep the window waiting."""
+    """Input is checked before the slow import of the widgets, unless reading it would keep the window waiting."""
     sys.setswitchinterval(SWITCH_SECONDS)
+    with collector_paused():
+        from logreg_gui.ui.runtime.settings import settle_language
+    settle_language(arguments.language)
+    terminal.prepare()
     given = given_options(arguments)
     if is_lesson(Path(arguments.data or "")):
         return _run_lesson(Path(arguments.data), [*given, *given_columns(arguments)])

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from textwrap import fill
 from typing import Any
-from unicodedata import combining, east_asian_width
 
 import numpy as np
 
@@ -17,8 +15,8 @@ from logreg_gui.text.diagnoses import Diagnosis
 from logreg_gui.text.ending import ending_sentences
 from logreg_gui.text.numbers import clipped, polynomial, printable
 from logreg_gui.text.scores import score_lines, setting_sentences, solver_sentence
+from logreg_gui.text.terminal_lines import columns_of, wrapped
 
-_WIDTH = 100
 _TERMS_IN_AN_EQUATION = 5  # the table below it has them all
 _MOST_ROWS = 101
 
@@ -109,11 +107,6 @@ def equations(result: StepResult, most_terms: int | None = None) -> list[str]:
     return [*lines, form.format(names[-1], 0)] if model.has_reference else lines
 
 
-def wrapped(text: str, indent: str = "") -> str:
-    """In lines for a terminal, of which all but the first are indented. Code and flags are never broken."""
-    return fill(text, _WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
-
-
 def _tags(name: str, texts: Iterable[str]) -> str:
     from html import escape  # a terminal has no use for its table of entities
 
@@ -123,14 +116,10 @@ def _tags(name: str, texts: Iterable[str]) -> str:
 
 def _aligned(rows: Sequence[Sequence[str]], left: int) -> list[str]:
     """The first `left` columns are words; the others are numbers, set to the right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, cell: str) -> str:
-        gap = " " * (widths[place] - _width(cell))
+        gap = " " * (widths[place] - columns_of(cell))
         return cell + gap if place < left else gap + cell
 
     return ["   ".join(padded(*entry) for entry in enumerate(row)).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)

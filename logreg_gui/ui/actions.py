@@ -1,5 +1,6 @@
 """Every command of the Edit, Run and View menus, with its key. Buttons trigger these same actions."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -42,6 +43,8 @@ def make_action(
     """`keys` are parted by spaces. The action belongs to the window, so its keys work with the menu bar hidden."""
     action = QAction(text, window)
     action.setObjectName(name)
+    if "(&" in text:  # a Chinese access key, which is for menus alone
+        action.setIconText(re.sub(r"\(&.\)", "", text))
     action.setShortcuts([QKeySequence(key) for key in keys.split()])
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     tip = tip or action.iconText()

@@ -27,6 +27,7 @@ from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.session import Session
 from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.settings import settle_language
 from logreg_gui.ui.theme import LIGHT
 
 if TYPE_CHECKING:
@@ -137,6 +138,7 @@ def open_window(session: Session, result_type: type[StepResult] = StepResult) ->
 
 def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], result_type: type[StepResult]) -> "Window":
     """`options` may also hold the `weights` and the `threshold`."""
+    settle_language()
     options = dict(options)
     weights, threshold = options.pop("weights", None), checked("threshold", options.pop("threshold", 0.5))
     if (X is None) != (y is None):
@@ -154,6 +156,7 @@ def show_points(X: Any, y: Any, block: bool | None, options: dict[str, Any], res
 def show_result(
     result: StepResult, block: bool | None, result_type: type[StepResult], pins: OtherRuns = ()
 ) -> "Window":
+    settle_language()
     return _show(session_of(result, pins), block, result_type)
 
 

@@ -56,6 +56,7 @@ def _about() -> str:
     about = escape(_("A playground for logistic regression, under the MIT licence."))
     lead = f"<h3>logreg-gui {__version__}</h3><p>{about}</p>"
     credits[_("Inter typeface")] = _("The Inter Project Authors. SIL Open Font License.")
+    credits[_("Chinese translation")] = _("Made by a language model, and not reviewed by a native speaker.")
     return lead + _table(_("Credits"), credits)
 
 

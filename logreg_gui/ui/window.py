@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlide
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.files.lessons import is_lesson
+from logreg_gui.i18n import set_language
 from logreg_gui.state.session import Session
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.ui.actions import Actions
@@ -19,6 +20,7 @@ from logreg_gui.ui.appearance import Appearance
 from logreg_gui.ui.export.menu import export_menu, export_view
 from logreg_gui.ui.files.menu import FileMenu
 from logreg_gui.ui.help import help_menu
+from logreg_gui.ui.language import LanguageMenu, prepare_language
 from logreg_gui.ui.layout import Workspace
 from logreg_gui.ui.lessons.menu import LessonMenu
 from logreg_gui.ui.runtime.guard import guarded
@@ -40,10 +42,15 @@ class Window(QMainWindow):
         """`result_type` is what `result` gives a script. It is passed in because the API lies above the window."""
         super().__init__()
         self._result_type = result_type
-        self.store = store = Store(session, self)
         self.is_closed = False
         self._before_presenting: Qt.WindowState | None = None
         self.setWindowIcon(icon("app", size=128))
+        self._build(session)
+        self._restore_geometry()
+
+    def _build(self, session: Session) -> None:
+        advice = prepare_language()
+        self.store = store = Store(session, self)
         appearance = Appearance(self, store)
         appearance.apply()
         self.commands = Actions(self, store)
@@ -56,13 +63,45 @@ class Window(QMainWindow):
         self.setCentralWidget(self.page)
         self.commands.view_menu.addMenu(appearance.menu)
         self.commands.view_menu.addMenu(appearance.sizes_menu)
+        self.commands.view_menu.addMenu(LanguageMenu(self, store, advice, self._speak).menu)
         menus = self.commands.edit_menu, self.commands.run_menu, self.commands.view_menu
         for menu in (self.files.menu, *menus, self.lessons.menu, help_menu(self)):
             self.menuBar().addMenu(menu)
-        self._restore_geometry()
         self.page.plane.view.setFocus()
         store.changed.connect(self._follow)
         self._follow(store.snapshot)
+
+    def _speak(self, code: str) -> bool:
+        """Build all that is in the window anew, in another language, around the same work and the same lesson."""
+        if not self._may_stop():
+            return False
+        guide = self.lessons.guide if self.store.snapshot.guided else None
+        lesson, page = (guide.lesson, guide.index) if guide else (None, 0)
+        self._stop()
+        session, files = self.store.own_session, self.files
+        for action in self.actions():
+            self.removeAction(action)
+        self.removeEventFilter(files)
+        self.menuBar().clear()
+        for child in self.children():
+            if child not in (self.menuBar(), self.layout()):
+                child.deleteLater()
+        set_language(code)
+        self._build(session)
+        self.files.autosave.take_over(files.autosave)
+        if lesson is not None and lesson.number is not None:
+            self.lessons.guide.begin(lesson.number)
+        elif lesson is not None:
+            self.lessons.guide.resume(lesson, page)
+        return True
+
+    def _may_stop(self) -> bool:
+        return self.store.finish_tasks() and self.lessons.may_close()
+
+    def _stop(self) -> None:
+        self.lessons.leave()
+        self.store.stop()
+        self.files.close()
 
     @property
     def result(self) -> StepResult | None:
@@ -153,15 +192,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """It never asks: unsaved work is offered back at the next start. A file that is being written is finished."""
-        if not self.is_closed and not (self.store.finish_tasks() and self.lessons.may_close()):
+        if not self.is_closed and not self._may_stop():
             event.ignore()  # so that the banner can say what was not saved
             return
         if not self.is_closed:
             self.is_closed = True
             if self._before_presenting is None:
                 settings().setValue("geometry", self.saveGeometry())
-            self.lessons.leave()
-            self.store.stop()
-            self.files.close()
+            self._stop()
             self.closed.emit()
         event.accept()

@@ -15,7 +15,7 @@ from logreg_gui.errors import InputError
 from logreg_gui.files.atomic import stamp_of
 from logreg_gui.files.lessons.parse import page_keys, parse_lesson
 from logreg_gui.files.lessons.wording import reworded
-from logreg_gui.i18n import _
+from logreg_gui.i18n import _, language
 from logreg_gui.state.lessons.errors import blaming
 from logreg_gui.state.lessons.lesson import Lesson
 from logreg_gui.state.lessons.staging import rehearse
@@ -36,7 +36,7 @@ def _bundled_documents() -> list[dict[str, Any]]:
 
 
 def bundled_titles() -> list[str]:
-    return [_(document["title"]) for document in _bundled_documents()]
+    return [_(title) for title in (document["title"] for document in _bundled_documents())]
 
 
 def bundled_keys(number: int) -> tuple[str, list[str]]:
@@ -44,9 +44,13 @@ def bundled_keys(number: int) -> tuple[str, list[str]]:
     return bundled_paths()[number - 1].stem.partition("-")[2], page_keys(_bundled_documents()[number - 1])
 
 
-@cache
 def bundled_lesson(number: int) -> Lesson:
     """In the user's language. `number` counts from 1."""
+    return _translated_lesson(number, language())
+
+
+@cache
+def _translated_lesson(number: int, code: str) -> Lesson:
     lesson = parse_lesson(reworded(_bundled_documents()[number - 1], _))
     return _keyed(replace(lesson, number=number), *bundled_keys(number))
 

@@ -13,6 +13,7 @@ from logreg_gui.i18n import _
 from logreg_gui.state.lessons.quantities import check_name, worded
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.text.numbers import printable
+from logreg_gui.text.terminal_lines import WIDE
 
 MAX_BLOCKS = 24
 # Every other rule of Markdown is off, so there is no HTML, image or link to refuse.
@@ -20,12 +21,14 @@ _MARKDOWN = MarkdownIt("zero").enable("list").use(dollarmath_plugin, allow_space
 _MARKDOWN.disable("math_block")  # $$…$$ may also stand in the middle of a line
 _MATHS = "\ufffc"  # holds a formula's place in its sentence
 # Between dollars that are money: punctuation first, as in "($)/($)", or a word that no sign joins to its neighbours.
-_PROSE = re.compile(r"^[),;:/]|(?<![-+=<>/*^_])\s[^\W\d_]{2,}\b(?!\s*[-+=<>/*^_])")
+_PROSE = re.compile(rf"^[),;:/]|(?<![-+=<>/*^_])\s[^\W\d_]{{2,}}\b(?!\s*[-+=<>/*^_])|[{WIDE}]")
+# Chinese has no spaces, so the end of a line in the file is not one.
+_BREAK_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])(\**)[ \t]*\n\s*(?=\**[{WIDE}])")
 # Between double quotes TOML has turned \theta into a tab and “heta”.
 _LOST_BACKSLASH = r"[\x00-\x09\x0b-\x1f][a-z]"
 _FORMULA = re.compile(r"\$\$(.*?)\$\$", re.DOTALL)
 # Markdown's own emphasis would lean a*b*c and __init__, and fails after Chinese punctuation.
-_EMPHASIS = re.compile(r"\*\*(?=\S)(.+?)\*\*|(?<![\w*])\*(?=[^\s*])([^*]+)(?<=\S)\*(?!\w)")
+_EMPHASIS = re.compile(rf"\*\*(?=\S)(.+?)\*\*|(?<![^\W{WIDE}])(?<!\*)\*(?=[^\s*])([^*]+)(?<=\S)\*(?![^\W{WIDE}])")
 _LIVE = re.compile(r"\{([A-Za-z][\w.]*)(?::([1-9]))?\}")
 # A short equation reads badly when a line breaks inside it.
 _UNBREAKABLE = re.compile(r"(?<=[=≈≥≤<>−/]) | (?=[=≈≥≤<>+−×/] )|(?<=\(\w [+×]) |(?<=\blog) (?=\w\b)")
@@ -100,7 +103,7 @@ def parse_paragraph(source: str) -> Paragraph:
     if "$$" in source:
         raise InputError(_("A formula needs $$ at both ends, and cannot stand in a choice or a live line."))
     _check_backslashes(source, r"\$[^$\s]*" + _LOST_BACKSLASH)
-    source = printable(" ".join(source.replace(_MATHS, "").split()))
+    source = printable(" ".join(_BREAK_IN_CHINESE.sub(r"\1", source).replace(_MATHS, "").split()))
     tokens = _MARKDOWN.parseInline(source)[0].children or []
     formulas = (token.content for token in tokens if _is_maths(token))
     sentence = "".join(_MATHS if _is_maths(token) else token.markup + token.content + token.markup for token in tokens)
@@ -110,7 +113,8 @@ def parse_paragraph(source: str) -> Paragraph:
         for at, words in enumerate((part or "").split(_MATHS)):
             if at:
                 phrases.append(Phrase(next(formulas), maths=True))
-            phrases += _phrases(words, bold=place % 3 == 1, italic=place % 3 == 2)
+            leans = place % 3 == 2 and not re.search(f"[{WIDE}]", words)  # Chinese has no italics
+            phrases += _phrases(words, bold=place % 3 > 0 and not leans, italic=leans)
     return tuple(phrases)
 
 

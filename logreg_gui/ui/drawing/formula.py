@@ -15,7 +15,9 @@ from PySide6.QtSvg import QSvgRenderer
 from logreg_gui.errors import InputError
 from logreg_gui.i18n import N_, _
 from logreg_gui.text.numbers import clipped
+from logreg_gui.text.terminal_lines import WIDE, has_chinese
 from logreg_gui.ui.drawing.paint import device_scale
+from logreg_gui.ui.theme import LIGHT
 
 _EM = 16  # the type size in the SVG's own units
 _MOST_CHARACTERS = 600
@@ -30,6 +32,7 @@ _MACROS = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOpera
 # Only bare shapes reach Qt, which would follow an <image> or a url() to a file.
 _SHAPES = {"path", "rect", "line", "ellipse"}
 _GEOMETRY = {"d", "x", "y", "width", "height", "x1", "x2", "y1", "y2", "cx", "cy", "rx", "ry", "stroke-width"}
+_SQUARE = {"width": "0.75em", "height": "0.64em", "depth": "0.11em"}  # ziamath takes an em as 4/3 of the type size
 _one_at_a_time = Lock()  # ziamath reads all its glyphs through one cursor
 
 
@@ -41,6 +44,7 @@ class Formula:
     width: float
     height: float
     ascent: float
+    characters: tuple[tuple[str, float, float, float], ...] = ()  # Chinese ones, each with its square: left, top, side
 
 
 @lru_cache(512)
@@ -95,13 +99,31 @@ def _layout(latex: str, inline: bool) -> ElementTree.Element:
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
     # It would space the halves of := apart, and a sign after = as if it were a subtraction.
     latex = re.sub(r"=\s*-", "= {-}", latex).replace(":=", r"\coloneq ")
-    if _layout_work(ElementTree.fromstring(ziamath.zmath.tex2mml(latex, inline))) > _MOST_WORK:
+    tree = ElementTree.fromstring(ziamath.zmath.tex2mml(latex, inline))
+    if _layout_work(tree) > _MOST_WORK:
         raise InputError(_(_TOO_DEEP))
-    math = ziamath.Latex(latex, size=_EM, inline=inline)
+    if has_chinese(latex):
+        math = ziamath.Math(_with_room_for_chinese(tree), size=_EM)
+    else:
+        math = ziamath.Latex(latex, size=_EM, inline=inline)
     if unknown := re.search(r"\\[a-zA-Z]+", " ".join(math.mathml.itertext())):
         raise InputError(_("{command} is not a known command.").format(command=unknown[0]))
     drawing: ElementTree.Element = math.svgxml()
     return drawing
+
+
+def _with_room_for_chinese(tree: ElementTree.Element) -> ElementTree.Element:
+    """ziamath's font has no Chinese. Each character becomes a square, whose colour is its code, for Qt to draw in."""
+    for element in [element for element in tree.iter() if has_chinese(element.text or "")]:
+        for piece in filter(None, re.split(f"([{WIDE}])", element.text or "")):
+            if has_chinese(piece):
+                ElementTree.SubElement(element, "mspace", _SQUARE, mathbackground=f"#{ord(piece):06x}")
+                # A space after it would recolour the last shape that was drawn, so that is an empty one.
+                ElementTree.SubElement(element, "mspace", mathbackground="black")
+            else:
+                ElementTree.SubElement(element, element.tag, element.attrib).text = piece
+        element.tag, element.text = "mrow", None
+    return tree
 
 
 def _layout_work(element: ElementTree.Element) -> float:
@@ -114,16 +136,21 @@ def _layout_work(element: ElementTree.Element) -> float:
 
 def _plain_shapes(drawing: ElementTree.Element) -> Formula:
     box = drawing.attrib["viewBox"]
-    top, width, height = (float(value) / _EM for value in box.split()[1:])
+    left, top, width, height = (float(value) / _EM for value in box.split())
     if not (0 < width <= _LARGEST[0] and 0 < height <= _LARGEST[1]):
         raise InputError(_("It is too large.") if width > 0 and height > 0 else _("It shows nothing."))
     svg = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=box)
+    characters = []
     for shape in drawing.iter():
-        if shape.tag in _SHAPES:
+        code = re.fullmatch("#(0[0-3][0-9a-f]{4})", shape.get("fill", ""))
+        if shape.tag == "rect" and code and has_chinese(character := chr(int(code[1], 16))):
+            x, y, side = (float(shape.attrib[name]) / _EM for name in ("x", "y", "width"))
+            characters.append((character, x - left, y - top, side))
+        elif shape.tag in _SHAPES:
             kept = {name: value for name, value in shape.attrib.items() if name in _GEOMETRY}
             outlined = shape.get("stroke", "none") != "none"
             ElementTree.SubElement(svg, shape.tag, kept | ({"stroke": "black", "fill": "none"} if outlined else {}))
-    return Formula(ElementTree.tostring(svg), width, height, -top)
+    return Formula(ElementTree.tostring(svg), width, height, -top, tuple(characters))
 
 
 @lru_cache(128)
@@ -133,6 +160,10 @@ def _image(formula: Formula, colour: str, size: float, ratio: float) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         QSvgRenderer(QByteArray(formula.svg)).render(painter, area)
+        for character, *square in formula.characters:
+            left, top, side = (length * size * ratio for length in square)
+            painter.setFont(LIGHT.font(0.92 * side))
+            painter.drawText(QPointF(left + 0.04 * side, top + 0.85 * side), character)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(image.rect(), QColor(colour))
     image.setDevicePixelRatio(ratio)

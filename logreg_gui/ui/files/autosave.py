@@ -88,6 +88,12 @@ class Autosave(QObject):
                 return False
         return True
 
+    def take_over(self, closed: "Autosave") -> None:
+        """Go on with the copy of the work on screen, which would otherwise be offered back as if it were lost."""
+        if (earlier := closed._copies.get(self._work)) and (copy := _Copy.claim(earlier.path)):
+            self._claimed.append(copy)
+            self._copies[self._work] = copy
+
     def close(self) -> None:
         """The worker has stopped, so what is still due is written here, with the steps taken since the last edit."""
         self._is_closed = True

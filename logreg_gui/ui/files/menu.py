@@ -29,7 +29,7 @@ class FileMenu(QObject):
         super().__init__(window)
         self._window, self._store = window, store
         self.opener, self._saver = Opener(window, store), Saver(window, store)
-        self._autosave = Autosave(window, store, self.opener)
+        self.autosave = Autosave(window, store, self.opener)
         make = partial(make_action, window)
         self._recent = QMenu(_("Open &recent"), window, toolTipsVisible=True)
         self._columns = make(
@@ -39,7 +39,7 @@ class FileMenu(QObject):
             QMenu(_("&File"), window),
             make("open", _("&Open…"), self.ask_and_open, "Ctrl+O", _("Open a table, a project or a lesson")),
             self._recent,
-            self._autosave.menu,
+            self.autosave.menu,
             make("paste", _("&Paste a table"), self._paste, "Ctrl+V", _("Open the cells copied from a spreadsheet")),
             self._columns,
             None,
@@ -57,7 +57,7 @@ class FileMenu(QObject):
                 _("Find the mistake in your own θ trace"),
             ),
             None,
-            make("quit", _("&Quit"), window.close, "Ctrl+Q"),
+            make("quit", _("&Quit"), window.close, "Ctrl+Q Ctrl+W"),
         )
         self.menu.aboutToShow.connect(self._refresh)
         window.setAcceptDrops(True)
@@ -86,12 +86,12 @@ class FileMenu(QObject):
         self.opener.switch_columns(choice)
 
     def close(self) -> None:
-        self._autosave.close()
+        self.autosave.close()
         self.opener.close()
 
     def _refresh(self) -> None:
         self._columns.setVisible(self._store.document.source.table is not None)
-        self._autosave.fill_menu()
+        self.autosave.fill_menu()
         self._recent.clear()
         paths = recent_files()
         names = [path.name for path in paths]
@@ -121,7 +121,7 @@ class FileMenu(QObject):
             self._store.notify(message.format(name=Path(origins[0]).name))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Close and not self._autosave.may_close():
+        if event.type() == QEvent.Type.Close and not self.autosave.may_close():
             event.ignore()
             return True
         if not isinstance(event, QDropEvent) or not (origins := _contents(event.mimeData())):

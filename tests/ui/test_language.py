@@ -1,0 +1,96 @@
+"""View ▸ Language, and what it takes to draw Chinese."""
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QAction
+
+import logreg_gui as lg
+from logreg_gui import i18n
+from logreg_gui.ui import language
+from logreg_gui.ui.drawing.formula import formula_image, typeset
+from logreg_gui.ui.files.autosave import recovery_folder
+
+X, Y = [[0, 0], [1, 2], [2, 1], [3, 3], [1, 1], [2, 2]], [0, 0, 1, 1, 1, 0]
+
+
+@pytest.fixture(autouse=True)
+def english_qt(qapp):
+    yield
+    i18n.set_language("en")
+    language.prepare_language()
+
+
+@pytest.fixture
+def no_font(monkeypatch):
+    monkeypatch.setattr(language, "chinese_fonts", list)
+
+
+def choose(qtbot, window, code):
+    window.findChild(QAction, f"language:{code}").trigger()
+    qtbot.wait(30)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def menus(window):
+    return [action.text() for action in window.menuBar().actions()]
+
+
+def banners(window):
+    return " ".join(banner.notice.text for banner in window.page.banners.shown)
+
+
+def test_a_change_of_language_keeps_the_work_and_is_remembered(show, qtbot):
+    window = show(X, Y).window
+    window.findChild(QAction, "step").trigger()
+    window.findChild(QAction, "select-all").trigger()
+    window.findChild(QAction, "delete").trigger()
+    window.findChild(QAction, "undo").trigger()
+    window.configure(l2=2)
+    document, english = window.store.document, menus(window)
+    choose(qtbot, window, "zh_CN")
+    assert menus(window)[0] == "文件(&F)" and len(menus(window)) == len(english)
+    assert QCoreApplication.translate("QPlatformTheme", "Cancel") == "取消"
+    assert window.store.document is document and len(window.findChildren(QAction, "step")) == 1
+    assert banners(window) == "" and len(list(recovery_folder().glob("*.logreg"))) <= 1
+    window.findChild(QAction, "undo").trigger()
+    assert window.store.document.options.l2 == 0
+    i18n.set_language("en")
+    assert menus(show().window)[0] == "文件(&F)"
+    choose(qtbot, window, "system")
+    assert menus(window) == english and QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel"
+
+
+def test_a_lesson_stays_at_its_page(show, qtbot):
+    window = show(X, Y).window
+    window.lessons.guide.begin(3)
+    qtbot.waitUntil(lambda: window.lessons.guide.lesson is not None, timeout=20_000)
+    window.lessons.guide.forward()
+    qtbot.waitUntil(lambda: window.lessons.guide.index == 1, timeout=20_000)
+    choose(qtbot, window, "zh_CN")
+    qtbot.waitUntil(lambda: window.lessons.guide.lesson is not None, timeout=20_000)
+    assert (window.lessons.guide.lesson.number, window.lessons.guide.index) == (3, 1)
+    window.lessons.leave()
+    assert window.points[0].tolist() == X
+
+
+def test_without_a_font_the_window_stays_english_and_says_which_to_install(show, qtbot, no_font):
+    i18n.set_language("zh_CN")
+    window = show().window
+    assert menus(window)[0] == "&File" and "Noto Sans CJK SC" in banners(window)
+    choose(qtbot, window, "zh_CN")
+    assert menus(window)[0] == "&File"
+
+
+def test_chinese_names_without_a_font_get_the_same_advice(show, no_font):
+    labels = ["及格" if label else "不及格" for label in Y]
+    assert "Noto Sans CJK SC" in banners(show(X, labels).window)
+    with pytest.warns(UserWarning, match="Noto Sans CJK SC"):
+        lg.fit(X, labels).plot("plane")
+
+
+def test_a_formula_draws_each_chinese_character_in_a_square_of_its_own():
+    formula = typeset(r"\text{几率 a} = x_{\text{正}}")
+    (first, left, _top, side), second, script = formula.characters
+    assert (first, second[0], script[0]) == ("几", "率", "正")
+    assert second[1] == pytest.approx(left + side, abs=0.01) and script[3] < side
+    assert formula_image(r"\text{几}", "black") != formula_image(r"\text{率}", "black")
