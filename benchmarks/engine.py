@@ -229,6 +229,9 @@ MEMORY_ROWS = {
     "1,000,000 × 2, gd": case(clouds, 1_000_000, solver="gd", steps=20),
     "100,000 × 100": case(wide, 100_000, 100),
     "100,000 × 100, L1": case(wide, 100_000, 100, l1=1000),
+    "10,000 × 30": case(wide, 10_000, 30),
+    "10 classes, 20,000 × 50": case(wide, 20_000, 50, 10, l2=1),
+    "10 classes, 5,000 × 400": case(wide, 5000, 400, 10, l2=1),
     "degree 6, 200,000": case(clouds, 200_000, degree=6),
     "categories, 100,000": case(with_levels, 100_000, 30, categorical=[0, 1, 2]),
 }

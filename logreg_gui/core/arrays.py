@@ -1,25 +1,24 @@
 """Array types, and the means to keep a pass over the points inside the cache."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextvars import copy_context
+from collections.abc import Iterator, Sequence
 from math import prod
 from threading import local
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from logreg_gui.core.interrupt import checkpoint
+from logreg_gui.core.threads import LONG_READ, shared_out
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Item = TypeVar("Item")
-Returned = TypeVar("Returned")
 
 BLOCK = 8192
 
 _scratch = local()
+_NOTHING = np.empty(0), np.empty(0)
 
 
 def scratch(name: str, shape: tuple[int, ...]) -> Floats:
@@ -27,23 +26,24 @@ def scratch(name: str, shape: tuple[int, ...]) -> Floats:
 
     A pass that made new arrays for each block would spend much of its time having their pages mapped.
     """
-    held: dict[str, Any] = vars(_scratch)
-    array: Floats | None = held.get(name)
-    if array is None or array.shape != shape:
+    held: dict[str, tuple[Floats, Floats]] = vars(_scratch)
+    store, array = held.get(name, _NOTHING)
+    if array.shape != shape:
         size = prod(shape)
-        store: Any = None if array is None else array.base
-        array = held[name] = (np.empty(size) if store is None or store.size < size else store)[:size].reshape(shape)
+        store = store if store.size >= size else aligned((size,))
+        array = store[:size].reshape(shape)
+        held[name] = store, array
     return array
 
 
-def in_halves(work: Callable[[Sequence[Item]], Returned], items: Sequence[Item]) -> tuple[Returned, Returned]:
-    """Each half on a thread of its own, as numpy lets go of Python's lock. Fixed halves keep the rounding fixed."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    middle = len(items) // 2
-    with ThreadPoolExecutor(1) as pool:
-        second = pool.submit(copy_context().run, work, items[middle:])
-        return work(items[:middle]), second.result()
+def aligned(shape: tuple[int, ...]) -> Floats:
+    """An empty array that, if it is long, starts on a cache line. That saves a tenth of the time of a pass."""
+    size = prod(shape)
+    if size < BLOCK:
+        return np.empty(shape)
+    store = np.empty(size + 8)
+    start = -store.__array_interface__["data"][0] % 64 // 8
+    return store[start : start + size].reshape(shape)
 
 
 def sum_of_squares(X: Floats) -> float:
@@ -53,8 +53,14 @@ def sum_of_squares(X: Floats) -> float:
         return float(np.vdot(values, values))
     rest = len(values) % BLOCK
     pieces = values[rest:].reshape(-1, BLOCK)
+
+    def squares(places: Sequence[int]) -> float:
+        part = pieces[places[0] : places[-1] + 1]
+        return float(np.vecdot(part, part).sum())
+
     with np.errstate(all="ignore"):
-        return float(np.vecdot(pieces, pieces).sum() + np.vdot(values[:rest], values[:rest]))
+        parts = shared_out(squares, range(len(pieces)), len(values) > LONG_READ)
+        return sum(parts) + float(np.vdot(values[:rest], values[:rest]))
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:

@@ -255,9 +255,11 @@ class Problem:
             return None
         to_working = np.eye(len(self.terms)) if basis is self.basis else change_of_basis(basis, self.basis)
         to_working[:, 0] *= self.intercept_penalty
+        diagonal = to_working.diagonal()
+        ridge = diagonal if np.count_nonzero(to_working) == np.count_nonzero(diagonal) else to_working
         return Penalty(
-            ridge=to_working * sqrt(self.l2 / self.total_weight) if self.l2 else None,
-            lasso=to_working.diagonal() * (self.l1 / self.total_weight) if self.l1 else None,
+            ridge=ridge * sqrt(self.l2 / self.total_weight) if self.l2 else None,
+            lasso=diagonal * (self.l1 / self.total_weight) if self.l1 else None,
         )
 
     def sample(self, size: int) -> Ints:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, blocks, in_halves, sum_of_squares
+from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
 from logreg_gui.core.data.dataset import MAX_COORDINATE, Dataset, Feature, check_size, unnamed_features
+from logreg_gui.core.threads import LONG_READ, shared_out
 from logreg_gui.errors import InputError
 from logreg_gui.files.array_columns import ArrayColumn, columns_of, encoded_labels, has_masked_values
 from logreg_gui.i18n import _, ngettext
@@ -135,10 +136,7 @@ def _copy(array: np.ndarray[Any, Any]) -> Floats:
             copy[part] = array[part]
 
     parts = list(blocks(len(array), max(256, 32768 // array.shape[1])))
-    if array.size > 4_000_000:
-        in_halves(fill, parts)
-    else:
-        fill(parts)
+    shared_out(fill, parts, array.size > LONG_READ)
     return copy
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, aligned, blocks
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.reduction import Reduction, reduce_terms
 from logreg_gui.core.model.terms import Terms
@@ -82,7 +82,7 @@ class Basis:
 
     def design(self, X: Floats, out: Floats | None = None) -> Floats:
         """`expand` for the training points, where a constant term is exactly 0 so that θ ignores it."""
-        A = np.empty((len(self.terms), len(X))) if out is None else out
+        A = aligned((len(self.terms), len(X))) if out is None else out
         for block in blocks(len(X), 2 * self.block_size):
             self._expand(X[block], A[:, block], self.constant)
         return A

@@ -1,7 +1,8 @@
 """The design matrix A: every term of every training point, with a column for each point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,12 @@ import numpy as np
 from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, rows_of, scratch
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.basis import Basis
+from logreg_gui.core.threads import shared_out
 
 _SMALL = 1 << 19  # numbers; storing so few costs nothing
-_LONGEST_BLOCK = 9984  # BLAS shares a longer dot product between threads, which crawl on a busy machine
+_LONGEST_BLOCK = 25_600
+_LARGE = 1_000_000  # numbers; from here on, the matrices of a search have to fit beside them
+_SCRATCH = 700_000  # numbers that the blocks of two threads take
 _LARGEST_SHIFT = 30  # in units of a feature's spread; centring after a product loses this factor of its precision
 
 
@@ -46,6 +50,8 @@ class Design:
     constant: tuple[int, ...] = ()  # terms that are 0 throughout
     shortcut: ScaledFeatures | None = None
     has_products: bool = False
+    spare: float = inf  # how many numbers may be kept beside it
+    longest_block: int = _LONGEST_BLOCK
 
     @classmethod
     def stored(cls, A: Floats, constant: tuple[int, ...] = ()) -> "Design":
@@ -54,26 +60,36 @@ class Design:
     @classmethod
     def of(cls, basis: Basis, X: Floats, may_store: bool = True) -> "Design":
         """Together with X, the design takes less than 1.5 times the size of A."""
-        terms = len(basis.terms)
-        if terms * len(X) <= _SMALL or (may_store and X.shape[1] < 0.3 * terms):
+        terms, has_products = len(basis.terms), bool(basis.terms.products)
+        size = terms * len(X)
+        is_small = size <= (_SMALL if terms <= 16 or has_products else _SMALL // 4)
+        is_stored = is_small or (may_store and X.shape[1] + 3 < 0.4 * terms)
+        spare = inf if size < _LARGE else (0.45 if is_stored else 1.45) * size - X.size - _SCRATCH
+        if is_stored:
             A = basis.design(X)
-            return cls(terms, len(X), lambda chosen: A[:, chosen], basis.constant, None, bool(basis.terms.products))
+            return cls(terms, len(X), lambda chosen: A[:, chosen], basis.constant, None, has_products, spare)
 
         def columns(chosen: slice | Ints) -> Floats:
             rows = X[chosen] if isinstance(chosen, slice) else rows_of(X, chosen)
             return basis.design(rows, scratch("terms", (terms, len(rows))))
 
-        return cls(terms, len(X), columns, basis.constant, _scaled_features(basis, X), bool(basis.terms.products))
+        longest = min(_LONGEST_BLOCK, max(256, len(X) // 16))  # a block's terms stay a small part of the whole
+        return cls(terms, len(X), columns, basis.constant, _scaled_features(basis, X), has_products, spare, longest)
 
     @property
     def block_size(self) -> int:
         """How many points' terms fit the cache together."""
-        return min(_LONGEST_BLOCK, max(512, 16 * BLOCK // self.terms // 64 * 64))
+        return min(self.longest_block, max(512, 16 * BLOCK // self.terms))
+
+    @property
+    def room(self) -> float:
+        """How many numbers may still be kept beside it and its samples."""
+        return self.spare - self.terms * sum(self._samples)
 
     def sample(self, size: int) -> "Sample":
         """About `size` of the points, evenly spread and always the same."""
         if size not in self._samples:
-            run = 1 if size < 5000 else 8  # neighbours are read from memory together
+            run = 1 if size < 2000 else min(size // 500, 32)  # neighbours are read from memory together
             places, stretch = np.arange(size // run), self.count // (size // run)
             # Multiples of the golden ratio fall in no rhythm that a table's rows could share.
             offsets = (places * 2654435769 & 0xFFFFFFFF) * (stretch - run + 1) >> 32
@@ -85,9 +101,17 @@ class Design:
                 chosen = np.concatenate([inner, rim])
                 weights = np.repeat([(self.count - len(rim)) / len(inner), 1.0], [len(inner), len(rim)])
             A = np.empty((self.terms, len(chosen)))
-            for block in blocks(len(chosen), self.block_size):
-                A[:, block] = self.columns(chosen[block])
-            self._samples[size] = Sample(chosen, weights, Design.stored(A, self.constant))
+
+            def fill(parts: Sequence[slice]) -> None:
+                for block in parts:
+                    A[:, block] = self.columns(chosen[block])
+
+            shared_out(fill, list(blocks(len(chosen), self.block_size)), A.size > _SMALL // 2)
+            self._samples[size] = Sample(
+                chosen,
+                weights,
+                replace(Design.stored(A, self.constant), spare=self.room - A.size, longest_block=self.block_size),
+            )
         return self._samples[size]
 
     @lazy
@@ -102,7 +126,9 @@ class Design:
 
     def mixed(self, mixing: Floats) -> "Design":
         """The design `mixing @ A`."""
-        return Design(len(mixing), self.count, lambda chosen: mixing @ self.columns(chosen))
+        return Design(
+            len(mixing), self.count, lambda chosen: mixing @ self.columns(chosen), longest_block=self.block_size
+        )
 
     def scaled(self, factors: Floats) -> "Design":
         """The design with each point's terms times that point's factor."""

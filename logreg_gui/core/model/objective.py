@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from math import ceil
 from threading import local
 from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, in_halves, scratch
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, scratch
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.lazy import lazy
 from logreg_gui.core.model.design import Design
 from logreg_gui.core.model.kernels.losses import SMALL, diagonal_blocks, kernel_for, products_of_rows, weighted_gram
 from logreg_gui.core.model.models import Binary, Model
+from logreg_gui.core.threads import one_blas_thread, shared_out
 
+_BLAS_MAY_THREAD = 20_000  # multiplications in a pass; BLAS splits no product of a shorter one
 _LONG_PASS = 5_000_000  # multiplications; from here on a second thread pays for its start
-_THREADED_PRODUCTS = 460_000, 260_000  # multiplications from which BLAS threads a product with a vector, or a matrix
+_LONG_PRODUCT = 24  # coefficients; with fewer, two threads mostly wait for Python's lock
 
 _Block = tuple[slice | Ints, Any, Floats | None]  # some points, their labels for the kernel, and their weights
 _Sums = list[Any]  # over some points: the loss, then the gradient from order 1, then the moments at order 2
@@ -46,36 +49,52 @@ class Value:
 
 @dataclass(frozen=True, eq=False)
 class Penalty:
-    """½‖θ @ ridge‖² + Σ lasso·|θ|. The matrix lets a penalty on one basis be carried to another."""
+    """½‖θ @ ridge‖² + Σ lasso·|θ|. The matrix lets a penalty on one basis be carried to another.
+
+    A `ridge` that mixes no terms may be given as its diagonal.
+    """
 
     ridge: Floats | None = None
     lasso: Floats | None = None
 
     @lazy
     def curvature(self) -> Floats:
+        """Over the terms; only its diagonal if `ridge` is given so."""
         assert self.ridge is not None
-        return np.asarray(self.ridge @ self.ridge.T) if self._diagonal is None else np.diag(self._diagonal)
-
-    @lazy
-    def _diagonal(self) -> Floats | None:
-        """The curvature along each term, if `ridge` mixes no terms."""
-        assert self.ridge is not None
-        diagonal = self.ridge.diagonal()
-        return diagonal**2 if np.count_nonzero(self.ridge) == np.count_nonzero(diagonal) else None
+        return np.asarray(self.ridge @ self.ridge.T if self.ridge.ndim == 2 else self.ridge**2)
 
     def row_costs(self, theta: Floats) -> Floats:
         costs = np.zeros(len(theta)) if self.lasso is None else np.abs(theta) @ self.lasso
         if self.ridge is not None:
-            costs += 0.5 * np.add.reduce(np.square(self._times_ridge(theta)), 1)
+            pulls = theta @ self.ridge if self.ridge.ndim == 2 else theta * self.ridge
+            costs += 0.5 * np.add.reduce(np.square(pulls), 1)
         return costs
 
     def add_gradient(self, theta: Floats, gradient: Floats) -> None:
         if self.ridge is not None:
-            gradient += (theta @ self.ridge) @ self.ridge.T if self._diagonal is None else theta * self._diagonal
+            gradient += (theta @ self.ridge) @ self.ridge.T if self.ridge.ndim == 2 else theta * self.curvature
 
-    def _times_ridge(self, theta: Floats) -> Floats:
-        assert self.ridge is not None
-        return theta @ self.ridge if self._diagonal is None else theta * self.ridge.diagonal()
+    def add_curvature(self, hessian: Floats) -> None:
+        """To a Hessian over any number of rows of θ."""
+        if self.ridge is None:
+            return
+        if self.ridge.ndim == 2:
+            diagonal_blocks(hessian, len(hessian) // len(self.ridge))[...] += self.curvature
+        else:
+            np.einsum("ii->i", hessian).reshape(-1, len(self.ridge))[...] += self.curvature
+
+    @property
+    def diagonal(self) -> Floats | float:
+        """The curvature along each term."""
+        if self.ridge is None:
+            return 0.0
+        return self.curvature.diagonal() if self.ridge.ndim == 2 else self.curvature
+
+    def mixed(self, mixing: Floats) -> "Penalty":
+        """The ridge on the coefficients of the terms `mixing @ A`."""
+        if self.ridge is None:
+            return Penalty()
+        return Penalty(mixing @ self.ridge if self.ridge.ndim == 2 else mixing * self.ridge)
 
     def shrink(self, theta: Floats, lr: float) -> Floats:
         """The proximal step for L1: move each θⱼ towards 0, and stop there."""
@@ -103,15 +122,24 @@ class Objective:
             weights, self.total_weight = weights / self.total_weight, 1.0
         self.weights = weights
         self.shape = (model.rows, self.design.terms)
+        self.is_large = self.count * self.shape[0] * self.shape[1] > _BLAS_MAY_THREAD
 
     @lazy
     def _blocks(self) -> list[_Block]:
-        size = min(self.design.block_size, max(1024, 4 * BLOCK // self.model.rows // 64 * 64))
-        if self.shape[0] == 1 and self.shape[1] > 40 and self.count > 60 * size:
-            size *= 3  # reading memory sets the pace here, and longer blocks leave two threads less to wait for
-        return [
-            self._block(points, compact=self.count * self.shape[0] > 32 * BLOCK) for points in blocks(self.count, size)
-        ]
+        return self._blocks_of(self.design.block_size)
+
+    @lazy
+    def _long_blocks(self) -> list[_Block]:
+        """For a pass that reads the features where they lie, and so needs no room for a block's terms."""
+        if self.design.shortcut is None or self.shape[1] <= 16:
+            return self._blocks
+        return self._blocks_of(max(512, min(2 * BLOCK, 64 * BLOCK // self.shape[1])))
+
+    def _blocks_of(self, most: int) -> list[_Block]:
+        """Equally long, so that none is mostly overhead."""
+        count = ceil(self.count / min(most, max(1024, 4 * BLOCK // self.model.rows)))
+        size, compact = 64 * ceil(self.count / count / 64), self.count * self.shape[0] > 32 * BLOCK
+        return [self._block(points, compact) for points in blocks(self.count, size)]
 
     def _block(self, points: slice | Ints, compact: bool = False) -> _Block:
         weights = None if self.weights is None else self.weights[points]
@@ -125,30 +153,30 @@ class Objective:
     def evaluate_unguarded(self, theta: Floats, order: int = 1) -> Value:
         """`evaluate` for a loop that has already silenced numpy's warnings, which on few points takes a while."""
         _tally.rows += self.count * self.shape[0]
-        if order < 2 and len(self._blocks) > 1 and self._takes_two_threads:
-            sums = _added(*in_halves(partial(self._sums, theta, order), self._blocks))
-        else:
-            sums = self._sums(theta, order, self._blocks)
+        sums = self._large_sums(theta, order) if self.is_large else self._sums(theta, order, self._blocks)
         loss = sums[0] / self.total_weight
         gradient: Any = sums[1] / self.total_weight if order > 0 else None
-        hessian: Any = self.kernel.hessian(sums[2] / self.total_weight) if order > 1 else None
+        hessian: Any = self.kernel.hessian(np.divide(sums[2], self.total_weight, out=sums[2])) if order > 1 else None
         by_row = self.model.has_independent_rows
         if self.penalty is not None:
             costs = self.penalty.row_costs(theta)
             loss += costs if by_row else float(np.add.reduce(costs))
             if order > 0:
                 self.penalty.add_gradient(theta, gradient)
-            if order > 1 and self.penalty.ridge is not None:
-                diagonal_blocks(hessian, len(theta))[...] += self.penalty.curvature
+            if order > 1:
+                self.penalty.add_curvature(hessian)
         if by_row:
             return Value(float(np.add.reduce(loss)), gradient, hessian, loss)
         return Value(loss, gradient, hessian, None)
 
-    @property
-    def _takes_two_threads(self) -> bool:
-        size = self.shape[0] * self.shape[1]
-        threaded_from = _THREADED_PRODUCTS[self.shape[0] > 1]
-        return self.count * (size + 6) > _LONG_PASS and size * self.count / len(self._blocks) < threaded_from
+    def _large_sums(self, theta: Floats, order: int) -> _Sums:
+        parts = self._blocks if order == 2 else self._long_blocks
+        is_long = theta.size >= _LONG_PRODUCT and self.count * theta.size > _LONG_PASS
+        if order == 2:  # each part has a Hessian of its own
+            fits = 12 * theta.size**2 < min(self.design.room, 1_000_000)
+            is_long = theta.size >= _LONG_PRODUCT and self.count * theta.size**2 > 10 * _LONG_PASS and fits
+        with one_blas_thread:
+            return reduce(_added, shared_out(partial(self._sums, theta, order), parts, is_long))
 
     def _sums(self, theta: Floats, order: int, parts: Sequence[_Block]) -> _Sums:
         shortcut = self.design.shortcut if order < 2 else None
@@ -186,7 +214,8 @@ class Objective:
 
     @np.errstate(all="ignore")
     def unpenalised_cost(self, theta: Floats) -> float:
-        return float(np.sum(self._sums(theta, 0, self._blocks)[0])) / self.total_weight
+        sums = self._large_sums(theta, 0) if self.is_large else self._sums(theta, 0, self._blocks)
+        return float(np.sum(sums[0])) / self.total_weight
 
     @np.errstate(all="ignore")
     def batch_gradient(self, theta: Floats, batch: Ints) -> Floats:
@@ -235,15 +264,18 @@ class Objective:
         """The mean of xxᵀ."""
         gram = np.zeros((self.shape[1], self.shape[1]))
         for A, _, weights in self.by_block():
-            shares = (np.ones(A.shape[1]) if weights is None else weights) / self.total_weight
-            gram += weighted_gram(A, shares)
+            gram += A @ A.T if weights is None else weighted_gram(A, weights / self.total_weight)
+        if self.weights is None:
+            gram /= self.count
         return gram
 
     @lazy
     def bounding_hessian(self) -> Floats:
         """At no θ does J curve more than this, along any row."""
         bound = self.kernel.curvature * self.gram
-        return bound if self.penalty is None or self.penalty.ridge is None else bound + self.penalty.curvature
+        if self.penalty is not None:
+            self.penalty.add_curvature(bound)
+        return bound
 
     @lazy
     def curvature_bound(self) -> float:

@@ -1,6 +1,8 @@
 """Chooses a basis to suit the points."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from math import inf, sqrt
 
 import numpy as np
@@ -9,6 +11,7 @@ from logreg_gui.core.arrays import Floats, blocks, sum_of_squares
 from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.basis import Basis, change_of_basis
 from logreg_gui.core.model.terms import Terms
+from logreg_gui.core.threads import LONG_READ, shared_out
 
 
 @np.errstate(all="ignore")
@@ -36,17 +39,24 @@ def standardized(X: Floats, terms: Terms, weights: Floats | None = None) -> Basi
 
 def _moments(X: Floats, terms: Terms, weights: Floats | None) -> tuple[Floats, Floats]:
     """The mean of each input, and that of its square."""
-    means, squares = np.zeros((2, len(terms.inputs)))
     total = len(X) if weights is None else weights.sum()
-    for block in blocks(len(X), Basis(terms).block_size):
-        inputs = terms.all_inputs(X[block])
-        if weights is None:
-            means += inputs @ np.ones(inputs.shape[1]) / total
-            squares += np.vecdot(inputs, inputs) / total
-        else:
-            shares = weights[block] / total
-            means += inputs @ shares
-            squares += np.square(inputs) @ shares
+
+    def sums(parts: Sequence[slice]) -> Floats:
+        moments = np.zeros((2, len(terms.inputs)))
+        for block in parts:
+            checkpoint()
+            inputs = terms.all_inputs(X[block])
+            if weights is None:
+                moments[0] += inputs @ np.ones(inputs.shape[1]) / total
+                moments[1] += np.vecdot(inputs, inputs) / total
+            else:
+                shares = weights[block] / total
+                moments[0] += inputs @ shares
+                moments[1] += np.square(inputs) @ shares
+        return moments
+
+    parts = list(blocks(len(X), Basis(terms).block_size))
+    means, squares = reduce(np.add, shared_out(sums, parts, X.size > LONG_READ))
     return means, squares
 
 
@@ -76,9 +86,13 @@ def robust(X: Floats, terms: Terms) -> Basis:
     quartiles = sample.take((0, count // 4, count // 2, 3 * count // 4, -1), 1).tolist()
     least_share = 10 ** (-140 / (terms.degree or 1))  # of an input's range; it keeps any term's square within a float
     widest = inf if terms.degree is None else 2 * sqrt(sum_of_squares(X)) + 1  # no input's range is more
-    centre, scale, flat = [], [], []
+    centre, scale, flat = [row[2] for row in quartiles], [], [False] * len(quartiles)
     for place, (low, lower, median, upper, high) in enumerate(quartiles):
-        values, spread = sample[place], upper - lower
+        spread = upper - lower
+        if spread > 1e-12 * abs(median) + least_share * widest:  # nearly every input
+            scale.append(spread)
+            continue
+        values = sample[place]
         if _is_flat(lower, upper) and not _is_flat(low, high):
             spread = _typical_distance(values, median)
         if count < len(X) and (_is_flat(low, high) or spread < least_share * widest):
@@ -87,9 +101,8 @@ def robust(X: Floats, terms: Terms) -> Basis:
             is_unseen, low, high = _is_flat(low, high), float(values.min()), float(values.max())
             if is_unseen and not _is_flat(low, high):
                 spread = _typical_distance(values, median)
-        flat.append(_is_flat(low, high))
-        centre.append(median)
-        scale.append(1.0 if flat[-1] else max(spread, (high - low) * least_share))
+        flat[place] = _is_flat(low, high)
+        scale.append(1.0 if flat[place] else max(spread, (high - low) * least_share))
     return Basis(terms, tuple(centre), tuple(scale), constant=_terms_with(flat, terms))
 
 

@@ -3,6 +3,7 @@
 The search then runs on a better-behaved design that has the same optimum.
 """
 
+from dataclasses import replace
 from math import inf, nan, sqrt
 from typing import Any
 
@@ -31,7 +32,8 @@ def minimise_with_care(objective: Objective, goal: Goal, inputs: int) -> Search:
     model, y, penalty, weights = objective.model, objective.y, objective.penalty, objective.weights
     sizes = np.concatenate([np.abs(A).max(axis=0) for A, _, _ in objective.by_block()])
     mixing = _untangling(objective.design, sizes, inputs) if penalty is None else None
-    design = objective.design if mixing is None else objective.design.mixed(mixing)
+    # Here Hessians are worth their memory.
+    design = replace(objective.design, spare=inf) if mixing is None else objective.design.mixed(mixing)
 
     def within(reach: float) -> Design:
         """Pulling a point in along its own ray leaves it on the same side of every boundary."""

@@ -5,6 +5,7 @@ An estimate starts as a matrix, and is then corrected by each step s and the cha
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -46,9 +47,9 @@ class Curvature(ABC):
     def solve(self, g: Floats) -> Floats:
         """H⁺g before any correction, for a vector or for each row of a matrix."""
 
-    @abstractmethod
     def times(self, v: Floats) -> Floats:
-        """Hv before any correction."""
+        """Hv before any correction. Only L1 needs it."""
+        raise NotImplementedError
 
     def lasso_step(self, theta: Floats, g: Floats, lasso: Floats) -> tuple[Floats, float]:
         """The step to the minimum of the corrected bowl plus an L1 penalty, and its gain."""
@@ -100,12 +101,13 @@ class _Factorised(Curvature):
     """An estimate that is solved by way of a `matrix`."""
 
     matrix: Floats
+    added: Any = None  # on its diagonal
     _inverse: Inverse | None = None
 
     @property
     def inverse(self) -> Inverse:
         if self._inverse is None:
-            self._inverse = Inverse(self.matrix)
+            self._inverse = Inverse(self.matrix, self.added)
         return self._inverse
 
     @property
@@ -142,29 +144,37 @@ class Hessian(_Factorised):
 
 
 class Kronecker(_Factorised):
-    """A softmax's Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ at θ = 0, where the first factor is the same for all the points.
+    """The Hessian Σ (diag h − hhᵀ) ⊗ xxᵀ at θ = 0, where the first factor is the same for all the points.
 
     That takes a matrix over the classes and one over the terms, in place of one over every pair of both.
     """
 
     def __init__(self, objective: Objective) -> None:
         super().__init__(objective)
-        rows, classes = objective.shape[0], objective.model.classes
-        self.classes = np.eye(rows) - (0 if self.free_terms else 1 / classes)
-        self.matrix = objective.gram / classes
-        if objective.penalty is not None and objective.penalty.ridge is not None:
-            self.matrix += objective.penalty.curvature
+        (rows, terms), classes, penalty = objective.shape, objective.model.classes, objective.penalty
+        self.classes = (np.eye(rows) - (0 if self.free_terms else 1 / classes)) / classes
+        self.matrix, self.added = objective.gram, np.zeros(terms)
+        if penalty is not None and penalty.ridge is not None:
+            share = 4 if rows == 1 else classes
+            if penalty.ridge.ndim == 2:
+                self.matrix = self.matrix + share * penalty.curvature
+            else:
+                self.added += share * penalty.curvature
         constant = list(objective.design.constant)
-        self.matrix[constant, constant] += self.matrix[constant, constant] == 0
-        self.diagonal = np.outer(self.classes.diagonal(), self.matrix.diagonal()).ravel()
+        self.added[constant] += (self.matrix.diagonal() + self.added)[constant] == 0
+        self.diagonal = np.outer(self.classes.diagonal(), self.matrix.diagonal() + self.added).ravel()
         self._inverse_of_classes = np.linalg.inv(self.classes)
+
+    def over_terms(self, rows: Floats) -> Floats:
+        """Some rows times the matrix over the terms."""
+        return np.asarray(rows @ self.matrix + rows * self.added)
 
     def solve(self, g: Floats) -> Floats:
         by_terms = self.inverse.times(g.reshape(-1, self.shape[1]))
         return np.reshape(self._inverse_of_classes @ by_terms.reshape(-1, *self.shape), g.shape)
 
     def times(self, v: Floats) -> Floats:
-        return np.ravel(self.classes @ v.reshape(self.shape) @ self.matrix)
+        return np.ravel(self.classes @ self.over_terms(v.reshape(self.shape)))
 
 
 class Diagonal(Curvature):
@@ -174,8 +184,8 @@ class Diagonal(Curvature):
         super().__init__(objective)
         squares = sum(np.square(A).sum(axis=1) if w is None else np.square(A) @ w for A, _, w in objective.by_block())
         diagonal = squares / (objective.total_weight * max(objective.model.classes, 4))
-        if objective.penalty is not None and objective.penalty.ridge is not None:
-            diagonal += np.vecdot(objective.penalty.ridge, objective.penalty.ridge)
+        if objective.penalty is not None:
+            diagonal += objective.penalty.diagonal
         self.diagonal = np.tile(np.where(diagonal > 0, diagonal, 1), objective.shape[0])
 
     def solve(self, g: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The optimum of an objective, whatever its model."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,9 @@ from logreg_gui.core.model.classifier import Classifier
 from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.conditioning import has_uneven_weights, minimise_with_care
 from logreg_gui.core.optimum.search import Goal, Search, minimise
+from logreg_gui.core.threads import one_blas_thread
+
+_MOST_CANCELLED = 1e12  # in a score, which then has four decimals
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +59,23 @@ def find_optimum(
     starts = [None] * parts if init is None else np.split(init, parts)
     goal, searches = Goal(slack / parts, gap / parts), []
     for part, start in zip(objective.independent_parts(), starts, strict=True):
-        search = Search() if part.penalty is None and has_uneven_weights(part) else minimise(part, goal, start, True)
-        searches.append(minimise_with_care(part, goal, len(basis.terms.inputs)) if search.kind == "unknown" else search)
+        with one_blas_thread if objective.is_large else nullcontext():
+            searches.append(_search(part, goal, start, len(basis.terms.inputs)))
+        if _fits_rounding(searches[-1].theta, basis):
+            searches[-1].kind = "unknown"
     theta = searches[0].theta if parts == 1 else np.concatenate([search.theta for search in searches])
     cost = sum(search.cost for search in searches)
     return Optimum(Classifier(objective.model, basis, theta), max(cost, 0.0), searches)
+
+
+def _fits_rounding(theta: Floats, basis: Basis) -> bool:
+    """Centring a power of a timestamp leaves few of its digits, and a large θ makes a feature of what was lost."""
+    if basis.term_centre is None or basis.term_scale is None:
+        return False
+    return bool((np.abs(theta) @ np.abs(basis.term_centre / basis.term_scale)).max() > _MOST_CANCELLED)
+
+
+def _search(objective: Objective, goal: Goal, start: Floats | None, inputs: int) -> Search:
+    needs_care = objective.penalty is None and has_uneven_weights(objective)
+    search = Search() if needs_care else minimise(objective, goal, start, wary=True)
+    return minimise_with_care(objective, goal, inputs) if search.kind == "unknown" else search

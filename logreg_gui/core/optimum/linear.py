@@ -15,14 +15,19 @@ _LEVEL = 1e-12  # a slope below this is rounding
 
 
 class Inverse:
-    """H⁺. `inflation` is about how much H magnifies rounding once each term is scaled to 1; infinite if singular."""
+    """H⁺. `inflation` is about how much H magnifies rounding once each term is scaled to 1; infinite if singular.
+
+    `added` goes on H's diagonal, which saves a copy of a large H.
+    """
 
     inflation: float
 
-    def __init__(self, hessian: Floats) -> None:
+    def __init__(self, hessian: Floats, added: Floats | None = None) -> None:
+        if added is not None and len(hessian) <= _PANEL // 2:
+            hessian, added = hessian + np.diag(added), None
         self._whole = self._of_three(hessian) if len(hessian) == 3 else self._if_easy(hessian)
         if self._whole is None:
-            self._factorise(hessian)
+            self._factorise(hessian, np.zeros(len(hessian)) if added is None else added)
 
     def _of_three(self, hessian: Floats) -> Floats | None:
         """By cofactors. In this commonest case, calling LAPACK takes far longer than the arithmetic."""
@@ -49,25 +54,27 @@ class Inverse:
         self.inflation = sqrt(entries.dot(entries)) * max(hessian.diagonal().tolist())
         return inverse if 0 < self.inflation < 1e5 else None
 
-    def _factorise(self, hessian: Floats) -> None:
+    def _factorise(self, hessian: Floats, added: Floats) -> None:
         """Cholesky's H = LLᵀ, a panel of rows at a time. Each diagonal block of L is kept as its inverse."""
-        diagonal = hessian.diagonal()
-        self._scale = np.where(diagonal > _TINY, diagonal, 1) ** -0.5
+        diagonal = hessian.diagonal() + added
+        scale = self._scale = np.where(diagonal > _TINY, diagonal, 1) ** -0.5
         self._floor = 1e-15 * len(diagonal)
-        L = self._L = hessian * self._scale
-        L *= self._scale[:, None]
-        self._panels: list[tuple[slice, Floats, Bools | None]] = []
-        for rows in blocks(len(L), _PANEL):
-            column = L[rows.start :, rows] - L[rows.start :, : rows.start] @ L[rows, : rows.start].T
-            root, flat = self._inverse_root(column[: column.shape[1]])
-            L[rows.stop :, rows] = column[len(root) :] @ root.T
-            self._panels.append((rows, root, flat))
-        if any(flat is not None for _, _, flat in self._panels):
+        self._panels: list[tuple[slice, Floats, Floats, Bools | None]] = []
+        for rows in blocks(len(hessian), _PANEL):
+            panel = hessian[rows, : rows.stop] * scale[: rows.stop]
+            panel *= scale[rows, None]
+            for earlier, before, root, _ in self._panels:
+                panel[:, earlier] = (panel[:, earlier] - panel[:, : earlier.start] @ before.T) @ root.T
+            left, block = panel[:, : rows.start], panel[:, rows]
+            root, flat = self._inverse_root(block + np.diag(added[rows] * scale[rows] ** 2) - left @ left.T)
+            block[...] = root
+            self._panels.append((rows, left, block, flat))
+        if any(flat is not None for *_, flat in self._panels):
             self.inflation = inf
         elif len(self._panels) == 1:
             self.inflation = float(np.vdot(root, root))
         else:  # the trace of the inverse, as a few scrambled vectors see it
-            probes = self._forward(np.sin(np.arange(6 * len(L)) ** 2.0).reshape(6, -1))
+            probes = self._forward(np.sin(np.arange(6 * len(scale)) ** 2.0).reshape(6, -1))
             self.inflation = float(np.vdot(probes, probes)) / 3
 
     def _inverse_root(self, block: Floats) -> tuple[Floats, Bools | None]:
@@ -82,8 +89,8 @@ class Inverse:
 
     def _forward(self, g: Floats) -> Floats:
         """Overwrite g with L⁻¹g."""
-        for rows, root, flat in self._panels:
-            slopes = (g[..., rows] - g[..., : rows.start] @ self._L[rows, : rows.start].T) @ root.T
+        for rows, left, root, flat in self._panels:
+            slopes = (g[..., rows] - g[..., : rows.start] @ left.T) @ root.T
             if flat is not None:
                 # A flat direction is left alone only if it is also level; else J can still fall along it.
                 slopes[flat & (np.abs(slopes) * sqrt(self._floor) < _LEVEL)] = 0
@@ -96,7 +103,7 @@ class Inverse:
             step: Floats = g.dot(self._whole)
             return step
         step = self._forward(g * self._scale)
-        for rows, root, _ in reversed(self._panels):
+        for rows, left, root, _ in reversed(self._panels):
             step[..., rows] = step[..., rows] @ root
-            step[..., : rows.start] -= step[..., rows] @ self._L[rows, : rows.start]
+            step[..., : rows.start] -= step[..., rows] @ left
         return step * self._scale

@@ -10,7 +10,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.interrupt import checkpoint
-from logreg_gui.core.model.kernels.losses import diagonal_blocks, weighted_gram
+from logreg_gui.core.model.kernels.losses import weighted_gram
 from logreg_gui.core.model.objective import Objective
 
 PARTS_KEPT = 30  # for each coefficient, at most
@@ -36,6 +36,6 @@ def sketched_hessian(objective: Objective, theta: Floats) -> Floats:
         hessian[k, :, k] += block
         hessian[i, :, i] += block
     flat = np.ascontiguousarray(hessian[: len(theta), :, : len(theta)]).reshape(theta.size, theta.size)
-    if objective.penalty is not None and objective.penalty.ridge is not None:
-        diagonal_blocks(flat, len(theta))[...] += objective.penalty.curvature
+    if objective.penalty is not None:
+        objective.penalty.add_curvature(flat)
     return flat

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import inf, log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from logreg_gui.core.interrupt import checkpoint
 from logreg_gui.core.model.objective import Objective, Value
 from logreg_gui.core.optimum.curvature import Curvature, Diagonal, Direction, Hessian, Kronecker
 from logreg_gui.core.optimum.newton_step import ROUNDING, backtrack, take_step
+from logreg_gui.core.optimum.refinement import POINTS_READ, Refined
 from logreg_gui.core.optimum.sketch import PARTS_KEPT, sketched_hessian
 
 _LARGEST_HESSIAN = 3000  # rows
@@ -19,21 +20,47 @@ _CHEAP = 0.6  # passes; a Hessian of this price is worked out at every step
 _NO_HESSIAN: Any = None
 _MOST_TRIES = 70
 _DEAR = 12  # passes; in place of one of this price, the search starts with a cheaper estimate
+_LAST_RESORT = 150  # passes; the least price of a Hessian for which there is no room
+_COPIES = 5  # matrices of a Hessian's size that are held at once
 
 
-def _prices(objective: Objective) -> tuple[float, float]:
-    """About how many passes over the points take as long as a Hessian, and as a sketch of one, with their inverses.
+class _Prices(NamedTuple):
+    """About how many passes over the points take as long as each estimate, with its inverse."""
 
-    The price of one that is too large is infinite. The times are in nanoseconds, as measured.
-    """
+    hessian: float
+    sketch: float
+    refinement: float
+
+
+def _prices(objective: Objective) -> _Prices:
+    """The price of an estimate that is too large is infinite. The times are in nanoseconds, as measured."""
     (rows, terms), penalty, count = objective.shape, objective.penalty, objective.count
-    size = rows * terms
-    if size > (_LARGEST_HESSIAN if penalty is None or penalty.lasso is None else _LARGEST_WITH_LASSO):
-        return inf, inf
-    one_pass, inverse = 40_000 + count * (3 * rows + 0.3 * terms + 0.1 * size), size**3 / 100
-    sketch = rows**2 * (15_000 + count) + PARTS_KEPT / 2 * size * (3 * terms + terms**2 / 45)
-    exact = count * (size + size**2 / 45)
-    return (exact + inverse) / one_pass, inf if rows == 1 else 2 + (sketch + inverse) / one_pass
+    size, has_lasso = rows * terms, penalty is not None and penalty.lasso is not None
+    one_pass = 40_000 + count * (3 * rows + 0.3 * terms + 0.1 * size)
+
+    def hessian(size: int, count: int) -> float:
+        return (count * (size + size**2 / 45) + size**3 / 100) / one_pass
+
+    small, refinement = rows * (rows + 1), inf
+    if not has_lasso and terms > 2 * rows + 2 and _COPIES * small**2 < max(objective.design.room, 100_000):
+        refinement = 1 + hessian(small, min(count, POINTS_READ * small))
+    if size > (_LARGEST_WITH_LASSO if has_lasso else _LARGEST_HESSIAN):
+        return _Prices(inf, inf, refinement)
+    sketch = rows**2 * (15_000 + count) + PARTS_KEPT / 2 * size * (3 * terms + terms**2 / 45) + size**3 / 100
+    one_step = one_pass + 0.7 * size**2  # with the solving that a sketch brings
+    expanding = 0 if objective.design.shortcut is None else 1.2 * count * terms / one_pass
+    least = 0 if _has_room(objective) else _LAST_RESORT
+    return _Prices(
+        max(hessian(size, count) + expanding, least),
+        inf if rows == 1 else max(2 + sketch / one_step, least),
+        refinement,
+    )
+
+
+def _has_room(objective: Objective) -> bool:
+    """Whether Hessians keep the fit within 1.5 times the size of its terms."""
+    size = objective.shape[0] * objective.shape[1]
+    return _COPIES * size**2 < max(objective.design.room, 100_000)
 
 
 class Stepper:
@@ -44,11 +71,11 @@ class Stepper:
 
     def __init__(self, objective: Objective, theta: Floats, curvature: Curvature | None = None, gap: float = 0) -> None:
         self.objective, self.theta, self._gap = objective, theta, gap
-        self.price, self._sketch_price = _prices(objective)
+        self.price, self._sketch_price, self._refinement_price = _prices(objective)
         if curvature is None and self.price > _DEAR:
             if objective.count <= objective.shape[1]:
                 curvature = Diagonal(objective)
-            elif objective.shape[0] > 1:
+            elif objective.shape[0] > 1 or not _has_room(objective):
                 curvature = Kronecker(objective)
         if curvature is None or self.price < _CHEAP:
             self.value = objective.evaluate_unguarded(theta, 2)
@@ -68,7 +95,7 @@ class Stepper:
     @property
     def can_afford_hessian(self) -> bool:
         """Whether one takes few passes, or sketches have fallen short so often that it is the next thing to try."""
-        return self.price < 100 or self.price < 1.5 * self._sketch_price
+        return self.price < 100 or (self.price < 1.5 * self._sketch_price and _has_room(self.objective))
 
     def make_exact(self) -> None:
         """Turn to Newton's own direction, if there is room for a Hessian."""
@@ -99,6 +126,8 @@ class Stepper:
         elif renews:
             self._renew(self._damped(sketched_hessian(self.objective, theta), theta, value))
             self._sketch_price *= 1.5  # if sketches keep falling short, a Hessian is worth its price
+        elif isinstance(self.curvature, Kronecker) and self._needs_refinement():
+            self._renew(Refined(self.objective, theta, self.curvature))
         elif not is_last_but_one:
             self.curvature.learn(theta - self.theta, value.gradient - self.value.gradient)
         self.theta, self.value, self.direction = theta, value, self.curvature.direction(theta, value.gradient)
@@ -194,6 +223,11 @@ class Stepper:
         recent = (taken + 1) // 2
         fall_per_step = log(self._gains[-recent] / gain) / recent
         return fall_per_step * (price + 4) < log(gain / max(self._gap, 1e-18 * self.value.cost, 1e-300))
+
+    def _needs_refinement(self) -> bool:
+        """Once θ has about its final direction, and steps have cost a fair part of the price."""
+        is_near = 1e-8 < self.direction.gain < 0.1 * self.value.cost
+        return is_near and self._refinement_price < min(4 * len(self._gains), self._sketch_price)
 
     def _lengthened(self, theta: Floats, value: Value, order: int) -> tuple[Floats, Value]:
         """Go further where J falls a quarter more than promised, as it does on an exponential tail."""

@@ -78,7 +78,7 @@ def test_solve_copes_with_any_scale_and_rank(size, rank):
 
 @pytest.mark.parametrize(("model", "classes"), [("softmax", 10), ("ovr", 10)])
 def test_a_long_pass_on_two_threads_gives_the_textbook_cost_and_gradient(model, classes):
-    X, y = clouds(count=400_000, classes=classes)
+    X, y = clouds(count=200_000, classes=classes)
     theta = np.random.default_rng(0).normal(size=(classes, 3))
     result = lg.fit(X, y, model=model, solver="gd", init=theta, lr=1, steps=1, tol=0, standardize=False)
     cost, gradient = plain_cost(model, theta, terms_of(X), y)

@@ -91,3 +91,11 @@ def test_a_softmax_of_two_classes_has_the_binary_optimum(model):
     assert result.status == "converged"
     # Softmax shares θ between two rows, which halves its penalty.
     assert_allclose(result.cost, exact_optimum(X, y, 4, 0.5 if model == "softmax" else 1)[0], atol=1e-10, rtol=0)
+
+
+def test_l1_does_not_call_a_fit_to_the_rounding_of_powers_converged():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(80, 2))
+    y = Z[:, 0] ** 2 + Z[:, 0] ** 3 / 2 + Z[:, 1] + rng.logistic(size=80) > 1
+    assert lg.fit(Z * [0.1, 1] + [1.8e9, 0], y, degree=3, l1=1, standardize=False).status == "max_steps"
+    assert lg.fit(Z * [10, 1] + [2000, 0], y, degree=3, l1=1, standardize=False).status == "converged"

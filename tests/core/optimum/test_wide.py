@@ -18,9 +18,11 @@ from logreg_gui.core.optimum import stepper
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-@pytest.fixture(params=["with a Hessian", "without"])
+@pytest.fixture(params=["with a Hessian", "as a last resort", "without"])
 def any_size(request, monkeypatch):
     """Small tables also take the way of those that have no room for a Hessian."""
+    if request.param == "as a last resort":
+        monkeypatch.setattr(stepper, "_has_room", lambda objective: False)
     if request.param == "without":
         monkeypatch.setattr(stepper, "_LARGEST_HESSIAN", 0)
         monkeypatch.setattr(stepper, "_LARGEST_WITH_LASSO", 0)
@@ -152,3 +154,24 @@ def test_a_fit_takes_little_more_memory_than_its_terms_and_keeps_its_own_points(
 def test_a_fit_imports_no_scipy():
     code = "import sys, logreg_gui as lg; lg.fit([0, 1, 1, 2], [0, 0, 1, 1]).status; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("shape", "options"),
+    [((20_000, 50, 10), {"l2": 1}), ((5000, 400, 10), {"l2": 1}), ((30_000, 100, 10), {}), ((5000, 600, 2), {})],
+    ids=str,
+)
+def test_a_hessian_that_would_outgrow_the_terms_is_done_without(shape, options):
+    X, y = wide_table(*shape)
+    lg.fit(X, y, **options)  # its imports are not its memory
+    tracemalloc.start()
+    result = lg.fit(X, y, **options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * 8 * len(X) * result.theta.shape[1]
+    assert result.status == "converged"
+    basis, model = result.problem.basis, result.problem.model
+    theta = result.classifier.theta_in(basis)
+    gradient = model.gradient(theta, basis.design(X), y)
+    gradient[:, 1:] += options.get("l2", 0) / len(X) * theta[:, 1:]
+    assert np.abs(gradient).max() < 1e-8

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import BLOCK, Floats, Ints, blocks, scratch
+from logreg_gui.core.arrays import BLOCK, Floats, Ints, aligned, blocks, scratch
 from logreg_gui.core.model.models import Model
 
 _LARGEST_EXPONENT = 600.0
@@ -67,7 +67,9 @@ class SigmoidKernel(Kernel):
     def labels(self, y: Ints, compact: bool = False) -> Any:
         """1 − 2y for each row of θ, which turns a score into −margin."""
         targets = y[None] if self.model.is_binary else np.equal.outer(self.model.row_classes, y)
-        return 1 - 2 * targets.astype(np.int8) if compact else 1.0 - 2.0 * targets
+        return (
+            1 - 2 * targets.astype(np.int8) if compact else np.subtract(1.0, 2.0 * targets, out=aligned(targets.shape))
+        )
 
     def loss(self, scores: Floats, labels: Any, w: Floats | None) -> tuple[Any, Floats, Floats]:
         scores *= labels
@@ -158,7 +160,7 @@ class SoftmaxKernel(Kernel):
             return np.asarray(products.dot(products.T))
         moments: Any = 0
         # A block fills the cache, or for a large Hessian is as long as can still be cancelled soon.
-        for block in blocks(len(total), max(16 * BLOCK // size, min(512, 1_500_000_000 // size**2), 64)):
+        for block in blocks(len(total), max(8 * BLOCK // size, min(512, 1_500_000_000 // size**2), 64)):
             part = A[:, block]
             products = np.multiply(h[:, None, block], part, out=scratch("weighted", (len(h), *part.shape)))
             products = products.reshape(size, -1)
