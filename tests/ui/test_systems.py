@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from logreg_gui.ui.charts.canvas import ChartCanvas
 from logreg_gui.ui.status import hint
+from logreg_gui.ui.widgets.basic import plain_tip
 
 
 def pinch(widget, at, spread):
@@ -43,3 +44,4 @@ def test_a_hint_names_the_systems_own_key(show, monkeypatch, system, undo):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
         assert f"{undo} brings them back" in hint(driver.window.store.snapshot)[0]
+        assert f"({undo})" in plain_tip("Undo  (Ctrl+Z)")

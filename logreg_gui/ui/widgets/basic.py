@@ -30,6 +30,7 @@ from logreg_gui.ui.drawing.paint import draw_text, elided, text_width
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.theme import Theme, icon
+from logreg_gui.ui.widgets.keys import native_keys
 
 STRETCH = None
 AnyCanvas = TypeVar("AnyCanvas", bound="Canvas | Readout")
@@ -192,7 +193,7 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
 def plain_tip(text: str) -> str:
     """A tooltip is HTML, so text has to be escaped to stay text."""
     style = "pre-wrap" if max(map(len, text.splitlines()), default=0) > 70 else "pre"
-    return f'<p style="white-space:{style}">{escape(text)}</p>'
+    return f'<p style="white-space:{style}">{escape(native_keys(text))}</p>'
 
 
 def menu_text(text: str) -> str:
