@@ -16,7 +16,7 @@ def test_an_ascii_terminal_gets_plain_words_in_straight_columns(tmp_path):
     X, y = clouds()
     table = write_csv(tmp_path / "points.csv", X, [["cat", "猫"][index] for index in y])
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    text = subprocess.check_output([*COMMAND, "fit", table, "--degree", "2"], env=environment).decode("ascii")
+    text = subprocess.check_output([*COMMAND, "fit", table, "--degree", "2"], env=environment, encoding="ascii")
     rows = text.split("\n\n")[2].splitlines()
     assert "theta" in rows[0] and "x1^2" in rows[4] and len(set(map(len, rows))) == 1
     assert "P(\\u732b)" in text
