@@ -15,6 +15,7 @@ from logreg_gui.cli import terminal
 from logreg_gui.cli.collector import collector_paused
 from logreg_gui.cli.parser import PROGRAM, Parser, take_language
 from logreg_gui.errors import InputError
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.i18n import LANGUAGES, N_, _, set_language
 from logreg_gui.version import __version__
 
@@ -45,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         cause = str(error)
     except OSError as error:
-        cause = f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else error.strerror or str(error)
+        cause = f"{os.fsdecode(error.filename)}: {cause_of(error)}." if error.filename else cause_of(error)
     except MemoryError:
         cause = _("There is not enough memory. Try fewer points, fewer steps or a lower degree.")
     terminal.complain(f"{PROGRAM}: {cause}")

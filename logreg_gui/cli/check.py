@@ -16,6 +16,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.diagnoses.check.descent import CheckedTrace, check_descent
 from logreg_gui.core.diagnoses.check.trace import Trace
 from logreg_gui.errors import InputError
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.files.tables.writing import name_cell
 from logreg_gui.files.traces import read_trace
 from logreg_gui.i18n import _
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
             if not is_many:
                 raise
             # One student's file must not keep the rest of the class from being marked.
-            text = error.strerror or str(error) if isinstance(error, OSError) else str(error)
+            text = cause_of(error) if isinstance(error, OSError) else str(error)
             report = asdict(
                 Check(False, ("unreadable",), "unreadable", None, _("It cannot be read"), text, None, None, 0)
             )

@@ -1,5 +1,6 @@
 """Writing to a terminal that may lack θ, may be a pipe, and must not be steered by what a file holds."""
 
+import errno
 import io
 import os
 import sys
@@ -42,7 +43,8 @@ def spell(text: str, stream: TextIO | None = None) -> str:
 
 
 def say(text: str) -> None:
-    _write(text, sys.stdout)
+    with _noticing_closed_pipe():
+        _write(text, sys.stdout)
 
 
 def complain(text: str) -> None:
@@ -60,9 +62,21 @@ def flush() -> None:
     if sys.stdout is None:
         return
     try:
-        sys.stdout.flush()
+        with _noticing_closed_pipe():
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again on its way out
+        raise
+
+
+@contextmanager
+def _noticing_closed_pipe() -> Iterator[None]:
+    """Windows calls a write to a closed pipe an "Invalid argument"."""
+    try:
+        yield
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError from error
         raise
 
 
