@@ -9,11 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from threading import current_thread, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QEventLoop, QSocketNotifier, QThread, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
@@ -26,6 +28,7 @@ from logreg_gui.state import changes, scenes
 from logreg_gui.state.caps import RECORD_BYTES
 from logreg_gui.state.document import Document, Source
 from logreg_gui.state.session import Session
+from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.notice import Notice
 from logreg_gui.ui.runtime.settings import settle_language
 from logreg_gui.ui.theme import LIGHT
@@ -55,6 +58,19 @@ os._exit(0)
 OtherRuns = Sequence[StepResult] | Mapping[str, StepResult]  # to pin, by their names if they have any
 
 _open_windows: list["Window"] = []  # Python would otherwise collect a window that its caller does not keep
+
+
+@guarded
+class MacApplication(QApplication):
+    """Finder hands a file over as an event to the application, and not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        windows = [window for window in _open_windows if not window.is_closed]
+        # Cocoa also sends the process's own arguments this way, such as the script that Python is running.
+        if isinstance(event, QFileOpenEvent) and windows and event.file() not in ("", *sys.orig_argv):
+            windows[-1].files.opener.open_in_background(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 @atexit.register
@@ -88,7 +104,7 @@ def application(*, may_exit: bool = False) -> QApplication:
     if not may_exit and os.environ.get("QT_QPA_PLATFORM") != "offscreen" and not hasattr(sys, "frozen"):
         _try_in_another_process()
     usual_handler = qInstallMessageHandler(_explain_failure_to_start)
-    app = QApplication(["logreg-gui"])
+    app = (MacApplication if sys.platform == "darwin" else QApplication)(["logreg-gui"])
     qInstallMessageHandler(usual_handler)
     app.setStyle("Fusion")
     app.setFont(LIGHT.font())

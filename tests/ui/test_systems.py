@@ -1,6 +1,8 @@
 """What Windows and macOS do differently, with their events made by hand."""
 
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 
+from logreg_gui.ui import launch
 from logreg_gui.ui.charts.canvas import ChartCanvas
+from logreg_gui.ui.files.autosave import recovery_folder
+from logreg_gui.ui.runtime.settings import settings
 from logreg_gui.ui.status import hint
 from logreg_gui.ui.widgets.basic import plain_tip
 
@@ -45,3 +50,42 @@ def test_a_hint_names_the_systems_own_key(show, monkeypatch, system, undo):
         patch.setattr(sys, "platform", system)
         assert f"{undo} brings them back" in hint(driver.window.store.snapshot)[0]
         assert f"({undo})" in plain_tip("Undo  (Ctrl+Z)")
+
+
+def test_the_tests_have_a_profile_of_their_own(profile):
+    assert profile in Path(settings().fileName()).parents and profile in recovery_folder().parents
+
+
+def test_ctrl_w_closes_the_window(show):
+    driver = show()
+    driver.key("Ctrl+W")
+    assert driver.window.is_closed
+
+
+FINDER = """
+import sys
+from PySide6.QtGui import QFileOpenEvent
+import logreg_gui as lg
+from logreg_gui.ui.app import MacApplication
+
+app = MacApplication([])
+window = lg.show(block=False)
+app.sendEvent(app, QFileOpenEvent(sys.argv[1] + "/marks.csv"))
+app.sendEvent(app, QFileOpenEvent(sys.argv[1]))  # an argument, which must not displace it
+while "marks" not in window.windowTitle():
+    app.processEvents()
+print(len(window.points[1]))
+"""
+
+
+def test_a_file_from_finder_opens(tmp_path):
+    (tmp_path / "marks.csv").write_text("a,b,passed\n1,2,no\n2,1,yes\n3,5,no\n")
+    assert subprocess.check_output([sys.executable, "-c", FINDER, tmp_path], timeout=60).strip() == b"3"
+
+
+def test_a_desktop_start_tells_of_a_bad_file_in_a_banner(show, monkeypatch, tmp_path):
+    driver = show()
+    monkeypatch.setattr(launch, "open_window", lambda session: driver.window)
+    monkeypatch.setattr(launch, "wait_until_closed", lambda window: driver.settle())
+    launch.run_files([tmp_path / "gone.csv"])
+    assert "gone.csv: there is no such file" in str(driver.messages)

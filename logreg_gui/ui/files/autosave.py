@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from logreg_gui.errors import InputError
 from logreg_gui.files.atomic import stamp_of
+from logreg_gui.files.disk_errors import cause_of
 from logreg_gui.files.opening import Opened, Progress
 from logreg_gui.files.project import recovery
 from logreg_gui.i18n import _, ngettext
@@ -21,6 +22,7 @@ from logreg_gui.state.document import Document, Work
 from logreg_gui.state.pace import is_small
 from logreg_gui.ui.files.opener import Opener
 from logreg_gui.ui.runtime.notice import Notice
+from logreg_gui.ui.runtime.settings import own_folder
 from logreg_gui.ui.runtime.store import Store
 from logreg_gui.ui.widgets.basic import menu_text
 
@@ -29,8 +31,7 @@ _Due = tuple[Document, Display]
 
 
 def recovery_folder() -> Path:
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(data) / "logreg-gui" / "unsaved"
+    return own_folder("XDG_DATA_HOME", QStandardPaths.StandardLocation.GenericDataLocation) / "unsaved"
 
 
 @dataclass(eq=False)
@@ -167,7 +168,7 @@ class Autosave(QObject):
         message = _(
             "Unsaved work will be lost when this window closes, since no copy can be kept in {folder}: {cause}."
         )
-        return message.format(folder=self._folder, cause=getattr(error, "strerror", None) or error)
+        return message.format(folder=self._folder, cause=cause_of(error) if isinstance(error, OSError) else error)
 
     def _copy_of(self, work: Work) -> _Copy:
         if work not in self._copies:

@@ -1,5 +1,6 @@
 """What the program remembers between runs, such as the layout and recent files."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
@@ -7,9 +8,15 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from logreg_gui.i18n import LANGUAGES, set_language
 
 
+def own_folder(variable: str, usual: QStandardPaths.StandardLocation) -> Path:
+    """Qt heeds the XDG variables only on Linux. Heeding them everywhere lets a profile be moved, as tests need."""
+    moved = Path(os.environ.get(variable, ""))
+    return (moved if moved.is_absolute() else Path(QStandardPaths.writableLocation(usual))) / "logreg-gui"
+
+
 def settings() -> QSettings:
-    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation))
-    return QSettings(str(folder / "logreg-gui" / "settings.ini"), QSettings.Format.IniFormat)
+    folder = own_folder("XDG_CONFIG_HOME", QStandardPaths.StandardLocation.GenericConfigLocation)
+    return QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def settle_language(given: str | None = None) -> None:
