@@ -88,7 +88,7 @@ def fault_of(message: Message) -> str | None:
 def _kept(text: str) -> tuple[set[str], Counter[str]]:
     """What a translation has to share with its source, down to a menu's access key and the marks of bold type."""
     text = _WORDS_IN_MATHS.sub("", text)
-    return set(_KEPT.findall(text)), Counter(re.findall(r"\*\*|&(?=\w)", text))
+    return set(_KEPT.findall(text)), Counter(re.findall(r"\*\*|&(?=\w)|[{}]", _KEPT.sub("", text)))
 
 
 def main() -> int:

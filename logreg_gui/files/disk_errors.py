@@ -5,18 +5,28 @@ import os
 import sys
 from pathlib import Path
 
-from logreg_gui.i18n import _
+from logreg_gui.i18n import N_, _
 
 _SHARING_VIOLATION = 32
+# Python gives the system's words in English, whatever the locale.
+_CAUSES = {
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.EISDIR: N_("Is a directory"),
+    errno.ENOTDIR: N_("Not a directory"),
+    errno.ENOSPC: N_("No space left on device"),
+    errno.EROFS: N_("Read-only file system"),
+    errno.ENAMETOOLONG: N_("File name too long"),
+}
 
 
 def cause_of(error: OSError) -> str:
     """With no full stop, as the system words it."""
     if is_about_folder(error):
-        return os.strerror(errno.EISDIR)
+        return _(_CAUSES[errno.EISDIR])
     if isinstance(error, PermissionError) and error.filename and _is_held_open(os.fsdecode(error.filename)):
         return _("The file is open in another program")
-    return error.strerror or str(error)
+    return _(error.strerror or str(error))
 
 
 def is_about_folder(error: OSError) -> bool:

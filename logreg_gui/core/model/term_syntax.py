@@ -16,7 +16,7 @@ from logreg_gui.i18n import _
 _LONGEST_TERM = 1000  # characters
 _HIGHEST_POWER = 100
 _POWER = re.compile(r"(.*?)\s*(?:(?:\^|\*\*)\s*\(?([-+]?\d+(?:\.\d+)?)\)?|(⁻?[⁰¹²³⁴-⁹]+))", re.DOTALL)
-_CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
+_CALL = re.compile(r"(\w+)\s*[(（](.*)[)）]", re.DOTALL)
 _SYMBOL = re.compile(r"[xX]_?(\d{1,6})")
 _SYMBOLS_SIDE_BY_SIDE = re.compile(r"x[₀-₉]+[⁰¹²³⁴-⁹]*")
 _TIMES = r"(?<!\*)\*(?!\*)|[·×]"

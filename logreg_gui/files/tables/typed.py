@@ -16,6 +16,8 @@ def parse_number(text: str, *, whole: bool = False, percent: float = 100) -> flo
     A number that ends in % is divided by `percent`.
     """
     digits = text.strip().rstrip("%％").rstrip()
+    is_percentage = digits != text.strip()
+    digits = digits.replace("。", ".")  # what the key gives under a Chinese input method
     with_point, with_comma = number(digits, "."), number(digits, ",")
     readings = [value for value in (with_point, with_comma) if value is not None and math.isfinite(value)]
     if not readings:
@@ -25,7 +27,7 @@ def parse_number(text: str, *, whole: bool = False, percent: float = 100) -> flo
     if len(set(readings)) > 1 and "." not in digits.replace("．", "."):  # the program itself writes 1.234
         message = _("{text} could be {large} or {small}. Type one of those two.")
         raise InputError(message.format(text=quoted(text), large=f"{readings[0]:.15g}", small=f"{readings[1]:.15g}"))
-    return readings[0] if digits == text.strip() else readings[0] / percent
+    return readings[0] / percent if is_percentage else readings[0]
 
 
 def parse_date(text: str) -> float:

@@ -167,7 +167,7 @@ class ColumnsDialog(QDialog):
             self._select(choice.with_features(table.usable_features(choice) if every else ()))
 
     def _set_missing(self, text: str) -> None:
-        self._read_again(missing=tuple(value.strip() for value in text.split(",") if value.strip()))
+        self._read_again(missing=tuple(value.strip() for value in text.replace("，", ",").split(",") if value.strip()))
 
     def _ask_for_labels(self) -> None:
         ask_for_file(self, _("The file of labels"), [_("All files (*)")], lambda path: self._read_again(labels=path))

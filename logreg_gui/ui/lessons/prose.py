@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.state.lessons.text import Latex, ListItem, Paragraph, Phrase, Text, phrases_of, plain
 from logreg_gui.state.snapshot import Snapshot
+from logreg_gui.text.terminal_lines import has_chinese
 from logreg_gui.ui.drawing.formula import draw_formula, formula_image, typeset
 from logreg_gui.ui.runtime.guard import guarded
 from logreg_gui.ui.runtime.store import Store
@@ -108,6 +109,8 @@ class Prose(QWidget):
             else:
                 style = QTextCharFormat()
                 style.setFont(font)
+            if phrase.bold and has_chinese(phrase.text):
+                style.setFontWeight(QFont.Weight.Bold)  # only from this weight on does Qt thicken a font with no bold
                 style.setForeground(QColor(strong if phrase.bold else colour))
                 cursor.insertText(phrase.shown(snapshot), style)
 
