@@ -14,11 +14,13 @@ from logreg_gui.core.analysis.inference import (
 )
 from logreg_gui.core.analysis.influence import influences
 from logreg_gui.core.analysis.separation import unbounded
+from logreg_gui.core.optimum.search import MANY_COEFFICIENTS
 from logreg_gui.core.run.result import StepResult
 from logreg_gui.i18n import N_, _
 from logreg_gui.text.numbers import clipped, number, printable
 
 _DIGITS = 6
+_DIGITS_OF_MANY = 3  # the search leaves a large θ less exact
 _LONGEST_NAME = 48
 
 _NO_ERRORS: dict[NoErrorsCause, str] = {
@@ -67,13 +69,14 @@ def coefficient_cells(result: StepResult, entry: Coefficient) -> list[str]:
     best = result.problem.optimum.classifier.data_theta if result.status in ("converged", "separable") else result.theta
     owner = result.problem.active[result.problem.model.row_classes[entry.row]]
     is_unbounded = result.status == "separable" and unbounded(result.problem)[entry.row, entry.term]
+    digits = _DIGITS_OF_MANY if result.theta.size > MANY_COEFFICIENTS else _DIGITS
     interval = ""
     if entry.interval is not None:
         interval = _("{low} to {high}").format(low=number(entry.interval[0]), high=number(entry.interval[1]))
     return [
         printable(clipped(result.problem.points.names[owner], _LONGEST_NAME)),
         printable(clipped(result.problem.terms.names[entry.term], _LONGEST_NAME)),
-        _("unbounded") if is_unbounded else _settled_digits(entry, best.item(entry.row, entry.term)),
+        _("unbounded") if is_unbounded else _settled_digits(entry, best.item(entry.row, entry.term), digits),
         "" if entry.stderr is None else number(entry.stderr),
         "" if entry.pvalue is None else pvalue_text(entry.pvalue),
         interval,
@@ -81,14 +84,14 @@ def coefficient_cells(result: StepResult, entry: Coefficient) -> list[str]:
     ]
 
 
-def _settled_digits(entry: Coefficient, best: float) -> str:
+def _settled_digits(entry: Coefficient, best: float, most: int) -> str:
     """A run that has converged in J may still be off in the last digits of θ, so those are left out."""
     if entry.estimate == 0:
         return "0"
     leading = floor(log10(abs(entry.estimate)))
     # Without standard errors θ may be one of many optima, which need share no digit.
     fewest = 1 if entry.stderr is None else -20
-    for digits in range(_DIGITS, fewest - 1, -1):
+    for digits in range(most, fewest - 1, -1):
         rounded = round(entry.estimate, digits - 1 - leading)
         if rounded == round(best, digits - 1 - leading):
             return number(rounded, _DIGITS)

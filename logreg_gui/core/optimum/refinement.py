@@ -12,7 +12,7 @@ from logreg_gui.core.model.objective import Objective
 from logreg_gui.core.optimum.curvature import Curvature, Kronecker
 from logreg_gui.core.optimum.linear import Inverse
 
-POINTS_READ = 40  # for each row of the small Hessian
+POINTS_READ = 15  # for each row of the small Hessian
 
 
 class Refined(Curvature):
@@ -37,7 +37,7 @@ class Refined(Curvature):
             objective.weights,
         )
         count = POINTS_READ * rows * len(self._axes) + 1000
-        hessian = (small.sample(count) if 2 * count < small.count else small).evaluate(theta @ places, 2).hessian
+        hessian = (small.sample(count) if 1.5 * count < small.count else small).evaluate(theta @ places, 2).hessian
         intercept = places[0] / np.linalg.norm(places[0])
         covariance = intercept @ hessian.reshape(rows, -1, rows, len(intercept)).dot(intercept)
         # The penalty curves alike for every class, however sure of that class θ is.

@@ -24,6 +24,7 @@ from logreg_gui.core.optimum.stepper import Stepper
 FAR = 1e12  # rounding in terms this large swamps what all the other points add to the Hessian
 _NO_GAIN = 1e-11
 _GAIN_OF_A_DIGIT = 1e-19  # times J and the size of θ: a step that promises less moves each θⱼ by about 1e-9
+MANY_COEFFICIENTS = 3000  # beyond this each digit takes several passes, so θ gets one and a half fewer
 _MOST_HESSIANS = 600  # an outlier at 10ⁿ holds Newton back for up to 2.3·n steps
 _MOST_STEPS = 5000
 
@@ -205,7 +206,9 @@ def _has_arrived(stepper: Stepper, gap: float, exists: bool) -> bool:
     if not gain < max(gap, 1e-9):
         return False
     gain_after = gain * (rate**2 if stepper.is_exact else max(rate, 0.001) if stepper.curvature.history else rate)
-    is_precise = gain_after <= max(gap, _GAIN_OF_A_DIGIT * stepper.theta.size * stepper.value.cost)
+    size = stepper.theta.size
+    least_gain = _GAIN_OF_A_DIGIT * size * stepper.value.cost * (1000 if size > MANY_COEFFICIENTS else 1)
+    is_precise = gain_after <= max(gap, least_gain)
     is_at_rounding = stepper.is_exact and gain < _NO_GAIN and stepper.rate > 0.9
     if not (is_precise or is_at_rounding):
         return False

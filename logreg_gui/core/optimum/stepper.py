@@ -48,7 +48,7 @@ def _prices(objective: Objective) -> _Prices:
         return _Prices(inf, inf, refinement)
     sketch = rows**2 * (15_000 + count) + PARTS_KEPT / 2 * size * (3 * terms + terms**2 / 45) + size**3 / 100
     one_step = one_pass + 0.7 * size**2  # with the solving that a sketch brings
-    expanding = 0 if objective.design.shortcut is None else 2.5 * count * terms / one_pass
+    expanding = 0 if objective.design.shortcut is None else 4.5 * count * terms / one_pass
     least = 0 if _has_room(objective) else _LAST_RESORT
     return _Prices(
         max(hessian(size, count) + expanding, least),
