@@ -26,6 +26,11 @@ def _margins(objective: Objective, theta: Floats, A: Floats, y: Ints) -> Floats:
     return np.asarray(scores[y, np.arange(len(y))] - scores)
 
 
+def _all_margins(objective: Objective, theta: Floats) -> Iterator[Floats]:
+    """A block at a time, as with many classes they outnumber the terms."""
+    return (_margins(objective, theta, A, y) for A, y, _ in objective.by_block())
+
+
 def moves_no_margin(objective: Objective, theta: Floats, step: Floats) -> bool:
     """Rounding alone moves a far outlier's margin, which does not count: its probability is exactly 1 either way."""
     for A, y, _ in objective.by_block():
@@ -85,7 +90,7 @@ def projected_direction(objective: Objective, theta: Floats) -> tuple[bool, Floa
     θ is projected onto the directions that leave the narrow margins alone. If nothing is left of it, there are none.
     Wide margins that the projection would lower are held still too, after which only a direction proves anything.
     """
-    held = [_margins(objective, theta, A, y) <= _WIDE for A, y, _ in objective.by_block()]
+    held = [margins <= _WIDE for margins in _all_margins(objective, theta)]
     inverse = Inverse(objective.gram)
     # The ripple gives θ a part in every direction, also in one that the search had no need to take.
     direction = theta + 0.01 * np.sin(np.arange(theta.size) ** 2.0).reshape(theta.shape)
@@ -93,11 +98,11 @@ def projected_direction(objective: Objective, theta: Floats) -> tuple[bool, Floa
         projected = _holding_still(objective, direction, held, inverse)
         if projected is None:
             break
-        changes = [_margins(objective, projected, A, y) for A, y, _ in objective.by_block()]
-        largest = max(np.abs(change).max() for change in changes)
+        largest = max(np.abs(change).max() for change in _all_margins(objective, projected))
         if largest < 1e-5:
             return attempt == 0, None
         direction = projected * (10 / largest)
+        changes = _all_margins(objective, projected)
         lowered = [~mask & (change < -1e-8 * largest) for mask, change in zip(held, changes, strict=True)]
         if not any(mask.any() for mask in lowered) and separates(objective, direction):
             return True, direction
@@ -120,7 +125,9 @@ def _holding_still(objective: Objective, direction: Floats, held: list[Bools], i
     for _ in range(_MOST_PASSES):
         pull = inverse.times(residual)
         size = float(np.vdot(residual, pull))
-        if size < 1e-25:
+        left = direction if objective.model.theta_is_unique else direction - direction.mean(axis=0)
+        is_gone = np.vdot(left @ objective.gram, left) < 2e-11 * objective.least_share  # no margin is 1e-5
+        if size < 1e-25 or is_gone:
             return direction
         way, last = pull + size / last * way, size
         bend = slope(way)

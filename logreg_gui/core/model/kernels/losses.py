@@ -160,7 +160,7 @@ class SoftmaxKernel(Kernel):
             return np.asarray(products.dot(products.T))
         moments: Any = 0
         # A block fills the cache, or for a large Hessian is as long as can still be cancelled soon.
-        for block in blocks(len(total), max(8 * BLOCK // size, min(512, 1_500_000_000 // size**2), 64)):
+        for block in blocks(len(total), max(8 * BLOCK // size, min(512, size * 3 // 4, 1_500_000_000 // size**2), 64)):
             part = A[:, block]
             products = np.multiply(h[:, None, block], part, out=scratch("weighted", (len(h), *part.shape)))
             products = products.reshape(size, -1)
