@@ -2,13 +2,15 @@
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QTextDocument
 
 import logreg_gui as lg
 from logreg_gui import i18n
+from logreg_gui.state.lessons.text import parse_text
 from logreg_gui.ui import language
 from logreg_gui.ui.drawing.formula import formula_image, typeset
 from logreg_gui.ui.files.autosave import recovery_folder
+from logreg_gui.ui.lessons.prose import Measure, Prose
 
 X, Y = [[0, 0], [1, 2], [2, 1], [3, 3], [1, 1], [2, 2]], [0, 0, 1, 1, 1, 0]
 
@@ -94,3 +96,11 @@ def test_a_formula_draws_each_chinese_character_in_a_square_of_its_own():
     assert (first, second[0], script[0]) == ("几", "率", "正")
     assert second[1] == pytest.approx(left + side, abs=0.01) and script[3] < side
     assert formula_image(r"\text{几}", "black") != formula_image(r"\text{率}", "black")
+
+
+@pytest.mark.parametrize("words", ["Plain and **bold** words", "普通的和**加粗的**文字"])
+def test_every_word_of_a_lesson_reaches_the_page(show, words):
+    store = show().store
+    prose = Prose(store, Measure(300, 1))
+    prose.show_text(parse_text(words), store.snapshot)
+    assert prose.findChild(QTextDocument).toPlainText() == words.replace("**", "")

@@ -109,8 +109,8 @@ class Prose(QWidget):
             else:
                 style = QTextCharFormat()
                 style.setFont(font)
-            if phrase.bold and has_chinese(phrase.text):
-                style.setFontWeight(QFont.Weight.Bold)  # only from this weight on does Qt thicken a font with no bold
+                if phrase.bold and has_chinese(phrase.text):
+                    style.setFontWeight(QFont.Weight.Bold)  # below this, Qt does not thicken a font with no bold
                 style.setForeground(QColor(strong if phrase.bold else colour))
                 cursor.insertText(phrase.shown(snapshot), style)
 
