@@ -64,6 +64,13 @@ def test_nothing_escapes_translation(part):
     assert tour.stdout.splitlines() == []
 
 
+@pytest.mark.parametrize("code", catalogues.TRANSLATED)
+def test_every_message_is_translated_and_compiled(code):
+    advice = "Run scripts/update_catalogues.py, translate what it lists, and run it again."
+    assert list(catalogues.faults(catalogues.updated(code, catalogues.messages_in_use()))) == [], advice
+    assert (i18n.CATALOGUES / f"{code}.mo").read_bytes() == catalogues.compiled(catalogues.read(code)), advice
+
+
 @pytest.mark.parametrize(
     ("message", "fault"),
     [
