@@ -164,6 +164,8 @@ if __name__ == "__main__":
         else:
             from touring import tour_the_window
 
-            escapes = [(place, text) for text, place in tour_the_window().items() if plain_words(text, ["text"])]
+            escapes = [
+                (place, text) for text, place in tour_the_window().items() if plain_words(text, ["text", "English"])
+            ]
         for text, place in {text: place for place, text in escapes}.items():
             print(f"{place}: {text!r}")
