@@ -174,7 +174,8 @@ class Monkey:
         actions = [
             a for a in self.ui.window.findChildren(QAction) if a.objectName() and a.isEnabled() and a.isVisible()
         ]
-        action = self.random.choice([a for a in actions if a.objectName() != "quit"])
+        # A change of language would replace the widgets that the monkey holds.
+        action = self.random.choice([a for a in actions if not a.objectName().startswith(("quit", "language:"))])
         self.note(action.objectName())
         if not action.objectName().startswith("appearance") or self.random.random() < 0.1:
             action.trigger()
