@@ -1,6 +1,6 @@
 """How quick the window is.
 
-    python benchmarks/window.py [play] [tabs] [gestures] [stalls] [tasks] [start] [memory] [soak]
+    python benchmarks/window.py [play] [tabs] [wide] [gestures] [stalls] [tasks] [start] [memory] [soak]
 
 With DISPLAY set it draws on that X server, and otherwise offscreen. `soak` takes ten minutes, so it runs only if named.
 """
@@ -61,6 +61,18 @@ def tabs():
         ui.settle()
         yield f"Play, 10,000 points, {name}", played(ui)
     ui.discard()
+
+
+def wide():
+    for count, features in ((10_000, 30), (100_000, 100)):
+        rng = np.random.default_rng(0)
+        X = rng.normal(size=(count, features))
+        ui = Watched(X, X[:, :5].sum(axis=1) + rng.logistic(size=count) > 0, **ENDLESS)
+        for tab in TABS:
+            ui.trigger(f"tab:{tab}")
+            ui.settle()
+            yield f"Play, {count:,} × {features}, {tab}", played(ui)
+        ui.discard()
 
 
 def plain_click(X, y):
@@ -268,7 +280,7 @@ def main(names):
     if names and names[0].startswith("footprint:"):
         footprint(int(names[0].partition(":")[2]))
         return
-    parts = {part.__name__: part for part in (play, tabs, gestures, stalls, tasks, start, memory, soak)}
+    parts = {part.__name__: part for part in (play, tabs, wide, gestures, stalls, tasks, start, memory, soak)}
     for name in names or list(parts)[:-1]:
         for title, figures in parts[name]():
             print(f"{title:58} {figures}", flush=True)
