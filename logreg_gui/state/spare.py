@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, blocks
 
-_FEWEST, _MOST = 3_000_000, 30_000_000  # numbers; fewer are quick to map, and more are too much to hold twice
+_FEWEST, _MOST = 1_500_000, 30_000_000  # numbers; fewer are quick to map, and more are too much to hold twice
 _ROOM_TO_GROW = 1.01
 
 _spare: list[Floats] = []

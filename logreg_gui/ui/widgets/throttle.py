@@ -9,10 +9,10 @@ from logreg_gui.state.snapshot import Snapshot
 
 
 class Throttle(QTimer):
-    """Calls `run` at once, but only ten times a second while steps pour in: nobody reads faster."""
+    """Calls `run` at once, but only once in `interval` milliseconds while steps pour in: nobody reads faster."""
 
-    def __init__(self, parent: QWidget, run: Callable[[], object]) -> None:
-        super().__init__(parent, singleShot=True, interval=100)
+    def __init__(self, parent: QWidget, run: Callable[[], object], interval: int = 100) -> None:
+        super().__init__(parent, singleShot=True, interval=interval)
         self._run, self._owed = run, False
         self._lineage = object()
         self.timeout.connect(self._pay)

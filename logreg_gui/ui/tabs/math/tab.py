@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logreg_gui.i18n import _
+from logreg_gui.state.pace import is_small
 from logreg_gui.state.plane import usable_layers
 from logreg_gui.state.snapshot import Snapshot
 from logreg_gui.state.subject import Subject
@@ -19,6 +20,7 @@ from logreg_gui.ui.tabs.math.blocks import MathPage
 from logreg_gui.ui.tabs.math.chain import page_of
 from logreg_gui.ui.tabs.math.sheet import PageLayout
 from logreg_gui.ui.widgets.basic import Choice, Live, Readout, check_box, column, describe, row
+from logreg_gui.ui.widgets.throttle import Throttle
 
 _SCROLL_BAR = 12
 _ALWAYS_IN_SIGHT = 4  # terms
@@ -47,7 +49,7 @@ class MathTab(Live):
         self.setObjectName("math")
         self.page: MathPage | None = None  # the one on screen
         self._subject: Subject | None = None
-        self._newest = store.worker()
+        self._newest, self._throttle = store.worker(), Throttle(self, self._work_out, 300)
         self._typesetter, self._typeset = store.worker(), set[str]()
         self._heading = Readout(store, _("The step and the point that are shown"), 12, bold=True)
         self._pulls = check_box(
@@ -100,14 +102,20 @@ class MathTab(Live):
         self._pulls.setVisible(result is not None and "pull" in usable_layers(snapshot))
         self._list_terms(snapshot)
         diverged = result and result.segment.diverged_at
-        first = self._first_term
-        if not self.is_new(result, snapshot.selected, display.chosen_class, display.solo, diverged, first):
+        if not self.is_new(result, snapshot.selected, display.chosen_class, display.solo, diverged, self._first_term):
             return
+        if result is None or is_small(result.problem):
+            self._work_out()
+        else:
+            self._throttle.ask(snapshot)  # a page passes over all the points, as a step does, and would slow Play
+
+    def _work_out(self) -> None:
+        snapshot = self.store.snapshot
         subject = self._subject = Subject.of(snapshot, self._subject)
         if subject is None:
             self._newest.cancel()
         else:
-            work = partial(page_of, subject, first)
+            work = partial(page_of, subject, self._first_term)
             self._newest.ask(subject.problem, snapshot.document.lineage, work, self._show_newest)
         self._show_newest()
 
