@@ -26,7 +26,7 @@ EXAMPLE = re.compile(r"^( *)```(python|sh)\n(.*?)^\1```", re.MULTILINE | re.DOTA
 WAITS_FOR_A_WINDOW = re.compile(r"lg\.show\((?!.*block=False)")
 OPENS_THE_WINDOW = rf"(logreg-gui|python3? -m logreg_gui)(?! +({'|'.join(COMMANDS)}|--help|--version)\b)( .*)?"
 INSTALLS = r"(.*\b(pip|pipx|uv|uvx|apt|apt-get|git|venv)|cd) .*"
-NEEDS_THE_CHECKOUT = r".*(scripts/|\.ci/|benchmarks/|\bpytest\b).*"
+NEEDS_THE_CHECKOUT = r".*(scripts/|\.ci/|benchmarks/|packaging/|\bpytest\b).*"
 SHELL_LINE_LEFT_OUT = re.compile(f"{OPENS_THE_WINDOW}|{INSTALLS}|{NEEDS_THE_CHECKOUT}")
 
 
