@@ -49,7 +49,7 @@ class MathTab(Live):
         self.setObjectName("math")
         self.page: MathPage | None = None  # the one on screen
         self._subject: Subject | None = None
-        self._newest, self._throttle = store.worker(), Throttle(self, self._work_out, 300)
+        self._newest, self._throttle = store.worker(), Throttle(self, self._work_out)
         self._typesetter, self._typeset = store.worker(), set[str]()
         self._heading = Readout(store, _("The step and the point that are shown"), 12, bold=True)
         self._pulls = check_box(
@@ -107,7 +107,7 @@ class MathTab(Live):
         if result is None or is_small(result.problem):
             self._work_out()
         else:
-            self._throttle.ask(snapshot)  # a page passes over all the points, as a step does, and would slow Play
+            self._throttle.ask(snapshot)
 
     def _work_out(self) -> None:
         snapshot = self.store.snapshot
