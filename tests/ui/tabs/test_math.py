@@ -308,3 +308,14 @@ def test_many_points_are_worked_out_on_a_worker(show):
     driver.step()
     driver.until(lambda: tab.page.heading.startswith("Step 1 →"))
     assert "60,000" in words(tab.page)
+
+
+def test_a_large_table_s_page_catches_up_when_play_pauses(show):
+    driver = show(*clouds(2, 200_000), solver="gd", lr=0.01, tol=0)
+    tab = open_math(driver)
+    driver.trigger("speed:60 / s")
+    driver.trigger("play")
+    driver.until(lambda: driver.store.document.step >= 10)
+    driver.trigger("play")
+    driver.until(lambda: tab.page.heading.startswith(f"Step {driver.store.document.step} →"))
+    assert not driver.store.snapshot.playing
