@@ -234,3 +234,15 @@ lg.show()
 print(state() == before)
 """
     assert python(code, QT_QPA_PLATFORM="minimal").communicate(timeout=60)[0] == "True\nTrue\n"
+
+
+def test_a_fix_that_finds_no_room_for_its_pin_leaves_the_run_alone(show):
+    driver = show(solver="gd", lr=500)
+    for _ in range(16):
+        driver.step()
+        driver.trigger("pin")
+    driver.step(40)
+    driver.until(lambda: (found := driver.store.snapshot.diagnosis) and found.fix)
+    before = driver.store.document
+    driver.trigger("fix")
+    assert driver.store.document is before and not driver.store.player.playing

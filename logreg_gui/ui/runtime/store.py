@@ -109,8 +109,10 @@ class Store(Hub):
 
     def rerun(self, label: str, values: dict[str, Any]) -> None:
         """Play from the same start with other options, beside the run so far."""
+        before = self.document
         self.edit(label, lambda document: changes.rerun(document, values))
-        self.player.set_playing(True)
+        if self.document is not before:  # it is refused where the run so far finds no room among the pins
+            self.player.set_playing(True)
 
     def next_diagnosis(self) -> None:
         self.analyst.rotate()
