@@ -12,7 +12,10 @@ def opened(driver):
     picture = driver.widget("landscape")
     driver.until(lambda: picture.landscape and picture.landscape.problem is driver.result.problem)
     driver.settle()
-    driver.wait(0.01)  # the captions follow the painting
+    frame = None
+    while frame != picture.frame:  # the captions follow the painting, and then the layout follows them
+        frame = picture.frame
+        driver.wait(0.05)
     return picture
 
 
@@ -50,13 +53,13 @@ def test_the_arrows_move_the_start_and_not_the_run(show):
 def test_a_softmax_run_from_a_click_ends_on_the_star_and_the_axes_stay(show):
     driver = show(*clouds(classes=3), solver="adam")
     picture = opened(driver)
-    frame = picture.frame
+    limits = picture.view.measured.limits
     QTest.mouseClick(picture, LEFT, pos=QPoint(120, 60))
     assert (picture.here.toPoint() - QPoint(120, 60)).manhattanLength() <= 1
     driver.finish()
-    driver.settle()
-    assert picture.frame == frame
-    assert (picture.here - frame.point(*picture.landscape.centre)).manhattanLength() < 1
+    opened(driver)
+    assert picture.view.measured.limits == limits  # not the frame, whose height gives way to the diagnosis card's
+    assert (picture.here - picture.frame.point(*picture.landscape.centre)).manhattanLength() < 1
 
 
 @pytest.mark.parametrize(("stretch", "offset", "parameters"), [((300, 1), 0, (1, 2)), (15, 70, (0, 1))])
