@@ -158,3 +158,13 @@ class Driver:
         """(rows, columns, RGB) of the plane, or of another widget."""
         image = (widget or self.plane).grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
         return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[:, :, :3].astype(int)
+
+
+def fitted_tab(show, name, key, *data, **options):
+    """A driver whose run has finished, and the tab that this key has then opened."""
+    driver = show(*data, **{"solver": "newton"} | options)
+    driver.finish()
+    driver.key(key)
+    driver.until(lambda: name in driver.window.page.tabs.pages)
+    driver.settle()
+    return driver, driver.window.page.tabs.pages[name]

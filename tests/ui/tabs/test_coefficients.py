@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from driving import fitted_tab
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -13,12 +14,7 @@ from samples import clouds
 
 
 def opened(show, *data, **options):
-    app = show(*data, **{"solver": "newton"} | options)
-    app.finish()
-    app.key("Ctrl+6")
-    app.until(lambda: "coefficients" in app.window.page.tabs.pages)
-    app.settle()
-    return app, app.window.page.tabs.pages["coefficients"]
+    return fitted_tab(show, "coefficients", "Ctrl+6", *data, **options)
 
 
 def drawn(app, page):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from driving import fitted_tab
 from numpy.testing import assert_array_equal
 from PySide6.QtCore import QPoint
 from samples import clouds
@@ -9,12 +10,7 @@ from sklearn.metrics import average_precision_score, brier_score_loss, confusion
 
 
 def opened(show, *data, **options):
-    app = show(*data, **{"solver": "newton"} | options)
-    app.finish()
-    app.key("Ctrl+4")
-    app.until(lambda: "metrics" in app.window.page.tabs.pages)
-    app.settle()
-    return app, app.window.page.tabs.pages["metrics"]
+    return fitted_tab(show, "metrics", "Ctrl+4", *data, **options)
 
 
 def click_cell(app, tab, place):
